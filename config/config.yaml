@@ -1,0 +1,54 @@
+# Both papers in full. Other configs override parts of this one; docs/configuration.md has each key.
+run: papers
+mirror: null
+
+best_of_k:
+  datasets:
+    [builtin/led24, openml/zoo, openml/krkopt, openml/segment, openml/mfeat-morphological,
+     openml/mfeat-factors, openml/mfeat-fourier, openml/mfeat-karhunen, openml/mfeat-pixel,
+     openml/letter, openml/optdigits, openml/page-blocks, openml/pendigits, openml/vowel,
+     openml/yeast]
+  learners: [cart, logistic]
+  k: [1, 5, 10, 20, 50, 100]
+  seeds: 50
+  folds: 10
+  readings:
+    engine: auto
+    prediction: soft
+    trees: same_in_all_folds
+    selection: training_fold
+    candidates: shared
+    shuffle: once
+    one_hot: catalogue
+  batch: {seeds: 50, folds: auto, methods: together}
+  timing: {random_trees: 100, rpnd_trees: 20}
+  density: {dataset: openml/pendigits, trees: 10000}
+
+mental_images:
+  datasets:
+    [keel/balance, keel/contraceptive, keel/hayes-roth, keel/iris, keel/newthyroid, keel/tae,
+     keel/thyroid, keel/wine, keel/vehicle, keel/cleveland, keel/page-blocks, keel/satimage,
+     keel/glass, keel/winequality-red, keel/segment, keel/shuttle, keel/winequality-white,
+     keel/ecoli, keel/marketing, keel/optdigits, keel/penbased, keel/yeast, keel/texture,
+     keel/vowel, keel/movement_libras]
+  alzheimer: null
+  grid:
+    bits: [2, 4, 8, 12, 16, 24, 32, 48, 64]
+    levels: [32, 256, 2048]
+    max_lookups: 10000000
+    inner_folds: 5
+    one_inner_split_above_rows: 2000
+  readings:
+    bleaching: rdab
+    images: raw
+    similarity: pairwise
+    distance: summed
+    group_sizes: halves
+    f1: macro
+  permutations: 5
+  sampled_trees: 50
+  figure: {dataset: keel/optdigits, classes: ["3", "4", "8"]}
+  splits_dataset: keel/shuttle
+
+own:
+  datasets: {}

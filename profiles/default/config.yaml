@@ -1,0 +1,2 @@
+keep-going: true
+rerun-incomplete: true

@@ -1,0 +1,1 @@
+"""From a source or a file to training and test matrices."""

@@ -1,0 +1,50 @@
+"""Newick text for trees whose labels may hold any character."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+_BARE = r"[^\s()\[\]':;,]+"
+_TOKEN = re.compile(
+    rf"(?P<skip>\s+|\[[^\]]*\]|:\s*{_BARE})|'(?P<quoted>(?:[^']|'')*)'|(?P<bare>{_BARE})|(?P<mark>.)"
+)
+
+
+def quote(label: Any) -> str:
+    """A label as Newick. Underscores are quoted because other readers turn them into spaces."""
+    text = str(label)
+    return (
+        text
+        if re.fullmatch(_BARE, text) and "_" not in text
+        else "'" + text.replace("'", "''") + "'"
+    )
+
+
+def parse(text: str, label: Callable[[str], Any]) -> Any:
+    """Nested lists of labels. Comments, branch lengths and names of inner nodes are dropped."""
+    open_groups: list[list[Any]] = [[]]
+    previous = "("
+    for token in _TOKEN.finditer(text):
+        if token["skip"]:
+            continue
+        kind = token["mark"] or "label"
+        expects_subtree = previous in ("(", ",")
+        if kind == "(" and expects_subtree:
+            open_groups.append([])
+        elif kind == "label" and expects_subtree:
+            open_groups[-1].append(label(token["bare"] or token["quoted"].replace("''", "'")))
+        elif kind in (",", ")") and not expects_subtree and len(open_groups) > 1:
+            if kind == ")":
+                group = open_groups.pop()
+                open_groups[-1].append(group)
+        elif not (
+            (kind == "label" and previous == ")")
+            or (kind == ";" and not expects_subtree and len(open_groups) == 1)
+        ):
+            raise ValueError(
+                f"Not Newick: unexpected {token[0]!r} at character {token.start() + 1}."
+            )
+        previous = kind
+    if len(open_groups) > 1 or not open_groups[0]:
+        raise ValueError("Not Newick: the text ends before the tree is complete.")
+    return open_groups[0][0]
