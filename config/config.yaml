@@ -52,3 +52,21 @@ mental_images:
 
 own:
   datasets: {}
+
+sensitivity:
+  mental_images:
+    default: {}
+    normalised_images: {images: normalised}
+    pooled_similarity: {similarity: pooled}
+    binary_similarity: {similarity: binary}
+    pairwise_distance: {distance: pairwise}
+    binary_distance: {distance: binary}
+    all_binary: {similarity: binary, distance: binary}
+    any_group_sizes: {group_sizes: any}
+    dab: {bleaching: dab}
+    classic: {bleaching: classic}
+
+beyond:
+  drasiw_development:
+    [keel/balance, keel/iris, keel/thyroid, keel/cleveland, keel/glass, keel/shuttle,
+     keel/marketing, keel/yeast]

@@ -9,6 +9,12 @@ LOGS = f"logs/{config['run']}"
 BENCHMARKS = f"{RESULTS}/benchmarks"
 PREPARED = f"data/prepared/{config['run']}/{{dataset}}.npz"
 
+OWN = dict(config["own"]["datasets"])
+if config["mental_images"]["alzheimer"]:
+    OWN["alzheimer"] = {"path": config["mental_images"]["alzheimer"]}
+    config["mental_images"]["datasets"].append("own/alzheimer")
+STUDIES = ["best-of-k", "mental-images"]
+
 
 wildcard_constraints:
     dataset=r"(builtin|openml|keel|own)/[^/]+",
