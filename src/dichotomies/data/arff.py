@@ -1,0 +1,156 @@
+"""Weka's ARFF format and KEEL's dialect of it, which no library reads."""
+
+import logging
+import re
+from typing import NamedTuple
+
+from dichotomies.data.cells import Cells, first_of, text_frame
+from dichotomies.data.limits import check_limit
+from dichotomies.jobs import InputError
+
+log = logging.getLogger(__name__)
+
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_COMMENT = re.compile(rf"(?:^|(?<=[\s,{{]))(?:({_QUOTED})|%.*)|(?<=}})%.*")
+_ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}$|([a-zA-Z]+))")
+_FIELD = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*?)\s*(?=,|$)")
+_WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
+_WEIGHT = re.compile(r"(?<=[\s,}])\{\s*[\d.eE+-]+\s*\}$")
+_SPECIAL = re.compile(r"""['"%{?<]""")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_MISSING = ("?", "<null>", "")
+_KINDS = dict.fromkeys(("numeric", "real", "integer"), "number") | {
+    "string": "nominal",
+    "date": "date",
+    "relational": "relational",
+}
+
+
+class _Attribute(NamedTuple):
+    name: str
+    kind: str
+    values: list[str]  # those that a nominal attribute declares
+
+
+def is_arff(text: str) -> bool:
+    first = re.search(r"^[ \t]*([^%\s].*)", text, re.MULTILINE)
+    return first is not None and first[1].lower().startswith(("@relation", "@attribute"))
+
+
+def read_arff(text: str) -> Cells:
+    lines = text.split("\n")
+    declarations, start = _declarations(lines)
+    attributes = _attributes(declarations)
+    check_limit("cells", (len(lines) - start) * len(attributes))
+    rows, places, weighted = [], [], False
+    for number, line in enumerate(lines[start:], start + 1):
+        # Most lines need no tokenizer.
+        row: list = [] if _SPECIAL.search(line) else [v.strip() or None for v in line.split(",")]
+        if len(row) != len(attributes):
+            line, weights = _WEIGHT.subn("", _without_comment(line))
+            weighted |= bool(weights)
+            if not line:
+                continue
+            row = _row(line.rstrip(", \t") if weights else line, attributes, number)
+        rows.append(row)
+        places.append(number)
+    if weighted:
+        log.warning("The file gives its rows weights. They are not used.")
+    frame = text_frame([attribute.name for attribute in attributes], rows, places, "line")
+    for name, _, values in attributes:
+        if values and len(undeclared := frame[name][~frame[name].isin(values)].dropna()):
+            raise InputError(f"{first_of(undeclared)}, a value that the header does not declare.")
+    inputs, outputs = (_named(declarations, role, attributes) for role in ("@input", "@output"))
+    if inputs and outputs:
+        frame = frame[[name for name in frame.columns if name in {*inputs, *outputs}]]
+    return Cells(frame, {name: kind for name, kind, _ in attributes if kind != "date"}, outputs)
+
+
+def _declarations(lines: list[str]) -> tuple[list[tuple[int, str, str]], int]:
+    """The header's (line number, keyword, rest), and how many lines it takes."""
+    found: list[tuple[int, str, str]] = []
+    for number, line in enumerate(lines, 1):
+        line = _without_comment(line)
+        if match := re.match(r"(@[a-zA-Z]+)\s*(.*)", line):
+            if match[1].lower() == "@data":
+                return found, number
+            found.append((number, match[1].lower(), match[2]))
+        elif line and found:  # a long list of values goes on
+            found[-1] = (*found[-1][:2], f"{found[-1][2]} {line}")
+    raise InputError("there is no @data line, so this is not a whole ARFF or KEEL file.")
+
+
+def _attributes(declarations: list[tuple[int, str, str]]) -> list[_Attribute]:
+    attributes = []
+    depth = 0  # of relational attributes, whose inner attributes are no columns
+    for number, keyword, rest in declarations:
+        depth -= keyword == "@end"
+        if keyword != "@attribute":
+            continue
+        match = _ATTRIBUTE.match(rest)
+        if not match or (match[3] and match[3].lower() not in _KINDS):
+            raise InputError(
+                f"line {number} does not give an attribute's name and type. "
+                "A name with spaces needs quotes."
+            )
+        kind = _KINDS[match[3].lower()] if match[3] else "nominal"
+        if not depth:
+            listed = match[2] or ""
+            tokens = (_FIELD if "," in listed else _WORD).findall(listed)
+            attributes.append(_Attribute(_unquoted(match[1]), kind, [*map(_unquoted, tokens)]))
+        depth += kind == "relational"
+    return attributes
+
+
+def _named(
+    declarations: list[tuple[int, str, str]], role: str, attributes: list[_Attribute]
+) -> list[str]:
+    """The attributes that KEEL's @inputs or @outputs line lists."""
+    known = {attribute.name.casefold(): attribute.name for attribute in attributes}
+    known |= {attribute.name: attribute.name for attribute in attributes}
+    names = []
+    for number, keyword, rest in declarations:
+        for name in map(_unquoted, _WORD.findall(rest) if keyword.startswith(role) else []):
+            if name not in known and name.casefold() not in known:
+                raise InputError(f"line {number} names {name!r}, which is not an attribute.")
+            names.append(known.get(name) or known[name.casefold()])
+    return names
+
+
+def _row(line: str, attributes: list[_Attribute], number: int) -> list[str | None]:
+    if line.startswith("{") and line.endswith("}"):
+        return _sparse_row(line, attributes, number)
+    tokens = _FIELD.findall(line)
+    if len(tokens) != len(attributes) and len(words := _WORD.findall(line)) == len(attributes):
+        # Weka also takes tabs and spaces for commas, and allows a comma at the end.
+        tokens = words if len(tokens) == 1 or line.endswith(",") else tokens
+    if len(tokens) != len(attributes):
+        raise InputError(
+            f"line {number} has {len(tokens)} values, but the header declares {len(attributes)}."
+        )
+    return [*map(_value, tokens)]
+
+
+def _sparse_row(line: str, attributes: list[_Attribute], number: int) -> list[str | None]:
+    """`{position value, ...}`. What is left out is 0, or a nominal attribute's first value."""
+    row: list[str | None] = [values[0] if values else "0" for _, _, values in attributes]
+    words = _WORD.findall(line[1:-1])
+    if len(words) % 2 or not all(at.isdecimal() and int(at) < len(row) for at in words[::2]):
+        raise InputError(f"line {number} is not a sparse row of the declared attributes.")
+    for position, token in zip(words[::2], words[1::2], strict=True):
+        row[int(position)] = _value(token)
+    return row
+
+
+def _without_comment(line: str) -> str:
+    return _COMMENT.sub(lambda match: match[1] or "", line).strip()
+
+
+def _value(token: str) -> str | None:
+    return None if token in _MISSING else _unquoted(token)
+
+
+def _unquoted(token: str) -> str:
+    if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
+        return token
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])

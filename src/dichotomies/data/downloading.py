@@ -1,0 +1,112 @@
+"""Putting a dataset's file in place, from its site, its fallback or a mirror."""
+
+import hashlib
+import json
+import logging
+import os
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from dichotomies.data.catalogue import Catalogue, Entry
+from dichotomies.data.fetching import Patience, TransientError, get, retried
+from dichotomies.data.formats import read_cells
+from dichotomies.data.preparing import prepare_pinned
+from dichotomies.files import atomic
+from dichotomies.jobs import InputError
+
+log = logging.getLogger(__name__)
+
+_PATIENCE = Patience()
+Fetch = Callable[[Path], None]  # writes the dataset's file at this path
+
+
+def download(
+    catalogue: Catalogue, path: str | Path, mirror: str | None, patience: Patience = _PATIENCE
+) -> None:
+    """Fill `path`, which ends in `<source>/<file>`. A file that is there already is kept."""
+    path = Path(path)
+    source = path.parent.name
+    dataset, entry = catalogue.owner(source, path.name)
+    if path.exists():
+        log.info("Keeping %s. It is checked when it is prepared.", path)
+        return
+    mirror = mirror or os.environ.get("DICHOTOMIES_MIRROR")
+    if mirror:
+        places = [f"{mirror.rstrip('/')}/{source}/{path.name}"]
+    else:
+        places = [f"{catalogue.sites[source]}/{entry.get('openml_id', path.name)}"]
+        places += [entry["fallback_url"]] if "fallback_url" in entry else []
+    problems = []
+    for place in places:
+        remote = place.startswith(("http://", "https://"))
+        fetch: Fetch
+        if not remote:
+            fetch = partial(_copy, place)
+        elif source == "openml" and not mirror and place == places[0]:
+            notes = None if "fingerprint" in entry else path.with_suffix(".json")
+            fetch = partial(_from_openml, place, patience, notes)
+        else:
+            fetch = partial(_save, place, patience)
+        attempt = partial(_attempt, fetch, place, path, dataset, entry)
+        try:
+            retried(attempt, patience if remote else Patience(attempts=1))
+        except InputError as error:
+            problems.append(f"  {error}")
+        else:
+            log.info("Took %s from %s", dataset, place)
+            return
+    raise InputError(
+        "\n".join([f"Could not download {dataset}.", *problems])
+        + f"\nTry again later, or fetch the file by hand and put it at {path.absolute()}\n"
+        "The demo needs no download: `make run`, or `dichotomies --demo`."
+    )
+
+
+def _attempt(fetch: Fetch, place: str, path: Path, dataset: str, entry: Entry) -> None:
+    with atomic(path) as scratch:
+        fetch(scratch)
+        try:
+            if "fingerprint" in entry:
+                prepare_pinned(dataset, entry, scratch)
+            else:
+                read_cells(scratch)
+        except InputError as error:
+            # An overloaded site may send an error page, or half a file, as if all were well.
+            reason = str(error).removeprefix(f"{scratch}: ")
+            raise TransientError(f"{place}: refused as {dataset}: {reason}") from None
+
+
+def _copy(place: str, to: Path) -> None:
+    try:
+        shutil.copyfile(Path(place.removeprefix("file://")).expanduser(), to)
+    except OSError as error:
+        raise InputError(f"{place}: {error.strerror}.") from None
+
+
+def _save(url: str, patience: Patience, to: Path) -> None:
+    to.write_bytes(get(url, patience))
+
+
+def _from_openml(url: str, patience: Patience, notes: Path | None, to: Path) -> None:
+    """Follow the description to the file. `notes` is where to keep what it says of the columns."""
+    answer = get(url, patience)
+    try:
+        description = json.loads(answer)["data_set_description"]
+        file_url = description["url"]
+    except (ValueError, LookupError, TypeError):
+        raise TransientError(f"{url}: the answer does not describe a dataset.") from None
+    _save(file_url, patience, to)
+    if notes is None:  # a pinned fingerprint is the better check
+        return
+    checksum = hashlib.md5(to.read_bytes(), usedforsecurity=False).hexdigest()
+    if checksum != description.get("md5_checksum", checksum):
+        raise TransientError(f"{file_url}: the content does not match OpenML's checksum.")
+    ignored = []
+    for key in ("row_id_attribute", "ignore_attribute"):
+        names = description.get(key) or []
+        ignored += [n.strip('" ') for n in names.split(",")] if isinstance(names, str) else names
+    defaults = {"target": description.get("default_target_attribute"), "ignore": ignored}
+    with atomic(notes) as scratch:
+        scratch.write_text(json.dumps(defaults), encoding="utf-8")

@@ -1,0 +1,81 @@
+"""Getting one address's body over an unreliable connection."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import requests
+import tenacity
+import urllib3
+
+from dichotomies.data.limits import check_limit
+from dichotomies.jobs import InputError
+
+log = logging.getLogger(__name__)
+
+_OPENML_OVERLOADED = "107"
+
+
+class Patience(NamedTuple):
+    attempts: int = 4
+    first_wait: float = 1  # seconds, doubled after each attempt
+    silence: float = 30  # seconds without a byte
+    total: float = 900  # seconds for one body
+
+
+class TransientError(InputError):
+    """Another attempt may succeed."""
+
+
+def retried(attempt: Callable[[], None], patience: Patience) -> None:
+    tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(TransientError),
+        stop=tenacity.stop_after_attempt(patience.attempts),
+        wait=tenacity.wait_exponential(multiplier=patience.first_wait),
+        before_sleep=tenacity.before_sleep_log(log, logging.INFO),
+        reraise=True,
+    )(attempt)
+
+
+def get(url: str, patience: Patience) -> bytes:
+    """The whole body, after any redirects."""
+    deadline = time.monotonic() + patience.total
+    body = bytearray()
+    try:
+        with requests.get(url, stream=True, timeout=patience.silence) as response:
+            _check_status(url, response)
+            if (announced := response.headers.get("Content-Length", "")).isdecimal():
+                check_limit("bytes in a file", int(announced), f"That is {url}.")
+            # read1 returns what has come so far, so that a trickle cannot outlast the deadline.
+            while chunk := response.raw.read1(1 << 16, decode_content=True):
+                body += chunk
+                check_limit("bytes in a file", len(body), f"That is {url}.")
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+    except (requests.Timeout, urllib3.exceptions.TimeoutError, TimeoutError):
+        raise TransientError(f"{url}: timed out.") from None
+    except requests.ConnectionError as error:
+        log.info("%s", error)
+        raise TransientError(f"{url}: no connection ({type(error).__name__}).") from None
+    except urllib3.exceptions.HTTPError:
+        raise TransientError(f"{url}: the answer was cut off or damaged.") from None
+    except requests.RequestException as error:
+        raise InputError(f"{url}: {error}") from None
+    return bytes(body)
+
+
+def _check_status(url: str, response: requests.Response) -> None:
+    if response.ok:
+        return
+    status = response.status_code
+    problem = f"{url}: HTTP {status} {response.reason}"
+    passing = status >= 500 or status in (408, 429)
+    if status == 412:  # OpenML gives the real reason in the body
+        try:
+            inner = response.json()["error"]
+            problem += f", OpenML's code {inner['code']}: {inner['message']}"
+            passing = str(inner["code"]) == _OPENML_OVERLOADED
+        except (ValueError, LookupError, TypeError):
+            passing = True
+    raise (TransientError if passing else InputError)(f"{problem.rstrip('.')}.")

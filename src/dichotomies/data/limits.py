@@ -1,0 +1,16 @@
+"""How large a dataset may be. docs/data.md lists these limits."""
+
+from dichotomies.jobs import InputError
+
+LIMITS = {
+    "bytes in a file": 250_000_000,
+    "bytes after unpacking": 1_000_000_000,
+    "cells": 100_000_000,
+    "classes": 1_000,
+    "columns after encoding": 10_000,
+}
+
+
+def check_limit(what: str, amount: int, advice: str = "Use a sample of the rows.") -> None:
+    if amount > LIMITS[what]:
+        raise InputError(f"{amount:,} {what} exceed the limit of {LIMITS[what]:,}. {advice}")

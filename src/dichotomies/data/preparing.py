@@ -1,0 +1,144 @@
+"""From a dataset's file to a checked `Dataset`."""
+
+import json
+import logging
+import re
+import unicodedata
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from dichotomies.data.assembling import assemble
+from dichotomies.data.builtin import load_builtin
+from dichotomies.data.catalogue import Entry
+from dichotomies.data.cells import listing
+from dichotomies.data.fingerprints import file_hash, fingerprint
+from dichotomies.data.limits import check_limit
+from dichotomies.data.prepared import Dataset
+from dichotomies.data.reading import Table, read_table
+from dichotomies.jobs import InputError
+
+log = logging.getLogger(__name__)
+
+
+def prepare(dataset: str, recipe: Entry, path: str | Path | None = None, folds: int = 5) -> Dataset:
+    """Prepare `source/name` by its catalogue entry or, if it is the user's own, by its settings."""
+    source, name = dataset.split("/")
+    if source == "own" and path:
+        return prepare_own(name, recipe, path, folds)
+    try:
+        return prepare_pinned(dataset, recipe, path)
+    except InputError as error:
+        advice = " Delete the file to have it fetched again, or replace it." if path else ""
+        raise InputError(f"Refused {dataset}: {error}{advice}") from None
+
+
+def prepare_pinned(dataset: str, entry: Entry, path: str | Path | None) -> Dataset:
+    """Prepare a dataset of the catalogue, and refuse any content but the pinned one."""
+    source, name = dataset.split("/")
+    table = read_table(path) if path else Table(*load_builtin(name), np.empty(0, np.int64))
+    one_hot = [number - 1 for number in entry.get("one_hot", [])]
+    prepared = _assembled(source, name, table, one_hot, path)
+    shape = dict(zip(("rows", "features"), table.X.shape, strict=True))
+    shape["classes"] = len(prepared.classes)
+    if (found := prepared.facts["fingerprint"]) != entry["fingerprint"]:
+        raise InputError(
+            f"{path or name}: wrong content. It has {_described(shape)} and the fingerprint "
+            f"{found}, but should have {_described(entry['shape'])} and {entry['fingerprint']}."
+        )
+    log.info("%s has %s, and the pinned fingerprint.", dataset, _described(shape))
+    return prepared
+
+
+def prepare_own(name: str, spec: Entry, path: str | Path, folds: int = 5) -> Dataset:
+    """Prepare a user's file with the reader options in `spec`, or raise an `InputError`."""
+    options = _openml_defaults(Path(path)) if "openml_id" in spec else {}
+    options |= {k: v for k, v in spec.items() if k not in ("path", "openml_id") and v is not None}
+    table = read_table(path, **options)
+    X, y, _ = table
+    categories = X.select_dtypes("category").nunique()
+    try:
+        _check_size(X, categories, folds)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    log.info("%s: %d rows; the target %r has %d classes.", path, len(y), y.name, y.nunique())
+    log.info("Numbers: %s", ", ".join(repr(n) for n in X if n not in categories) or "none")
+    log.info("Categories: %s", ", ".join(f"{n!r} ({c})" for n, c in categories.items()) or "none")
+    if (gaps := X.isna().sum()).any():
+        log.info("Missing: %s", ", ".join(f"{n!r} ({c})" for n, c in gaps[gaps > 0].items()))
+    for doubt in [*_doubts_about_labels(y, folds), *filter(None, (_doubt(X[n]) for n in X))]:
+        log.warning("%s: %s", path, doubt)
+    return _assembled("own", name, table, list(X.columns.get_indexer(categories.index)), path)
+
+
+def _assembled(
+    source: str, name: str, table: Table, one_hot: list[int], path: str | Path | None
+) -> Dataset:
+    facts = {"source": source, "sha256": file_hash(path) if path else ""}
+    dataset = assemble(name, *table, one_hot, facts)
+    dataset.facts["fingerprint"] = fingerprint(dataset)
+    return dataset
+
+
+def _described(shape: dict[str, int]) -> str:
+    return ", ".join(f"{count} {what}" for what, count in shape.items())
+
+
+def _openml_defaults(path: Path) -> Entry:
+    """What OpenML's description, which the download keeps beside the file, says of the columns."""
+    description = path.with_suffix(".json")
+    return json.loads(description.read_bytes()) if description.exists() else {}
+
+
+def _check_size(X: pd.DataFrame, categories: pd.Series, folds: int) -> None:
+    if len(X) < folds:
+        raise InputError(f"its {len(X)} rows cannot fill {folds} folds. Lower `own.folds`.")
+    width = X.shape[1] + int((categories - 1).sum())
+    advice = "Use a sample of the rows, or list columns under `ignore`"
+    if len(categories):
+        advice += f": {categories.idxmax()!r} alone has {categories.max():,} categories"
+    check_limit("columns after encoding", width, f"{advice}.")
+    check_limit("cells", width * len(X), f"{advice}.")
+
+
+def _doubts_about_labels(y: pd.Series, folds: int) -> list[str]:
+    sizes = y.value_counts()
+    doubts = []
+    if len(small := sizes.index[sizes < folds]):
+        doubts.append(
+            f"these classes have fewer rows than the {folds} folds, so their scores are rough: "
+            f"{listing(small, 10)}."
+        )
+    alike = defaultdict(list)
+    for label in sizes.index:
+        alike[unicodedata.normalize("NFKC", label).casefold().rstrip(".")].append(label)
+    if twins := [label for labels in alike.values() if len(labels) > 1 for label in labels]:
+        doubts.append(f"these labels look alike, but are separate classes: {listing(twins, 10)}.")
+    return doubts
+
+
+def _doubt(column: pd.Series) -> str | None:
+    """What may be wrong with a feature, if anything."""
+    name, present = str(column.name), column.dropna()
+    if present.empty:
+        return f"column {name!r} has no values."
+    is_category = isinstance(column.dtype, pd.CategoricalDtype)
+    if len(present) >= 10 and present.is_unique and (is_category or _counts_rows(present)):
+        return f"column {name!r} looks like a row id. If it is one, list it under `ignore`."
+    if is_category and present.nunique() > 10:
+        texts = pd.Series(present.unique(), dtype="str")
+        if texts.str.match(r"[^A-Za-z0-9]{0,2}[0-9]").all() and not texts.str.isdigit().all():
+            return (
+                f"column {name!r} is taken as {len(texts)} categories, such as {texts[0]!r}. "
+                "If these are amounts or dates, write them as plain numbers or as 2031-12-24."
+            )
+    return None
+
+
+def _counts_rows(distinct: pd.Series) -> bool:
+    """Whole numbers that are in order, have few gaps, or go by an id's name."""
+    named = re.search(r"(?i:(^|[\W_])(id|no|nr)$)|[a-z]I[dD]$", str(distinct.name))
+    dense = distinct.max() - distinct.min() < 2 * len(distinct)
+    return (distinct % 1 == 0).all() and (bool(named) or dense or distinct.is_monotonic_increasing)

@@ -1,0 +1,5 @@
+from dichotomies.data.downloading import download
+from dichotomies.jobs import job
+
+with job(snakemake):
+    download(snakemake.params.catalogue, snakemake.output[0], snakemake.config["mirror"])

@@ -1,0 +1,8 @@
+from dichotomies.data.preparing import prepare
+from dichotomies.jobs import job
+
+with job(snakemake):
+    path = snakemake.input[0] if snakemake.input else None
+    folds = snakemake.config["own"].get("folds", 5)
+    dataset = prepare(snakemake.wildcards.dataset, snakemake.params.recipe, path, folds)
+    dataset.save(snakemake.output[0])
