@@ -1,0 +1,124 @@
+"""From the counters that a row addresses to its class. docs/drasiw.md states the rules."""
+
+import numpy as np
+from numpy import int32, uint32
+
+from dichotomies.jit import inner, kernel
+from dichotomies.tree import Dichotomy
+
+BLEACHINGS = ("rdab", "dab", "classic")
+_RDAB, _DAB, _CLASSIC = range(3)
+_RESPONSE_PARTS = 100  # a response decides when it leads by one part in so many: ε = 0.01
+_FREQUENCY_PARTS = 10  # φ = 0.1
+
+
+@inner
+def _lead(values: np.ndarray, parts: int) -> tuple[int, bool]:
+    """The first of the largest values, and whether it is far enough ahead to decide."""
+    best, second = 0, 0.0
+    for k in range(1, len(values)):
+        second = max(second, min(values[k], values[best]))
+        if values[k] > values[best]:
+            best = k
+    return best, parts * (values[best] - second) >= values[best]
+
+
+@inner
+def _weigh(values: np.ndarray, best: int, parts: int, evidence: np.ndarray) -> int:
+    """Record each class's shortfall from the best, in units of the lead that would decide."""
+    for k in range(len(values)):
+        evidence[k] = parts * (values[k] - values[best]) / values[best]
+    return best
+
+
+@inner
+def _bleach(
+    found: np.ndarray, sizes: np.ndarray, rule: int, scratch: np.ndarray, evidence: np.ndarray
+) -> int:
+    classes, rams = found.shape
+    responses, frequencies = scratch[0], scratch[1]
+    leader, threshold = -1, int32(1)
+    while True:
+        for k in range(classes):
+            response = int32(0)
+            for ram in range(rams):
+                response = int32(response + (found[k, ram] >= threshold))
+            responses[k] = response
+        best, decided = _lead(responses, _RESPONSE_PARTS)
+        if responses[best] == 0:
+            return leader if leader >= 0 else _weigh(sizes, _lead(sizes, 1)[0], 2, evidence)
+        if decided or leader < 0 or rule != _CLASSIC:
+            leader = _weigh(responses, best, _RESPONSE_PARTS, evidence)
+        if decided:
+            return leader
+        if rule == _RDAB:
+            for k in range(classes):
+                total = 0
+                for ram in range(rams):
+                    total += found[k, ram] if found[k, ram] >= threshold else int32(0)
+                frequencies[k] = total / sizes[k]
+            most, decided = _lead(frequencies, _FREQUENCY_PARTS)
+            if decided:
+                return _weigh(frequencies, most, _FREQUENCY_PARTS, evidence)
+        # Classic bleaching skips the thresholds at which no response would change.
+        rise = 2**31 if rule == _CLASSIC else 0
+        for k in range(classes):
+            tied = _RESPONSE_PARTS * (responses[best] - responses[k]) < responses[best]
+            if tied or (rule == _CLASSIC and responses[k] > 0):
+                gap = uint32(2**31)
+                for ram in range(rams):  # a counter below the threshold wraps round to a huge gap
+                    gap = min(gap, uint32(found[k, ram] - threshold))
+                rise = min(rise, gap) if rule == _CLASSIC else max(rise, gap)
+        threshold = int32(threshold + rise + 1)
+
+
+@kernel
+def _decide(
+    found: np.ndarray,
+    sizes: np.ndarray,
+    rule: int,
+    sides: np.ndarray,
+    children: np.ndarray,
+    answers: np.ndarray,
+    evidence: np.ndarray,
+) -> None:
+    """Decide among all classes at once if there are no `children`, or else down their tree."""
+    rows, classes, rams = found.shape
+    scratch, pair_scratch = np.empty((2, classes)), np.empty((2, 2))
+    pair, pair_sizes, pair_evidence = np.empty((2, rams), int32), np.empty(2), np.empty(2)
+    for row in range(rows):
+        if len(children) == 0:
+            answers[row] = _bleach(found[row], sizes, rule, scratch, evidence[row])
+            continue
+        node = classes + len(children) - 1
+        while node >= classes:
+            for side in range(2):
+                pair_sizes[side] = 0
+                for ram in range(rams):
+                    pair[side, ram] = 0
+                for k in range(classes):
+                    if sides[children[node - classes, side], k]:
+                        pair_sizes[side] += sizes[k]
+                        for ram in range(rams):
+                            pair[side, ram] += found[row, k, ram]
+            side = _bleach(pair, pair_sizes, rule, pair_scratch, pair_evidence)
+            node = children[node - classes, side]
+        answers[row] = node
+
+
+class Decider:
+    """One system: flat, or hierarchical along a tree over the class numbers 0, 1, ..."""
+
+    def __init__(self, sizes: np.ndarray, bleaching: str, tree: Dichotomy | None = None) -> None:
+        self.sizes, self.rule = sizes, BLEACHINGS.index(bleaching)
+        self.children = np.array(tree.merges if tree else [], np.int64).reshape(-1, 2)
+        self.sides = np.eye(len(sizes) + len(self.children) if tree else 0, len(sizes), dtype=bool)
+        for node, (a, b) in enumerate(self.children, len(sizes)):
+            self.sides[node] = self.sides[a] | self.sides[b]
+
+    def __call__(self, found: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's class and, if flat, how far each class fell short in the deciding step."""
+        answers, evidence = np.empty(len(found), np.int64), np.zeros(found.shape[:2])
+        sizes = self.sizes.astype(np.float64)
+        _decide(found, sizes, self.rule, self.sides, self.children, answers, evidence)
+        return answers, evidence

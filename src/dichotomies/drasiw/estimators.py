@@ -1,0 +1,119 @@
+"""DRASiW as scikit-learn classifiers."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from dichotomies.drasiw.bleaching import BLEACHINGS, Decider
+from dichotomies.drasiw.encoding import TrainingSet
+from dichotomies.drasiw.memory import Memory
+from dichotomies.drasiw.splits import ScoreReading, SplitSearch
+from dichotomies.jobs import InputError
+
+
+class _DRASiW(ClassifierMixin, BaseEstimator):
+    def __init__(
+        self, bits: int = 16, levels: int = 256, bleaching: str = "rdab", random_state: Any = None
+    ) -> None:
+        self.bits = bits
+        self.levels = levels
+        self.bleaching = bleaching
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Count the addresses of the training rows."""
+        if self.bleaching not in BLEACHINGS:
+            raise InputError(f"bleaching must be one of {BLEACHINGS}, not {self.bleaching!r}.")
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(y)
+        rows = TrainingSet.encode(X, y, self.levels)
+        self.permutation_ = rows.permutation(self.random_state)
+        self._memory = Memory.train(rows, self.permutation_, self.bits)
+        self._thermometer = rows.thermometer
+        self.classes_ = rows.classes
+        self.mental_images_ = rows.mental_images()
+        self._bleaching = self.bleaching
+        self._tree = self._choose_tree(rows.sizes)
+        return self
+
+    def _choose_tree(self, sizes: np.ndarray) -> Any:
+        return None
+
+    def _decisions(self, X: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        decide = Decider(self._memory.sizes, self._bleaching, self._tree)
+        return map(decide, self._memory.look_up(self._thermometer.encode(X)))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class of each row."""
+        answers = np.concatenate([answers for answers, _ in self._decisions(X)])
+        return self.classes_[answers]
+
+
+class DRASiWClassifier(_DRASiW):
+    """A weightless neural network with one discriminator per class.
+
+    Parameters
+    ----------
+    bits : int, default=16
+        The bits that address one RAM (n in the paper).
+    levels : int, default=256
+        The bits of each feature's thermometer code (z).
+    bleaching : {"rdab", "dab", "classic"}, default="rdab"
+        How near ties are resolved. "rdab" is a reconstruction of Coda et al.'s rDAB_r.
+    random_state : int, numpy generator or None, default=None
+        Seeds the permutation of the bits.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (classes,)
+    mental_images_ : ndarray of shape (classes, features, levels)
+        How many training rows of each class have each bit on.
+    permutation_ : ndarray
+        The order in which RAMs take the bits. Bit i of feature f is number f × levels + i.
+
+    Examples
+    --------
+    >>> model = DRASiWClassifier(bits=2, levels=4, random_state=0)
+    >>> model.fit([[0], [1], [3], [4]], ["low", "low", "high", "high"]).predict([[9]]).tolist()
+    ['high']
+    >>> model.mental_images_[:, 0].tolist()
+    [[2, 2, 2, 1], [1, 0, 0, 0]]
+    """
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Uncalibrated probabilities from the step that decided. The prediction has the largest."""
+        return softmax(np.vstack([evidence for _, evidence in self._decisions(X)]) / 2, axis=1)
+
+
+class HierarchicalDRASiWClassifier(_DRASiW):
+    """A tree of two-discriminator DRASiWs, chosen by comparing the classes' mental images.
+
+    It has the parameters and attributes of `DRASiWClassifier`, and two more attributes.
+
+    Attributes
+    ----------
+    structure_ : Dichotomy
+        The tree, over the labels in `classes_`.
+    candidate_splits_ : list of named tuples (depth, node, first, second, score, chosen)
+        Every split that was scored: the root's first, and at each node the best first. These are
+        all splits into halves at a node of up to 16 classes, and at most 65 at a larger one.
+
+    Examples
+    --------
+    >>> model = HierarchicalDRASiWClassifier(bits=2, levels=8, random_state=0)
+    >>> print(model.fit([[1], [2], [7], [8], [0]], list("abcda")).structure_)
+    (('a', 'b'), ('c', 'd'))
+    """
+
+    def _choose_tree(self, sizes: np.ndarray) -> Any:
+        search = SplitSearch(self.mental_images_, sizes, ScoreReading())
+        self.structure_ = search.tree.relabel(self.classes_)
+        self.candidate_splits_ = list(search.candidates(self.classes_.tolist()))
+        return search.tree

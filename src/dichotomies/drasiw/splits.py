@@ -1,0 +1,206 @@
+"""Scoring splits of the classes by their mental images, and the tree of the best splits."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dichotomies.drasiw.encoding import TrainingSet
+from dichotomies.jit import REORDER, inner, kernel
+from dichotomies.tree import Dichotomy
+
+EXHAUSTIVE_CLASSES = 16
+_NEIGHBOURHOODS = 64  # candidates at a larger node
+_INTERSECTION, _UNION, _DISTANCE, _MEAN_DISTANCE, _HAMMING = range(5)
+_ROUNDING = 1e-12  # normalised images that sum to an exact tie must not count as a majority
+_BLOCK = 256  # pixels at a time, to stay in the CPU's cache
+
+
+@dataclass(frozen=True)
+class ScoreReading:
+    """What the paper leaves open about its score. docs/drasiw.md defines each value."""
+
+    images: str = "raw"
+    similarity: str = "pairwise"
+    distance: str = "summed"
+    group_sizes: str = "halves"
+
+
+class ScoredSplit(NamedTuple):
+    depth: int
+    node: int
+    first: tuple[Any, ...]
+    second: tuple[Any, ...]
+    score: float
+    chosen: bool
+
+
+@inner(fastmath=REORDER)
+def _measure(
+    stack: np.ndarray, members: int, total: np.ndarray, weights: np.ndarray, measure: int
+) -> float:
+    """Add up a block of pixels, where `stack[members]` is the group's combined image."""
+    result = 0.0
+    if measure <= _UNION:
+        for i in range(len(weights)):
+            result += weights[i] * stack[members, i]
+    elif measure == _HAMMING:
+        for i in range(len(weights)):
+            own, other = stack[members, i], total[i] - stack[members, i]
+            result += weights[i] * ((own > _ROUNDING) != (other > _ROUNDING))
+    else:
+        a, b = 1.0, 1.0
+        if measure == _MEAN_DISTANCE:
+            a, b = 1 / members, 1 / (len(stack) - members)
+        for i in range(len(weights)):
+            result += weights[i] * abs(a * stack[members, i] - b * (total[i] - stack[members, i]))
+    return result
+
+
+@kernel
+def _sweep(
+    sides: np.ndarray, images: np.ndarray, weights: np.ndarray, measure: int, results: np.ndarray
+) -> None:
+    """Add to `results` each side's intersection, union, or distance from the other classes.
+
+    A side combines its images one by one, and reuses the start it shares with the side before.
+    """
+    classes, pixels = images.shape
+    stack, total = np.empty((classes, _BLOCK)), np.empty(_BLOCK)
+    for start in range(0, pixels, _BLOCK):
+        block = weights[start : start + _BLOCK]
+        width, first = len(block), np.uint64(start)
+        for i in range(width):
+            stack[0, i], total[i] = np.inf if measure == _INTERSECTION else 0.0, 0.0
+            for k in range(classes):
+                total[i] += images[k, start + i]
+        for s in range(len(sides)):
+            members, shared = 0, s > 0
+            for k in range(classes):
+                shared = shared and sides[s, k] == sides[s - 1, k]
+                if sides[s, k] and not shared:
+                    for i in range(width):
+                        a, b = stack[members, i], images[k, first + np.uint64(i)]
+                        if measure > _UNION:
+                            stack[members + 1, i] = a + b
+                        else:
+                            stack[members + 1, i] = a if (a > b) == (measure == _UNION) else b
+                members += sides[s, k]
+            results[s] += _measure(stack, members, total, block, measure)
+
+
+@cache
+def _all_sides(count: int, group_sizes: str) -> np.ndarray:
+    """Each split once, as a mask of its smaller side."""
+    sizes = [count // 2] if group_sizes == "halves" else range(1, count // 2 + 1)
+    groups = [
+        group
+        for size in sizes
+        for group in combinations(range(count), size)
+        if 2 * size < count or group[0] == 0
+    ]
+    sides = np.zeros((len(groups), count), bool)
+    for side, group in zip(sides, groups, strict=True):
+        side[list(group)] = True
+    return sides
+
+
+def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return np.divide(part, whole, out=np.ones(whole.shape), where=whole > 0)
+
+
+def _pair_sums(first: np.ndarray, matrix: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return ((first @ matrix) * second).sum(axis=1)
+
+
+class SplitSearch:
+    """The top-down search over the classes 0, 1, ... of some mental images."""
+
+    def __init__(self, images: np.ndarray, sizes: np.ndarray, reading: ScoreReading) -> None:
+        self.reading = reading
+        # Neighbouring bits that no row tells apart count as one pixel of greater weight.
+        counts = images.reshape(len(images), -1)
+        firsts = np.flatnonzero(np.r_[True, (counts[:, 1:] != counts[:, :-1]).any(axis=0)])
+        self.weights = np.diff(firsts, append=counts.shape[1]).astype(np.float64)
+        counts = counts.take(firsts, axis=1).astype(np.float64)
+        scale = sizes[:, None] if reading.images == "normalised" else 1
+        self.images = counts / scale
+        self.majorities = (2 * counts - sizes[:, None]) / scale  # > 0 where most rows have the bit
+        self.distances, self.jaccard = self._compare(self.images)
+        if reading.similarity == "binary":
+            self.jaccard = self._compare(1.0 * (self.majorities > 0))[1]
+        self.nodes: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []  # group, sides, scores
+        self.tree = Dichotomy.from_splitter(range(len(sizes)), self._best_side)
+
+    def _compare(self, images: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The L1 distance and Σmin/Σmax of each pair of images."""
+        distances = np.zeros((len(images), len(images)))
+        for k, image in enumerate(images):
+            distances[k, :k] = distances[:k, k] = np.abs(images[:k] - image) @ self.weights
+        masses = images @ self.weights
+        both = masses[:, None] + masses
+        return distances, _ratio(both - distances, both + distances)
+
+    def _sides(self, group: np.ndarray) -> np.ndarray:
+        count = len(group)
+        if count <= EXHAUSTIVE_CLASSES:
+            return _all_sides(count, self.reading.group_sizes)
+        # Too many to try: take the faintest half, and the half that most resembles some class.
+        by_mass = np.argsort(self.images[group] @ self.weights, kind="stable")
+        centres = by_mass[np.linspace(0, count - 1, min(count, _NEIGHBOURHOODS)).astype(int)]
+        nearest = np.argsort(-self.jaccard[np.ix_(group[centres], group)], kind="stable")
+        sides = np.vstack([by_mass, nearest]).argsort() < count // 2
+        if count % 2 == 0:
+            sides = sides == sides[:, :1]
+        return np.unique(sides, axis=0)
+
+    def _swept(self, sides: np.ndarray, images: np.ndarray, measure: int) -> np.ndarray:
+        results = np.zeros(len(sides))
+        _sweep(sides, images, self.weights, measure, results)
+        return results
+
+    def _similarity(self, group: np.ndarray, sides: np.ndarray) -> np.ndarray:
+        if self.reading.similarity == "pooled":
+            images = self.images[group]
+            return _ratio(*(self._swept(sides, images, kind) for kind in (_INTERSECTION, _UNION)))
+        members = sides.sum(axis=1)
+        between = self.jaccard[np.ix_(group, group)] * (1 - np.eye(len(group)))
+        return _ratio(_pair_sums(sides, between, sides), members * (members - 1))
+
+    def _distance(self, group: np.ndarray, sides: np.ndarray) -> np.ndarray:
+        if self.reading.distance == "pairwise":
+            total = _pair_sums(sides, self.distances[np.ix_(group, group)], ~sides)
+            return total / (sides.sum(axis=1) * (~sides).sum(axis=1))
+        if self.reading.distance == "binary":
+            return self._swept(sides, self.majorities[group], _HAMMING)
+        measure = _MEAN_DISTANCE if self.reading.images == "normalised" else _DISTANCE
+        return self._swept(sides, self.images[group], measure)
+
+    def _best_side(self, classes: list[int]) -> list[int]:
+        group = np.array(classes)
+        sides = self._sides(group)
+        similarity = (self._similarity(group, sides) + self._similarity(group, ~sides)) / 2
+        scores = similarity * (1 + self._distance(group, sides))
+        self.nodes.append((group, sides, scores))
+        return group[sides[scores.argmax()]].tolist()
+
+    def candidates(self, labels: list[Any]) -> Iterator[ScoredSplit]:
+        """Every split that was scored: the root's first, and at each node the best first."""
+        names = np.fromiter(labels, object)
+        depths = np.zeros(len(labels), int)
+        for node, (group, sides, scores) in enumerate(self.nodes):
+            for rank, s in enumerate(np.argsort(-scores, kind="stable")):
+                first, second = tuple(names[group[sides[s]]]), tuple(names[group[~sides[s]]])
+                depth = int(depths[group[0]])
+                yield ScoredSplit(depth, node, first, second, float(scores[s]), rank == 0)
+            depths[group] += 1
+
+
+def mental_image_tree(X: np.ndarray, y: np.ndarray, levels: int = 256) -> Dichotomy:
+    """The tree that the mental images of these rows suggest, over the values that occur in y."""
+    rows = TrainingSet.encode(X, y, levels)
+    search = SplitSearch(rows.mental_images(), rows.sizes, ScoreReading())
+    return search.tree.relabel(rows.classes)

@@ -1,0 +1,12 @@
+from dichotomies.data.prepared import Dataset
+from dichotomies.experiments.mental_study import run_study
+from dichotomies.files import write_rows
+from dichotomies.jobs import job
+
+with job(snakemake):
+    dataset, params = Dataset.load(snakemake.input[0]), snakemake.params
+    tables = run_study(
+        dataset, params.grid, params.readings, params.permutations, params.sampled_trees
+    )
+    for name, rows in tables.items():
+        write_rows(snakemake.output[name], rows)
