@@ -1,0 +1,1 @@
+"""Tables, figures, verdicts and the report, all made from stored results."""

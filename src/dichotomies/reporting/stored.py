@@ -1,0 +1,29 @@
+"""Reading a run's results and the papers' values."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+_TEXT = "dataset variant method structure class truth predicted first second choice"
+_HASHES = "fingerprint sha256 folds_sha256 reference_folds_sha256"
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """Names and labels such as NA or 01 stay as written; only an empty cell is missing."""
+    text = dict.fromkeys(f"{_TEXT} {_HASHES}".split(), str)
+    return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    config: dict[str, Any]
+    published_folder: Path
+
+    def read(self, name: str) -> pd.DataFrame:
+        return read_table(self.folder / f"{name}.csv")
+
+    def published(self, name: str) -> pd.DataFrame:
+        return read_table(self.published_folder / f"{name}.csv")

@@ -1,0 +1,73 @@
+"""Numbers as text, and text that stays text in Markdown, LaTeX and spreadsheets."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+MISSING = "–"
+NOT_LEGIBLE = "not legible"
+LEARNERS = {"cart": "CART", "logistic": "logistic regression"}
+
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    **{character: "{" + character + "}" for character in "[]*'`"},  # no options, no ligatures
+    **{character: f"${character}$" for character in "<>|"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    '"': r"\texttt{\char34}",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+    "−": "$-$",
+    "–": "--",
+    "Δ": r"$\Delta$",
+}
+
+
+def number(value: float, form: str = ".3f") -> str:
+    return format(value, form.replace(".", "z.")).replace("-", "−") if pd.notna(value) else MISSING
+
+
+def seconds(value: float) -> str:
+    """Three significant digits, without an exponent."""
+    digits = 2 - math.floor(math.log10(value)) if value > 0 else 0
+    return number(value, f".{min(max(digits, 0), 4)}f")
+
+
+def with_spread(cells: pd.DataFrame, form: str = ".3f", missing: str = MISSING) -> pd.Series:
+    """The columns `mean` and `sd` as "mean ± sd". A single run has no sd."""
+    mean, sd = (cells[name].map(lambda value: number(value, form)) for name in ("mean", "sd"))
+    return mean.where(sd == MISSING, mean + " ± " + sd).replace(MISSING, missing)
+
+
+def listing(items: Iterable[Any]) -> str:
+    return ", ".join(map(str, items)) or "none"
+
+
+def markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", " ".join(text.splitlines()))
+
+
+def latex(text: str) -> str:
+    """pdfLaTeX, which lacks most scripts, prints a code point where LuaLaTeX prints the letter."""
+
+    def escape(character: str) -> str:
+        if character in _LATEX:
+            return _LATEX[character]
+        if character.isspace():
+            return " "
+        if " " <= character <= "~" or ("À" <= character <= "ÿ" and character not in "ÐÞðþ"):
+            return character
+        code = f"U+{ord(character):04X}"
+        return rf"\ifdefined\Uchar\symbol{{{ord(character)}}}\else{{}}{code}\fi{{}}"
+
+    return "-{}".join("".join(map(escape, part)) for part in re.split("-(?=-)", text))
+
+
+def inert(cell: Any) -> Any:
+    """A CSV cell that no spreadsheet runs as a formula. A label such as -1 is left alone."""
+    risky = isinstance(cell, str) and re.match(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+@-]|[\t\r]", cell)
+    return f"'{cell}" if risky else cell

@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from dichotomies.jobs import job
+from dichotomies.reporting.publishing import publish
+
+with job(snakemake):
+    results = Path(snakemake.input[0]).parent
+    publish(results, snakemake.params.config, snakemake.params.studies, Path("docs/replication"))

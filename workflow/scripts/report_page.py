@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from dichotomies.jobs import job
+from dichotomies.reporting.page import write_report
+
+with job(snakemake):
+    results, project = (
+        Path(snakemake.output[0]).parent,
+        Path(snakemake.scriptdir).resolve().parents[1],
+    )
+    write_report(results, snakemake.params.config, snakemake.params.studies, project)
