@@ -9,7 +9,8 @@ INVENTORIES = {
 }
 
 
-# The mirror and the code are no params: where a file came from does not change what it holds.
+# Nothing here may make Snakemake fetch a file again or delete one that was placed by hand: the
+# mirror and the code are no params, and a param that takes `output` is not watched for changes.
 rule download:
     output:
         update(f"{DOWNLOADS}/{{source}}/{{file}}"),

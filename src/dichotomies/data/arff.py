@@ -4,6 +4,8 @@ import logging
 import re
 from typing import NamedTuple
 
+import pandas as pd
+
 from dichotomies.data.cells import Cells, first_of, text_frame
 from dichotomies.data.limits import check_limit
 from dichotomies.jobs import InputError
@@ -12,13 +14,18 @@ log = logging.getLogger(__name__)
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _COMMENT = re.compile(rf"(?:^|(?<=[\s,{{]))(?:({_QUOTED})|%.*)|(?<=}})%.*")
-_ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}$|([a-zA-Z]+))")
+_ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}$|([a-zA-Z]+)\s*(.*))")
 _FIELD = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*?)\s*(?=,|$)")
 _WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
 _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*[\d.eE+-]+\s*\}$")
 _SPECIAL = re.compile(r"""['"%{?<]""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _MISSING = ("?", "<null>", "")
+_DATE_CODES = {
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"},
+    **{"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "a": "%p"},
+    **{"mm": "%M", "ss": "%S", "SSS": "%f", "Z": "%z", "XXX": "%z"},
+}
 _KINDS = dict.fromkeys(("numeric", "real", "integer"), "number") | {
     "string": "nominal",
     "date": "date",
@@ -30,6 +37,7 @@ class _Attribute(NamedTuple):
     name: str
     kind: str
     values: list[str]  # those that a nominal attribute declares
+    detail: str  # a date's format, or KEEL's range
 
 
 def is_arff(text: str) -> bool:
@@ -41,6 +49,7 @@ def read_arff(text: str) -> Cells:
     lines = text.split("\n")
     declarations, start = _declarations(lines)
     attributes = _attributes(declarations)
+    check_limit("columns after encoding", len(attributes) - 1, "Keep fewer attributes.")
     check_limit("cells", (len(lines) - start) * len(attributes))
     rows, places, weighted = [], [], False
     for number, line in enumerate(lines[start:], start + 1):
@@ -57,13 +66,15 @@ def read_arff(text: str) -> Cells:
     if weighted:
         log.warning("The file gives its rows weights. They are not used.")
     frame = text_frame([attribute.name for attribute in attributes], rows, places, "line")
-    for name, _, values in attributes:
+    for name, kind, values, detail in attributes:
+        if kind == "date" and detail:
+            frame[name] = _iso_dates(frame[name], detail)
         if values and len(undeclared := frame[name][~frame[name].isin(values)].dropna()):
             raise InputError(f"{first_of(undeclared)}, a value that the header does not declare.")
     inputs, outputs = (_named(declarations, role, attributes) for role in ("@input", "@output"))
     if inputs and outputs:
         frame = frame[[name for name in frame.columns if name in {*inputs, *outputs}]]
-    return Cells(frame, {name: kind for name, kind, _ in attributes if kind != "date"}, outputs)
+    return Cells(frame, {a.name: a.kind for a in attributes if a.kind != "date"}, outputs)
 
 
 def _declarations(lines: list[str]) -> tuple[list[tuple[int, str, str]], int]:
@@ -97,7 +108,8 @@ def _attributes(declarations: list[tuple[int, str, str]]) -> list[_Attribute]:
         if not depth:
             listed = match[2] or ""
             tokens = (_FIELD if "," in listed else _WORD).findall(listed)
-            attributes.append(_Attribute(_unquoted(match[1]), kind, [*map(_unquoted, tokens)]))
+            name, detail = _unquoted(match[1]), _unquoted(match[4] or "")
+            attributes.append(_Attribute(name, kind, [*map(_unquoted, tokens)], detail))
         depth += kind == "relational"
     return attributes
 
@@ -126,20 +138,30 @@ def _row(line: str, attributes: list[_Attribute], number: int) -> list[str | Non
         tokens = words if len(tokens) == 1 or line.endswith(",") else tokens
     if len(tokens) != len(attributes):
         raise InputError(
-            f"line {number} has {len(tokens)} values, but the header declares {len(attributes)}."
+            f"the header has {len(attributes)} attributes, but line {number} has {len(tokens)}."
         )
     return [*map(_value, tokens)]
 
 
 def _sparse_row(line: str, attributes: list[_Attribute], number: int) -> list[str | None]:
     """`{position value, ...}`. What is left out is 0, or a nominal attribute's first value."""
-    row: list[str | None] = [values[0] if values else "0" for _, _, values in attributes]
+    row: list[str | None] = [a.values[0] if a.values else "0" for a in attributes]
     words = _WORD.findall(line[1:-1])
     if len(words) % 2 or not all(at.isdecimal() and int(at) < len(row) for at in words[::2]):
         raise InputError(f"line {number} is not a sparse row of the declared attributes.")
     for position, token in zip(words[::2], words[1::2], strict=True):
         row[int(position)] = _value(token)
     return row
+
+
+def _iso_dates(column: pd.Series, java_format: str) -> pd.Series:
+    """The dates in ISO form, or as they are if their format has no counterpart here."""
+    parts = re.finditer(r"'([^']*)'|([a-zA-Z])\2*|.", java_format)
+    pattern = "".join(part[1] or _DATE_CODES.get(part[0], part[0]) for part in parts)
+    try:
+        return pd.to_datetime(column, format=pattern, utc=True).dt.strftime("%Y-%m-%dT%H:%M:%S.%f")
+    except (ValueError, re.error):
+        return column
 
 
 def _without_comment(line: str) -> str:

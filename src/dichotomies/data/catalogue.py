@@ -1,5 +1,6 @@
 """The catalogue of datasets, and where their files are kept. Light enough for a Snakefile."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,10 @@ class Catalogue:
         if source != "own":
             return [f"{DOWNLOADS}/{source}/{self.entry(dataset)['file']}"]
         if "path" in own[name]:
-            return [str(Path(own[name]["path"]).expanduser())]
+            path = str(Path(own[name]["path"]).expanduser())
+            if re.search(r"\{.*\}", path):
+                raise InputError(f"{path}: Snakemake takes braces for a wildcard. Rename the file.")
+            return [path]
         wanted = int(own[name]["openml_id"])
         known = [e["file"] for e in self.datasets.values() if e.get("openml_id") == wanted]
         return [f"{DOWNLOADS}/openml/{known[0] if known else f'{wanted}.arff'}"]

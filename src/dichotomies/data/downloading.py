@@ -59,7 +59,8 @@ def download(
             return
     raise InputError(
         "\n".join([f"Could not download {dataset}.", *problems])
-        + f"\nTry again later, or fetch the file by hand and put it at {path.absolute()}\n"
+        + "\nTry again later, or fetch the file by hand and put it here (create the folder):\n"
+        f"  {path.absolute()}\n"
         "The demo needs no download: `make run`, or `dichotomies --demo`."
     )
 
@@ -103,7 +104,7 @@ def _from_openml(url: str, patience: Patience, notes: Path | None, to: Path) -> 
     checksum = hashlib.md5(to.read_bytes(), usedforsecurity=False).hexdigest()
     if checksum != description.get("md5_checksum", checksum):
         raise TransientError(f"{file_url}: the content does not match OpenML's checksum.")
-    ignored = []
+    ignored: list[str] = []
     for key in ("row_id_attribute", "ignore_attribute"):
         names = description.get(key) or []
         ignored += [n.strip('" ') for n in names.split(",")] if isinstance(names, str) else names

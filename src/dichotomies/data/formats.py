@@ -153,11 +153,12 @@ def _read_parquet(path: Path) -> Cells:
     try:
         with pq.ParquetFile(path) as file:
             about = file.metadata
+            check_limit("columns after encoding", about.num_columns - 1, "Keep fewer columns.")
             check_limit("cells", about.num_rows * about.num_columns)
             groups = [about.row_group(group) for group in range(about.num_row_groups)]
             check_limit("bytes after unpacking", sum(group.total_byte_size for group in groups))
             table = file.read(use_threads=False)
-        columns, declared = {}, {}
+        names, columns, declared = [], [], {}
         for name, column in zip(table.column_names, table.columns, strict=True):
             if name.startswith("__index_level_"):  # pandas' unnamed index
                 continue
@@ -168,9 +169,10 @@ def _read_parquet(path: Path) -> Cells:
                 declared[name] = "nominal"
             elif pa.types.is_floating(kind) or pa.types.is_integer(kind):
                 declared[name] = "number"
-            values = column.to_pylist()
-            columns[name] = [None if v is None or v != v or v == "" else str(v) for v in values]
+            names.append(name)
+            values = column.to_pylist()  # NaN alone differs from itself
+            columns.append([None if v is None or v != v or v == "" else str(v) for v in values])
     except pa.ArrowException as error:
         raise InputError(f"is not a readable Parquet file ({error}).") from None
-    rows = list(zip(*columns.values(), strict=True))
-    return Cells(text_frame(list(columns), rows, range(1, len(rows) + 1), "row"), declared)
+    rows = list(zip(*columns, strict=True))
+    return Cells(text_frame(names, rows, range(1, len(rows) + 1), "row"), declared)

@@ -9,13 +9,15 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from dichotomies.data.cells import Cells, listing, text_frame
+from dichotomies.data.columns import NUMBER
+from dichotomies.data.limits import check_limit
 from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 _SAMPLE_ROWS = 200
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(NUMBER)
 
 
 def read_delimited(text: str, separator: str | None, header_row: int | None) -> Cells:
@@ -25,13 +27,14 @@ def read_delimited(text: str, separator: str | None, header_row: int | None) -> 
         separator = _find_separator(text)
     elif len(separator := separator.replace("\\t", "\t")) != 1 or separator in '"\r\n':
         raise InputError(f"`separator` must be one character, such as ';', not {separator!r}.")
+    check_limit("cells", text.count(separator))
     return read_grid(list(_rows(text, separator)), header_row, "line")
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
     """The rows that are not blank."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    number = 1
+    last = number = 1
     try:
         for cells in reader:
             if any(cells := [cell.strip() for cell in cells]):
@@ -40,10 +43,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     except csv.Error as error:
         raise InputError(f"line {number} cannot be read ({error}). Is a quote open?") from None
     # The lenient reader lets an open quote swallow the rest of the file.
-    if text and number - last > 1 and not text.rstrip(f" \n{separator}").endswith('"'):
-        ending = "\n".join(text.split("\n")[last - 1 :])
-        if ending.count('"') % 2:
-            raise InputError(f"line {last} opens a quote that is never closed.")
+    if number - last > 1 and text.split("\n", last - 1)[-1].count('"') % 2:
+        raise InputError(f"line {last} opens a quote that is never closed.")
 
 
 def _find_separator(text: str) -> str:
@@ -75,11 +76,12 @@ def read_grid(rows: list[Row], header_row: int | None, unit: str) -> Cells:
         if at:
             log.info("The header is %s %d; what stands above it is left out.", unit, rows[at][0])
         header, rows = rows[at][1], rows[at + 1 :]
+    check_limit("columns after encoding", sum(map(bool, header)) - 1, "Keep fewer columns.")
     width = max(position for position, name in enumerate(header) if name) + 1
     for number, cells in rows:
         if len(cells) < width or any(cells[len(header) :]):
             raise InputError(
-                f"{unit} {number} has {len(cells)} values, but the header has {width}. Mend the "
+                f"the header has {width} columns, but {unit} {number} has {len(cells)}. Mend the "
                 f"{unit}, or set `separator` or `header_row` if the table was misread."
             )
         cells += [""] * (len(header) - len(cells))

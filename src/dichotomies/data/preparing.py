@@ -2,9 +2,6 @@
 
 import json
 import logging
-import re
-import unicodedata
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +10,7 @@ import pandas as pd
 from dichotomies.data.assembling import assemble
 from dichotomies.data.builtin import load_builtin
 from dichotomies.data.catalogue import Entry
-from dichotomies.data.cells import listing
+from dichotomies.data.doubts import doubts
 from dichotomies.data.fingerprints import file_hash, fingerprint
 from dichotomies.data.limits import check_limit
 from dichotomies.data.prepared import Dataset
@@ -68,7 +65,7 @@ def prepare_own(name: str, spec: Entry, path: str | Path, folds: int = 5) -> Dat
     log.info("Categories: %s", ", ".join(f"{n!r} ({c})" for n, c in categories.items()) or "none")
     if (gaps := X.isna().sum()).any():
         log.info("Missing: %s", ", ".join(f"{n!r} ({c})" for n, c in gaps[gaps > 0].items()))
-    for doubt in [*_doubts_about_labels(y, folds), *filter(None, (_doubt(X[n]) for n in X))]:
+    for doubt in doubts(X, y, folds):
         log.warning("%s: %s", path, doubt)
     return _assembled("own", name, table, list(X.columns.get_indexer(categories.index)), path)
 
@@ -101,44 +98,3 @@ def _check_size(X: pd.DataFrame, categories: pd.Series, folds: int) -> None:
         advice += f": {categories.idxmax()!r} alone has {categories.max():,} categories"
     check_limit("columns after encoding", width, f"{advice}.")
     check_limit("cells", width * len(X), f"{advice}.")
-
-
-def _doubts_about_labels(y: pd.Series, folds: int) -> list[str]:
-    sizes = y.value_counts()
-    doubts = []
-    if len(small := sizes.index[sizes < folds]):
-        doubts.append(
-            f"these classes have fewer rows than the {folds} folds, so their scores are rough: "
-            f"{listing(small, 10)}."
-        )
-    alike = defaultdict(list)
-    for label in sizes.index:
-        alike[unicodedata.normalize("NFKC", label).casefold().rstrip(".")].append(label)
-    if twins := [label for labels in alike.values() if len(labels) > 1 for label in labels]:
-        doubts.append(f"these labels look alike, but are separate classes: {listing(twins, 10)}.")
-    return doubts
-
-
-def _doubt(column: pd.Series) -> str | None:
-    """What may be wrong with a feature, if anything."""
-    name, present = str(column.name), column.dropna()
-    if present.empty:
-        return f"column {name!r} has no values."
-    is_category = isinstance(column.dtype, pd.CategoricalDtype)
-    if len(present) >= 10 and present.is_unique and (is_category or _counts_rows(present)):
-        return f"column {name!r} looks like a row id. If it is one, list it under `ignore`."
-    if is_category and present.nunique() > 10:
-        texts = pd.Series(present.unique(), dtype="str")
-        if texts.str.match(r"[^A-Za-z0-9]{0,2}[0-9]").all() and not texts.str.isdigit().all():
-            return (
-                f"column {name!r} is taken as {len(texts)} categories, such as {texts[0]!r}. "
-                "If these are amounts or dates, write them as plain numbers or as 2031-12-24."
-            )
-    return None
-
-
-def _counts_rows(distinct: pd.Series) -> bool:
-    """Whole numbers that are in order, have few gaps, or go by an id's name."""
-    named = re.search(r"(?i:(^|[\W_])(id|no|nr)$)|[a-z]I[dD]$", str(distinct.name))
-    dense = distinct.max() - distinct.min() < 2 * len(distinct)
-    return (distinct % 1 == 0).all() and (bool(named) or dense or distinct.is_monotonic_increasing)

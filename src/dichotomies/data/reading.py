@@ -152,7 +152,6 @@ def _labels(cells: Cells, target: str) -> pd.Series:
 def _features(cells: Cells, names: list[str], rows: pd.Index, decimal: str | None) -> pd.DataFrame:
     if not names:
         raise InputError("it has no column besides the target. Check `separator` and `ignore`.")
-    check_limit("columns after encoding", len(names), "List some under `ignore`.")
     if nested := [name for name in names if cells.declared.get(name) == "relational"]:
         raise InputError(f"{listing(nested)} holds nested data. List it under `ignore`.")
     return typed(cells.text.loc[rows, names], cells.declared, decimal)
