@@ -186,8 +186,8 @@ def _time(times: pd.DataFrame, printed: pd.DataFrame, pool: dict[str, int]) -> B
         _bars(means.div(means["RPND"], axis=0), "Time of Best-of-K / RPND", 1),
     )
     yield Table(
-        "table3_total_cpu_seconds",
-        "Total CPU seconds. Best-of-K trains K trees, so it costs K times the pool's mean.",
+        "total_cpu_seconds",
+        "Total CPU seconds behind Table 3. Best-of-K costs K times the pool's mean.",
         times["cpu_seconds"].reset_index(),
         _panels(times["cpu_seconds"].map(seconds)),
     )

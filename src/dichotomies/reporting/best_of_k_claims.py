@@ -55,17 +55,20 @@ class Evidence:
                 "Figure 2",
                 self.spread,
             ),
-            Check("Table 2's Best-of-K columns", "120 legible cells", partial(self.cells, BEST_OF)),
-            Check("Table 2's RPND column", "18 legible cells", partial(self.cells, ["RPND"])),
+            Check(
+                "Table 2's Best-of-K accuracies", "120 legible cells", partial(self.cells, BEST_OF)
+            ),
+            Check("Table 2's RPND accuracies", "18 legible cells", partial(self.cells, ["RPND"])),
         ]
 
     def wins(self, printed: bool = False) -> Finding:
         lead = self._lead("logistic", printed)[BEST_OF[2:]]
-        wins = (lead > (ROUNDING if printed else TIE)).sum()
+        margin = ROUNDING if printed else TIE
+        wins = (lead > margin).sum()
         most = wins > len(lead) / 2
         text = (
-            f"wins on {listing(wins)} of {len(lead)} at K = {listing(K[2:])}; "
-            f"mean difference at K = 100 {mean_interval(lead['Bo100']).text()}"
+            f"leads by over {margin} on {listing(wins)} of {len(lead)} at K = {listing(K[2:])}; "
+            f"at K = 100 the mean difference is {mean_interval(lead['Bo100']).text()}"
         )
         return Finding(text, grade(most.all(), most.any()))
 

@@ -6,13 +6,13 @@ import pandas as pd
 
 from dichotomies.reporting import plots
 from dichotomies.reporting.model import Blocks, Heading, Panel, Paragraph, Table
-from dichotomies.reporting.protocol import PROTOCOL, name_of, papers_datasets
+from dichotomies.reporting.protocol import PROTOCOL, has_papers_data, name_of, papers_datasets
 from dichotomies.reporting.ranking import cost_figure, per_dataset, ranking, ranking_table
 from dichotomies.reporting.statistics import mean_interval
 from dichotomies.reporting.stored import Run
 from dichotomies.reporting.tables import plain_table, tests_table
 from dichotomies.reporting.text import LEARNERS, listing, number
-from dichotomies.reporting.verdicts import TOO_SMALL
+from dichotomies.reporting.verdicts import OTHER_DATA, TOO_SMALL
 
 GROUPS = {
     "development": "the development datasets",
@@ -29,6 +29,8 @@ Reach = Iterator[tuple[str, str, str, bool]]  # model, target, measured, met
 
 def section(run: Run) -> Blocks:
     scores, drasiw = run.read("beyond/scores"), run.read("beyond/drasiw")
+    if not has_papers_data(run.config):
+        yield OTHER_DATA
     yield Paragraph(
         "Methods were developed on the development datasets alone, so the held-out and "
         "confirmation datasets give the fairer estimate. All methods share the same folds."

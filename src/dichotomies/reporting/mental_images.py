@@ -2,9 +2,7 @@
 
 import json
 import math
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from dichotomies.reporting import plots
@@ -64,10 +62,6 @@ def section(run: Run) -> Blocks:
     yield Heading("Checks that the paper lacks")
     deltas = gains["delta_r"].unstack("selection").rename(columns=SELECTIONS)
     yield tests_table("tests", "Hierarchical minus flat F1 under each selection.", {"": deltas})
-    systems = gains[["f1_flat", "f1_hierarchical"]].rename(columns=HEADINGS, index=SELECTIONS)
-    systems = systems.unstack("selection")
-    systems.columns = [f"{system} ({selection})" for system, selection in systems.columns]
-    yield plots.rank_diagram("critical_difference", "F1", {"Systems and selections": systems})
     yield from _permutations(run.read("mental-images/permutations"), names)
     yield from _trees(trees)
 
@@ -206,7 +200,7 @@ def _permutations(scores: pd.DataFrame, names: list[str]) -> Blocks:
 
 def _tree_scores(trees: pd.DataFrame) -> pd.DataFrame:
     """Per dataset, the F1 of the score's tree, the size tree, and the best and average balanced."""
-    table: Any = trees.pivot_table("f1", "dataset", "kind")
+    table = trees.pivot_table("f1", "dataset", "kind")
     balanced = trees[trees["kind"] == "balanced"].groupby(["dataset", "structure"])["f1"]
     # Only a tree that ran in every fold is comparable with the means of the other two.
     counts = balanced.size()
@@ -216,7 +210,7 @@ def _tree_scores(trees: pd.DataFrame) -> pd.DataFrame:
         best=means.max(),
         average=means.mean(),
         trees=means.size(),
-        same_as_size=(chosen.nunique() == 1).groupby("dataset").sum().astype(np.int64),
+        same_as_size=(chosen.nunique() == 1).groupby("dataset").sum(),
     )
 
 

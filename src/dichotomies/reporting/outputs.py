@@ -1,5 +1,6 @@
 """The studies of the report and their files. Rule files import this, so it stays light."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +34,7 @@ REPORTED = {
         "Best-of-K against random pairs (Melnikov and Hüllermeier)",
         "scores times density datasets",
         "figure1_example figure2_density figure3_accuracy_difference figure4_time_ratio "
-        "table1_datasets table2_accuracy table3_seconds table3_total_cpu_seconds",
+        "table1_datasets table2_accuracy table3_seconds",
     ),
     "mental-images": Study(
         "Hierarchies from mental images (Coda et al.)",
@@ -48,6 +49,6 @@ REPORTED = {
 
 def list_benchmarks(folder: str, files: Iterable[str | None]) -> None:
     """Note which benchmarks belong to this config; the folder also keeps those of earlier ones."""
-    names = [Path(file).relative_to(folder).as_posix() for file in files if file]
+    names = [Path(os.path.relpath(file, folder)).as_posix() for file in files if file]
     with atomic(Path(folder, CURRENT_JOBS)) as scratch:
         scratch.write_text("\n".join(sorted(names)), encoding="utf-8")

@@ -8,6 +8,7 @@ import pandas as pd
 import scikit_posthocs
 import seaborn as sns
 from matplotlib.figure import Figure as Drawing
+from matplotlib.ticker import LogLocator
 
 from dichotomies.reporting.model import Figure
 from dichotomies.reporting.statistics import critical_difference, mean_ranks
@@ -49,7 +50,9 @@ def log_axis(ax: Any, axis: str) -> None:
     ticks = getattr(ax, f"{axis}axis")
     low, high = ticks.get_view_interval()
     ticks.set_major_formatter("{x:g}")
-    ticks.set_minor_formatter("{x:g}" if high < 8 * low else "")
+    ticks.set_minor_formatter("")
+    if high < 100 * low:
+        ticks.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
 def legend_above(ax: Any, title: str = "") -> None:
@@ -81,6 +84,7 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
         points = points[(points["paper"] > 0) & (points["ours"] > 0)]
     panels = points.groupby("panel", sort=False)
     drawing, axes = canvas(3.7, columns=len(panels))
+    drawing.set_figwidth(min(WIDTH, 4 * len(panels)))
     palette = colours(points["kind"])
     for ax, (title, part) in zip(axes, panels, strict=True):
         ends = np.array([f(part[["paper", "ours"]].to_numpy()) for f in (np.min, np.max)])
@@ -113,10 +117,12 @@ def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Fi
             label_fmt_left="{label} ({rank:.1f}) ",
             label_fmt_right=" ({rank:.1f}) {label}",
             color_palette=dict.fromkeys(ranks.index, "0.25"),
+            label_props={"size": 7.5 if len(ranks) > 10 else 9},
             elbow_props={"linewidth": 0.7},
             crossbar_props={"color": COLOURS[0], "linewidth": 2.2},
         )
         ax.grid(False)
+        ax.margins(y=0.1)
         ax.set_title(f"{title}: N = {len(frame)}, critical difference {least:.2f}")
     caption = (
         f"Mean ranks by {subject} over N datasets; the lowest is best. A bar joins methods that "

@@ -65,6 +65,10 @@ def papers_datasets(config: dict[str, Any], paper: str) -> list[str]:
     return [] if shared == ["builtin/led24"] else [name_of(dataset) for dataset in shared]
 
 
+def has_papers_data(config: dict[str, Any]) -> bool:
+    return any(papers_datasets(config, paper) for paper in PROTOCOL)
+
+
 def shortfalls(config: dict[str, Any], paper: str) -> list[str]:
     """Why this run cannot judge the paper. More datasets, seeds, trees or K do no harm."""
     return _compare(config[paper], PROTOCOL[paper], "")

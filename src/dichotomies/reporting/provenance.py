@@ -76,7 +76,7 @@ def closing_blocks(facts: dict[str, Any]) -> list[dict[str, Any]]:
     blocks = []
     if facts["rules"]:
         rules = pd.DataFrame.from_dict(facts["rules"], orient="index").rename_axis("rule")
-        cells = rules.map(lambda value: number(value, ",.0f"))
+        cells = rules.map("{:,.0f}".format)
         cells.columns = ["jobs", "wall seconds", "CPU seconds", "longest job (s)", "peak MiB"]
         cells["share of wall time"] = (rules["seconds"] / rules["seconds"].sum()).map(
             lambda share: number(share, ".1%")
@@ -89,7 +89,7 @@ def closing_blocks(facts: dict[str, Any]) -> list[dict[str, Any]]:
         blocks.append(_table(caption, cells))
     rows = {
         step: {
-            "commit": (made["commit"] or "not a checkout")[:14] + " (modified)" * made["modified"],
+            "commit": (made["commit"] or "unknown")[:12] + " (modified)" * made["modified"],
             "date": made["date"],
             "hardware": "{processor}, {cores} cores, {memory_gib} GiB".format(**made["hardware"]),
         }

@@ -6,10 +6,11 @@ import seaborn as sns
 from dichotomies.reporting import plots
 from dichotomies.reporting.mental_images_claims import SELECTIONS
 from dichotomies.reporting.model import Blocks, Figure, Heading, Panel, Paragraph, Table
-from dichotomies.reporting.protocol import papers_datasets
+from dichotomies.reporting.protocol import has_papers_data, papers_datasets
 from dichotomies.reporting.statistics import f1_gains, mean_interval, over_seeds
 from dichotomies.reporting.stored import Run
 from dichotomies.reporting.text import NOT_LEGIBLE, listing, number, with_spread
+from dichotomies.reporting.verdicts import OTHER_DATA
 
 KEYS = ["dataset", "learner", "method"]
 QUESTIONS = {
@@ -21,6 +22,8 @@ QUESTIONS = {
 
 
 def section(run: Run) -> Blocks:
+    if not has_papers_data(run.config):
+        yield OTHER_DATA
     yield Paragraph(
         "Each variant changes the default reading, on the same folds and seeds. Every variant that "
         "was run is shown. The tests in the first paper's section compare Best-of-K with both our "
@@ -96,6 +99,7 @@ def _mental_images(run: Run) -> Blocks:
         errorbar=lambda values: mean_interval(values)[1:],
         dodge=0.5 if points["selection"].nunique() > 1 else False,
         linestyle="none",
+        linewidth=1.3,
         ax=ax,
     )
     ax.set(xlabel="Mean Δr", ylabel="")

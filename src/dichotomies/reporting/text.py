@@ -38,9 +38,12 @@ def seconds(value: float) -> str:
 
 
 def with_spread(cells: pd.DataFrame, form: str = ".3f", missing: str = MISSING) -> pd.Series:
-    """The columns `mean` and `sd` as "mean ± sd". A single run has no sd."""
-    mean, sd = (cells[name].map(lambda value: number(value, form)) for name in ("mean", "sd"))
-    return mean.where(sd == MISSING, mean + " ± " + sd).replace(MISSING, missing)
+    """The columns `mean` and `sd` as ".91 ± .02". A single run has no sd."""
+    texts = [
+        " ± ".join(number(value, form) for value in pair if pd.notna(value)) or missing
+        for pair in zip(cells["mean"], cells["sd"], strict=True)
+    ]
+    return pd.Series([re.sub(r"\b0\.", ".", text) for text in texts], cells.index, str)
 
 
 def listing(items: Iterable[Any]) -> str:

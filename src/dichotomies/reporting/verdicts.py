@@ -13,6 +13,7 @@ IN_PART = "holds in part"
 FAILS = "does not hold"
 UNCHECKED = "cannot be checked"
 TOO_SMALL = "too small to judge"
+OTHER_DATA = Notice("This is not the papers' data, so nothing is compared with published values.")
 
 CLOSE = 0.03  # between our accuracy or F1 and a printed one
 CLOSE_SHARE = 5 / 6  # of a table's cells
@@ -59,7 +60,7 @@ def agreement(ours: pd.Series, printed: pd.Series) -> Finding:
 def judge(checks: Iterable[Check], shortfalls: list[str], papers_data: bool) -> Blocks:
     """A reduced run shows its figures where it has them, but gives no verdict."""
     if not papers_data:
-        yield Notice("This is not the papers' data, so nothing is compared with published values.")
+        yield OTHER_DATA
     if shortfalls:
         yield Notice(f"This run is too small to judge the paper: {'; '.join(shortfalls)}.")
     for statement, paper, find in checks:
