@@ -1,14 +1,16 @@
 import pickle
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, cycle, product
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import softmax
 from sklearn.datasets import load_iris
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -17,10 +19,14 @@ from sklearn.utils.estimator_checks import check_estimator
 from dichotomies import DRASiWClassifier, HierarchicalDRASiWClassifier
 from dichotomies.drasiw import memory
 from dichotomies.drasiw.encoding import TrainingSet
+from dichotomies.drasiw.informative import discriminants
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch, mental_image_tree
 from dichotomies.jobs import InputError
 
 both = pytest.mark.parametrize("Model", [DRASiWClassifier, HierarchicalDRASiWClassifier])
+with_options = pytest.mark.parametrize(
+    "options", [{}, {"encoding": "discriminant", "bleaching": "vote", "rams": 50}]
+)
 seeds = st.integers(0, 10**6)
 
 
@@ -42,9 +48,10 @@ def plain_bits(row, X, levels):
 
 def plain_addresses(row, X, model):
     bits, order = plain_bits(row, X, model.levels), model.permutation_
+    widths = np.ravel(model.bits)
     return [
-        (start, *(bits[order[(start + i) % len(order)]] for i in range(model.bits)))
-        for start in range(0, len(order), model.bits)
+        (start, *(bits[order[(start + i) % len(order)]] for i in range(width)))
+        for start, width in zip(range(0, len(order), max(widths)), cycle(widths))
     ]
 
 
@@ -96,7 +103,7 @@ def plain_predictions(model, X, y, queries):
 @given(
     seed=seeds,
     classes=st.integers(1, 6),
-    bits=st.sampled_from([1, 2, 3, 7, 16, 17, 33, 64, 65, 150]),
+    bits=st.sampled_from([1, 2, 3, 7, 16, 17, 33, 64, 65, 150, (2, 20, 5)]),
     levels=st.sampled_from([1, 3, 10, 70]),
 )
 def test_compiled_equals_plain(Model, bleaching, seed, classes, bits, levels):
@@ -104,6 +111,49 @@ def test_compiled_equals_plain(Model, bleaching, seed, classes, bits, levels):
     queries = np.r_[X[:4], np.random.default_rng(seed).normal(0, 2, (10, X.shape[1]))]
     model = Model(bits, levels, bleaching, random_state=seed).fit(X, y)
     assert model.predict(queries).tolist() == list(plain_predictions(model, X, y, queries))
+
+
+def test_compiled_equals_plain_on_more_rows_than_one_chunk():
+    X, y = blobs(0, 3, rows=memory._CHUNK + 50)
+    model = DRASiWClassifier(bits=5, levels=4, random_state=0).fit(X, y)
+    assert model.predict(X)[::20].tolist() == list(plain_predictions(model, X, y, X[::20]))
+
+
+@given(seeds, st.sampled_from([3, (2, 9)]), st.integers(1, 40))
+def test_votes_equal_plain(seed, bits, rams):
+    X, y = blobs(seed, 4, rows=30)
+    model = DRASiWClassifier(bits, 8, "vote", seed, rams=rams).fit(X, y)
+    addresses = np.array([list(map(hash, plain_addresses(row, X, model))) for row in X])
+    assert addresses.shape == (len(X), rams)
+    for own, probabilities in zip(addresses, model.predict_proba(X), strict=True):
+        parts = np.array([(addresses[y == k] == own).mean(axis=0) for k in range(4)])
+        votes = (parts / parts.sum(axis=0)).sum(axis=1)
+        assert probabilities == pytest.approx(softmax(8 * votes / votes.max()))
+
+
+def test_informative_encoding_finds_the_feature_that_matters():
+    X = np.random.default_rng(0).lognormal(0, 3, (600, 12))
+    y = X[:, 5] > 1
+    linear, informative = (
+        DRASiWClassifier(encoding=encoding, random_state=0).fit(X[:300], y[:300])
+        for encoding in ("linear", "informative")
+    )
+    assert np.mean(informative.permutation_ // 256 == 5) > 0.8
+    assert informative.score(X[300:], y[300:]) > 0.95 > linear.score(X[300:], y[300:])
+
+
+def test_discriminants_span_scikit_learns():
+    X, y = load_iris(return_X_y=True)
+    theirs = LinearDiscriminantAnalysis().fit_transform(X, y)
+    X = np.c_[X * [1, 1e6, 1e-6, 1], X[:, 0], np.ones(150)]
+    ours = X @ discriminants(X, y)
+    assert np.abs(np.corrcoef(ours.T, theirs.T)[:2, 2:]) == pytest.approx(np.eye(2), abs=0.01)
+
+
+@pytest.mark.parametrize("encoding", ["linear", "informative", "discriminant"])
+def test_constant_features_favour_no_class(encoding):
+    model = DRASiWClassifier(encoding=encoding).fit(np.ones((4, 2)), [0, 1, 1, 1])
+    assert model.predict_proba([[1, 1]]).tolist() == [[0.5, 0.5]]
 
 
 def test_mental_images_are_sums_of_bit_vectors():
@@ -186,8 +236,9 @@ def test_tree_is_over_the_codes_that_occur():
 
 
 @both
-def test_scikit_learn_checks(Model):
-    check_estimator(Model(), on_skip=None)
+@with_options
+def test_scikit_learn_checks(Model, options):
+    check_estimator(Model(**options), on_skip=None)
 
 
 @both
@@ -205,20 +256,22 @@ def test_data_frames_text_labels_searches_and_pickle(Model):
 
 @both
 @pytest.mark.filterwarnings("ignore:The number of unique classes")
-def test_hundreds_of_classes_with_one_row_each(Model):
+@with_options
+def test_hundreds_of_classes_with_one_row_each(Model, options):
     X, y = np.random.default_rng(0).random((300, 8)), np.arange(300)
-    assert Model(bits=32, levels=32, random_state=0).fit(X, y).score(X, y) == 1
+    assert Model(bits=32, levels=32, random_state=0, **options).fit(X, y).score(X, y) == 1
 
 
 @both
-def test_a_prediction_ignores_the_other_rows(Model):
+@with_options
+def test_a_prediction_ignores_the_other_rows(Model, options):
     X, y = blobs(1, 5, rows=700)
-    model = Model(bits=4, levels=32, random_state=0).fit(X[:100], y[:100])
+    model = Model(bits=4, levels=32, random_state=0, **options).fit(X[:100], y[:100])
     alone = [model.predict(row[None])[0] for row in X[::7]]
     assert model.predict(np.r_[X, 1e307 * np.sign(X)])[: len(X) : 7].tolist() == alone
 
 
-@given(seeds, st.sampled_from(["rdab", "dab", "classic"]), st.sampled_from([1, 4, 64]))
+@given(seeds, st.sampled_from(["rdab", "dab", "classic", "vote"]), st.sampled_from([1, 4, 64]))
 def test_the_prediction_is_the_most_probable_class(seed, bleaching, bits):
     X, y = blobs(seed, 4, rows=100)
     model = DRASiWClassifier(bits, 16, bleaching, random_state=seed).fit(X[:40], y[:40])
@@ -232,6 +285,9 @@ def test_the_prediction_is_the_most_probable_class(seed, bleaching, bits):
     [
         ({"bits": 0}, (4, 2), "bits must be"),
         ({"bits": 2.5}, (4, 2), "bits must be"),
+        ({"bits": ()}, (4, 2), "bits must be"),
+        ({"rams": 10**9}, (4, 2), "rams must be"),
+        ({"encoding": "none"}, (4, 2), "encoding must be"),
         ({"bits": 1025}, (4, 2), "from 1 to 1,024"),
         ({"levels": 10**9}, (4, 2), "levels must be"),
         ({"bleaching": "none"}, (4, 2), "bleaching must be"),

@@ -1,17 +1,19 @@
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
+from conftest import CATALOGUE, CONFIG
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from dichotomies import DRASiWClassifier, HierarchicalDRASiWClassifier
+from dichotomies.data.catalogue import DOWNLOADS
 from dichotomies.data.prepared import Dataset, stratified_folds
+from dichotomies.data.preparing import prepare
+from dichotomies.experiments.mental_beyond import nested_options, run_beyond
 from dichotomies.experiments.mental_examples import image_intensities, scored_splits
 from dichotomies.experiments.mental_grid import choose_grid_point, f1_score, grid_points
 from dichotomies.experiments.mental_study import (
@@ -21,9 +23,9 @@ from dichotomies.experiments.mental_study import (
     run_study,
     size_tree,
 )
+from dichotomies.files import write_rows
 from dichotomies.jobs import InputError
 
-CONFIG = yaml.safe_load((Path(__file__).parents[1] / "config" / "config.yaml").read_text())
 READINGS = CONFIG["mental_images"]["readings"]
 GRID = {**CONFIG["mental_images"]["grid"], "bits": [2, 8], "levels": [4, 16]}
 MODELS = {"flat": DRASiWClassifier, "hierarchical": HierarchicalDRASiWClassifier}
@@ -158,3 +160,34 @@ def test_examples_use_the_labels(dataset):
     assert image.intensity.values == pytest.approx(scaled[dataset.y == 2].mean(axis=0), abs=1e-3)
     with pytest.raises(InputError, match=r"names the classes \['z'\]"):
         image_intensities(dataset, 16, ["a", "z"])
+
+
+def test_shuttles_root_parts_the_three_rarest_classes_from_the_rest(mirror):
+    name = "keel/shuttle"
+    (file,) = CATALOGUE.files(name, {})
+    shuttle = prepare(name, CATALOGUE.recipe(name, {}), file.replace(DOWNLOADS, str(mirror)))
+    root = [row for row in scored_splits(shuttle, 2048, READINGS) if row["depth"] == 0]
+    assert len(root) == 35
+    assert (root[0]["first"], root[0]["second"]) == ('["2", "6", "7"]', '["1", "3", "4", "5"]')
+
+
+def test_options_are_chosen_without_test_rows_and_match_the_classifier(dataset):
+    split, grid = dataset.split(dataset.given_folds == 1), {**GRID, "max_lookups": 2000}
+    results = list(nested_options(split, grid, 3, "macro"))
+    for _, f1, options in results:
+        model = DRASiWClassifier(**options._asdict(), random_state=3).fit(*split[:2])
+        assert f1 == f1_score(split.y_test, model.predict(split.X_test))
+    changed = nested_options(split._replace(X_test=-split.X_test), grid, 3, "macro")
+    for (_, f1, options), (_, other_f1, other_options) in zip(results, changed, strict=True):
+        assert options == other_options
+        assert f1 > other_f1
+
+
+def test_beyond_lists_the_papers_systems_and_the_forest(dataset, tables, tmp_path):
+    write_rows(tmp_path / "scores.csv", tables["scores"].to_dict("records"))
+    grid = {**GRID, "max_lookups": 500}
+    rows = pd.DataFrame(run_beyond(dataset, tmp_path / "scores.csv", grid, "macro", "held_out"))
+    assert rows.groupby("variant").fold.nunique().tolist() == [5] * 7
+    nested = tables["scores"].query("selection == 'nested'")
+    assert rows[rows.variant.isin(MODELS)].f1.tolist() == nested.f1.tolist()
+    assert rows.query("variant == 'random forest'").f1.mean() > 0.4

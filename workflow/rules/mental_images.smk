@@ -123,3 +123,41 @@ use rule mental_collect as mental_collect_sensitivity with:
         f"{RESULTS}/sensitivity/mental_images.csv",
     log:
         f"{LOGS}/mental_collect/sensitivity.log",
+
+
+rule mental_beyond:
+    input:
+        dataset=PREPARED,
+        scores=rules.mental_study.output.scores,
+    output:
+        f"{RESULTS}/beyond/parts/drasiw/{{dataset}}.csv",
+    log:
+        f"{LOGS}/mental_beyond/{{dataset}}.log",
+    benchmark:
+        f"{BENCHMARKS}/mental_beyond/{{dataset}}.tsv"
+    conda:
+        PROJECT / "environment.yml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(15),
+    params:
+        grid=MENTAL["grid"],
+        f1=MENTAL["readings"]["f1"],
+        group=lambda wildcards: (
+            "development"
+            if wildcards.dataset in config["beyond"]["drasiw_development"]
+            else "held_out"
+        ),
+        code=code_hash("experiments/mental_beyond.py"),
+    script:
+        "../scripts/mental_beyond.py"
+
+
+use rule mental_collect as mental_collect_beyond with:
+    input:
+        expand(rules.mental_beyond.output, dataset=MENTAL["datasets"]),
+    output:
+        f"{RESULTS}/beyond/drasiw.csv",
+    log:
+        f"{LOGS}/mental_collect/beyond.log",

@@ -6,8 +6,8 @@ from numpy import int32, uint32
 from dichotomies.jit import inner, kernel
 from dichotomies.tree import Dichotomy
 
-BLEACHINGS = ("rdab", "dab", "classic")
-_RDAB, _DAB, _CLASSIC = range(3)
+BLEACHINGS = ("rdab", "dab", "classic", "vote")
+_RDAB, _DAB, _CLASSIC, _VOTE = range(4)
 _RESPONSE_PARTS = 100  # a response decides when it leads by one part in so many: ε = 0.01
 _FREQUENCY_PARTS = 10  # φ = 0.1
 
@@ -24,11 +24,29 @@ def _lead(values: np.ndarray, parts: int) -> tuple[int, bool]:
 
 
 @inner
-def _weigh(values: np.ndarray, best: int, parts: int, evidence: np.ndarray) -> int:
-    """Record each class's shortfall from the best, in units of the lead that would decide."""
+def _weigh(values: np.ndarray, best: int, evidence: np.ndarray) -> int:
+    """Record each class's value as a part of the best one."""
     for k in range(len(values)):
-        evidence[k] = parts * (values[k] - values[best]) / values[best]
+        evidence[k] = values[k] / values[best]
     return best
+
+
+@inner
+def _vote(found: np.ndarray, sizes: np.ndarray, votes: np.ndarray) -> None:
+    """Each RAM shares one vote among the classes, by the part of their rows that it counted."""
+    classes, rams = found.shape
+    totals = np.empty(rams)
+    for ram in range(rams):
+        totals[ram] = 1e-300  # a RAM that counted nothing adds 0, not 0/0
+    for k in range(classes):
+        per_row = 1 / sizes[k]
+        for ram in range(rams):
+            totals[ram] += found[k, ram] * per_row
+    for k in range(classes):
+        vote = 0.0
+        for ram in range(rams):
+            vote += found[k, ram] / totals[ram]
+        votes[k] = vote / sizes[k]
 
 
 @inner
@@ -46,22 +64,25 @@ def _bleach(
             responses[k] = response
         best, decided = _lead(responses, _RESPONSE_PARTS)
         if responses[best] == 0:
-            return leader if leader >= 0 else _weigh(sizes, _lead(sizes, 1)[0], 2, evidence)
+            return leader if leader >= 0 else _weigh(sizes, _lead(sizes, 1)[0], evidence)
+        if rule == _VOTE:
+            _vote(found, sizes, frequencies)
+            return _weigh(frequencies, _lead(frequencies, 1)[0], evidence)
         if decided or leader < 0 or rule != _CLASSIC:
-            leader = _weigh(responses, best, _RESPONSE_PARTS, evidence)
+            leader = _weigh(responses, best, evidence)
         if decided:
             return leader
         if rule == _RDAB:
             for k in range(classes):
                 total = 0
                 for ram in range(rams):
-                    total += found[k, ram] if found[k, ram] >= threshold else int32(0)
+                    total += found[k, ram] * (found[k, ram] >= threshold)
                 frequencies[k] = total / sizes[k]
             most, decided = _lead(frequencies, _FREQUENCY_PARTS)
             if decided:
-                return _weigh(frequencies, most, _FREQUENCY_PARTS, evidence)
+                return _weigh(frequencies, most, evidence)
         # Classic bleaching skips the thresholds at which no response would change.
-        rise = 2**31 if rule == _CLASSIC else 0
+        rise = uint32(2**31 if rule == _CLASSIC else 0)
         for k in range(classes):
             tied = _RESPONSE_PARTS * (responses[best] - responses[k]) < responses[best]
             if tied or (rule == _CLASSIC and responses[k] > 0):
@@ -117,7 +138,7 @@ class Decider:
             self.sides[node] = self.sides[a] | self.sides[b]
 
     def __call__(self, found: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's class and, if flat, how far each class fell short in the deciding step."""
+        """Each row's class and, if flat, each class's part of the value that decided."""
         answers, evidence = np.empty(len(found), np.int64), np.zeros(found.shape[:2])
         sizes = self.sizes.astype(np.float64)
         _decide(found, sizes, self.rule, self.sides, self.children, answers, evidence)

@@ -1,6 +1,6 @@
 """DRASiW as scikit-learn classifiers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -10,29 +10,45 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from dichotomies.drasiw.bleaching import BLEACHINGS, Decider
-from dichotomies.drasiw.encoding import TrainingSet
-from dichotomies.drasiw.memory import Memory
+from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS, TrainingSet, check_count
+from dichotomies.drasiw.memory import Memory, ram_widths
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch
 from dichotomies.jobs import InputError
+
+_SHARPNESS = 8  # a class that falls 10% short of the best is about half as probable
 
 
 class _DRASiW(ClassifierMixin, BaseEstimator):
     def __init__(
-        self, bits: int = 16, levels: int = 256, bleaching: str = "rdab", random_state: Any = None
+        self,
+        bits: int | Sequence[int] = 16,
+        levels: int = 256,
+        bleaching: str = "rdab",
+        random_state: Any = None,
+        *,
+        encoding: str = "linear",
+        rams: int | None = None,
     ) -> None:
         self.bits = bits
         self.levels = levels
         self.bleaching = bleaching
         self.random_state = random_state
+        self.encoding = encoding
+        self.rams = rams
 
     def fit(self, X: Any, y: Any) -> Self:
         """Count the addresses of the training rows."""
-        if self.bleaching not in BLEACHINGS:
-            raise InputError(f"bleaching must be one of {BLEACHINGS}, not {self.bleaching!r}.")
+        for name, allowed in (("bleaching", BLEACHINGS), ("encoding", ENCODINGS)):
+            if getattr(self, name) not in allowed:
+                raise InputError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}.")
+        widest, wires = max(ram_widths(self.bits)), None
+        if self.rams is not None:
+            check_count("rams", self.rams, MAX_ROW_BITS // widest)
+            wires = int(self.rams) * widest
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
-        rows = TrainingSet.encode(X, y, self.levels)
-        self.permutation_ = rows.permutation(self.random_state)
+        rows = TrainingSet.encode(X, y, self.levels, self.encoding)
+        self.permutation_ = rows.permutation(self.random_state, wires)
         self._memory = Memory.train(rows, self.permutation_, self.bits)
         self._thermometer = rows.thermometer
         self.classes_ = rows.classes
@@ -61,14 +77,21 @@ class DRASiWClassifier(_DRASiW):
 
     Parameters
     ----------
-    bits : int, default=16
-        The bits that address one RAM (n in the paper).
+    bits : int or sequence of int, default=16
+        The bits that address one RAM (n in the paper). RAMs take several values in turn.
     levels : int, default=256
         The bits of each feature's thermometer code (z).
-    bleaching : {"rdab", "dab", "classic"}, default="rdab"
-        How near ties are resolved. "rdab" is a reconstruction of Coda et al.'s rDAB_r.
+    bleaching : {"rdab", "dab", "classic", "vote"}, default="rdab"
+        How counters become a decision. "rdab" is a reconstruction of Coda et al.'s rDAB_r.
+        Under "vote", each RAM shares a vote by its counters, divided by the classes' sizes.
     random_state : int, numpy generator or None, default=None
         Seeds the permutation of the bits.
+    encoding : {"linear", "informative", "discriminant"}, default="linear"
+        "linear" has levels of equal width. "informative" cuts more finely where rows are dense,
+        and gives more bits to features that separate the classes. "discriminant" does the same
+        after adding Fisher's linear discriminants to the features.
+    rams : int or None, default=None
+        The RAMs of a discriminator. By default there are just enough for a row's bits.
 
     Attributes
     ----------
@@ -89,7 +112,8 @@ class DRASiWClassifier(_DRASiW):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Uncalibrated probabilities from the step that decided. The prediction has the largest."""
-        return softmax(np.vstack([evidence for _, evidence in self._decisions(X)]) / 2, axis=1)
+        evidence = np.vstack([evidence for _, evidence in self._decisions(X)])
+        return softmax(_SHARPNESS * evidence, axis=1)
 
 
 class HierarchicalDRASiWClassifier(_DRASiW):

@@ -4,45 +4,48 @@ No bit matrix is built: addresses come straight from the levels, for many rows a
 with m counters has m hash buckets, and a bucket's counters lie side by side.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy import int16, uint16, uint32, uint64
+from numpy import int16, int32, uint16, uint32, uint64
 
-from dichotomies.drasiw.encoding import TrainingSet, check_count
+from dichotomies.drasiw.encoding import MAX_LEVELS, TrainingSet, check_count
 from dichotomies.jit import inner, kernel
 from dichotomies.jobs import InputError
 
 MAX_BITS = 1024
 MAX_COUNTERS = 2**28  # of 20 bytes each
-_BLOCK_COUNTERS = 2**21  # looked up at a time
+_BLOCK_COUNTERS = 2**23  # looked up at a time
+_CHUNK = 2048  # rows addressed at a time
+_TILE = 16  # RAMs whose counters fill one line of the CPU's cache
 _ODD = uint64(0x9E3779B97F4A7C15)  # multiplying by it spreads addresses and merges none
 _HALF = uint64(32)
 
 
 @inner
-def _address(
-    codes: np.ndarray, wires: np.ndarray, ram: int, word: np.ndarray, keys: np.ndarray
-) -> None:
+def _address(codes: np.ndarray, wires: np.ndarray, ram: int, keys: np.ndarray) -> None:
     """Set `keys` to the rows' scrambled addresses. Beyond 64 bits they are hashes."""
-    rows, bits = codes.shape[1], wires.shape[1]
-    for row in range(rows):
-        keys[row] = 0
-    for first in range(0, bits, 16):  # narrow words, so that one instruction serves many rows
-        for row in range(rows):
-            word[row] = 0
-        for bit in range(first, min(first + 16, bits)):
-            feature, step = uint32(wires[ram, bit, 0]), int16(wires[ram, bit, 1])
+    bits = wires.shape[1]
+    word = np.empty(_CHUNK, uint16)  # narrow, so that one instruction serves many rows
+    for start in range(0, len(keys), _CHUNK):
+        rows, at = min(_CHUNK, len(keys) - start), uint64(start)
+        for first in range(0, bits, 16):
             for row in range(rows):
-                word[row] = uint16(word[row] + word[row]) + uint16(codes[feature, row] > step)
-        shift = uint64(first % 64)
-        for row in range(rows):
-            keys[row] ^= uint64(word[row]) << shift
-        if shift == 48 or first + 16 >= bits:
+                word[row] = 0
+            for bit in range(first, min(first + 16, bits)):
+                feature, step = uint32(wires[ram, bit, 0]), int16(wires[ram, bit, 1])
+                for row in range(rows):
+                    on = codes[feature, at + uint64(row)] > step
+                    word[row] = uint16(word[row] + word[row]) + uint16(on)
             for row in range(rows):
-                key = keys[row] * _ODD
-                keys[row] = (key ^ (key >> _HALF)) * _ODD
+                key = keys[at + uint64(row)] if first else uint64(0)
+                if first % 64 == 0 and first:
+                    key *= _ODD
+                    key = (key ^ (key >> _HALF)) * _ODD
+                key ^= uint64(word[row]) << uint64(first % 64)
+                keys[at + uint64(row)] = key * _ODD if first + 16 >= bits else key
 
 
 @inner
@@ -61,7 +64,7 @@ def _train(
 ) -> bool:
     """Fill the last three arrays, and say whether they were large enough."""
     rows, one = codes.shape[1], uint64(1)
-    word, keys = np.empty(rows, uint16), np.empty(rows, uint64)
+    keys = np.empty(rows, uint64)
     seen, tallies = np.empty(rows + 1, uint64), np.empty(rows + 1, uint64)
     largest = 0
     for size in sizes:
@@ -74,7 +77,7 @@ def _train(
         table[slot] = 0
     offsets[0] = 0
     for ram in range(len(wires)):
-        _address(codes, wires, ram, word, keys)
+        _address(codes, wires, ram, keys)
         base, used, row = uint64(offsets[ram]), one, uint64(0)
         for label in range(len(sizes)):
             first, empty = base + used, uint64(label) << _HALF
@@ -121,18 +124,56 @@ def _look_up(
     counters: np.ndarray,
     found: np.ndarray,
 ) -> None:
-    rows = codes.shape[1]
-    word, keys = np.empty(rows, uint16), np.empty(rows, uint64)
-    for ram in range(len(wires)):
-        _address(codes, wires, ram, word, keys)
-        base, count = uint64(offsets[ram]), uint64(offsets[ram + 1] - offsets[ram])
+    """Fill `found`. Rows often share an address, so recent addresses are searched for only once."""
+    rows, classes, width = found.shape
+    keys, memo = np.empty(rows, uint64), np.empty(4 * rows, uint32)
+    # The counters of each address met in a tile of RAMs. Entry 0 stands for the padding.
+    met, known = np.empty((_TILE * rows + 1, classes), int32), np.empty(_TILE * rows + 1, uint64)
+    entries = np.empty((_TILE, rows | 16), uint32)
+    for k in range(classes):
+        met[0, k] = 0
+    for tile in range(0, width, _TILE):
+        used = uint64(1)
+        for slot in range(len(memo)):
+            memo[slot] = 0
+        for lane in range(_TILE):
+            ram = tile + lane
+            if ram >= len(wires):
+                for row in range(rows):
+                    entries[lane, row] = 0
+                continue
+            _address(codes, wires, ram, keys)
+            base, count, first = uint64(offsets[ram]), uint64(offsets[ram + 1] - offsets[ram]), used
+            # Reading each bucket once, without branches, lets the waits for memory overlap.
+            for row in range(rows):
+                place = starts[base + _bucket(keys[row], count)]
+                entries[lane, row] = counters[min(place, base + count - uint64(1)), 0]
+            for row in range(rows):
+                key = keys[row]
+                recent = _bucket(key, uint64(len(memo)))
+                if memo[recent] < first or known[memo[recent]] != key:
+                    memo[recent], known[used] = used, key
+                    for k in range(classes):
+                        met[used, k] = 0
+                    bucket = base + _bucket(key, count)
+                    for i in range(starts[bucket], starts[bucket + uint64(1)]):
+                        address, tally = counters[uint64(i), 0], counters[uint64(i), 1]
+                        met[used, tally >> _HALF] += uint32(tally) * (address == key)
+                    used += uint64(1)
+                entries[lane, row] = memo[recent]
         for row in range(rows):
-            key = keys[row]
-            bucket = base + _bucket(key, count)
-            for place in range(starts[bucket], starts[bucket + uint64(1)]):
-                if counters[uint64(place), 0] == key:
-                    tally = counters[uint64(place), 1]
-                    found[row, tally >> _HALF, ram] = uint32(tally)
+            for lane in range(_TILE):
+                entry, column = entries[lane, row], uint64(tile + lane)
+                for k in range(classes):
+                    found[row, k, column] = met[entry, k]
+
+
+def ram_widths(bits: Any) -> list[int]:
+    """The numbers of bits that the RAMs have in turn."""
+    widths = list(bits) if np.ndim(bits) == 1 and len(bits) else [bits]
+    for width in widths:
+        check_count("bits", width, MAX_BITS)
+    return [int(width) for width in widths]
 
 
 @dataclass(frozen=True)
@@ -144,12 +185,16 @@ class Memory:
     counters: np.ndarray  # pairs: the address, and the class × 2³² + the count
 
     @classmethod
-    def train(cls, rows: TrainingSet, permutation: np.ndarray, bits: int) -> "Memory":
+    def train(
+        cls, rows: TrainingSet, permutation: np.ndarray, bits: int | Sequence[int]
+    ) -> "Memory":
         """Cut the permutation into RAMs, of which the last wraps round, and count addresses."""
-        check_count("bits", bits, MAX_BITS)
-        rams = -(-len(permutation) // int(bits))
-        wiring = np.resize(permutation.astype(np.int32), (rams, int(bits)))
+        widths = ram_widths(bits)
+        rams = -(-len(permutation) // max(widths))
+        wiring = np.resize(permutation.astype(np.int32), (rams, max(widths)))
         wires = np.stack(np.divmod(wiring, rows.thermometer.levels), axis=2)
+        for turn, width in enumerate(widths):  # a narrower RAM's spare bits are never on
+            wires[turn :: len(widths), width:, 1] = MAX_LEVELS
         # Room for the worst case costs nothing: pages that are never written take no memory.
         room = min(rams * rows.codes.shape[1], MAX_COUNTERS)
         offsets = np.empty(rams + 1, np.int64)
@@ -167,13 +212,12 @@ class Memory:
         """
         # Read-only arrays, as from a memory map, would be a second signature for the kernel.
         stored = (self.wires, self.offsets, self.starts, self.counters)
-        tables = [np.require(array, requirements="CW") for array in stored]
-        width = 16 * (-(-len(self.wires) // 16) | 1)  # an odd stride spreads over the CPU's cache
-        step = min(max(_BLOCK_COUNTERS // (len(self.sizes) * width), 1), 512, codes.shape[1])
+        tables = [np.require(array, requirements=("C", "W")) for array in stored]
+        width = _TILE * (-(-len(self.wires) // _TILE) | 1)  # an odd stride spreads over the cache
+        step = min(max(_BLOCK_COUNTERS // (len(self.sizes) * width), 1), _CHUNK, codes.shape[1])
         buffer = np.empty((step, len(self.sizes), width), np.int32)
         for first in range(0, codes.shape[1], step):
             block = codes[:, first : first + step].copy()
             found = buffer[: block.shape[1]]
-            found.fill(0)
             _look_up(block, *tables, found)
             yield found

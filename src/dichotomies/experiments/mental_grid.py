@@ -1,7 +1,6 @@
 """Scoring DRASiW's two systems on a grid of n (bits) and z (levels), and choosing a point."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,8 +19,7 @@ Point = tuple[int, int]  # bits, levels
 System = tuple[str, Dichotomy | None]  # the bleaching, and the tree unless it is flat
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     bleaching: str = "rdab"
     f1: str = "macro"
     score: ScoreReading = ScoreReading()
@@ -72,8 +70,8 @@ def inner_splits(X: np.ndarray, y: np.ndarray, grid: Mapping[str, Any]) -> Itera
 class EncodedSplit:
     """A split at one number of levels. Trees are over positions in `rows.classes`."""
 
-    def __init__(self, split: Split, levels: int) -> None:
-        self.rows = TrainingSet.encode(split.X_train, split.y_train, levels)
+    def __init__(self, split: Split, levels: int, encoding: str = "linear") -> None:
+        self.rows = TrainingSet.encode(split.X_train, split.y_train, levels, encoding)
         self.test_codes = self.rows.thermometer.encode(split.X_test)
 
     def trees(self, readings: Iterable[ScoreReading]) -> dict[ScoreReading, Dichotomy]:
@@ -81,7 +79,7 @@ class EncodedSplit:
         return {each: SplitSearch(images, self.rows.sizes, each).tree for each in set(readings)}
 
     def predict(
-        self, permutation: np.ndarray, bits: int, systems: Iterable[System]
+        self, permutation: np.ndarray, bits: int | Sequence[int], systems: Iterable[System]
     ) -> dict[System, np.ndarray]:
         """Every system's predictions, from one pass of training and one of look-ups."""
         deciders = {system: Decider(self.rows.sizes, *system) for system in set(systems)}

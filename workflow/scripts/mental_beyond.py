@@ -1,0 +1,9 @@
+from dichotomies.data.prepared import Dataset
+from dichotomies.experiments.mental_beyond import run_beyond
+from dichotomies.files import write_rows
+from dichotomies.jobs import job
+
+with job(snakemake):
+    dataset, params = Dataset.load(snakemake.input.dataset), snakemake.params
+    rows = run_beyond(dataset, snakemake.input.scores, params.grid, params.f1, params.group)
+    write_rows(snakemake.output[0], rows)
