@@ -12,8 +12,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up_results import PROJECT, PUBLISHED, full_config, make_up
+from made_up_results import PROJECT, PUBLISHED, comparison, full_config, make_up
 
+from dichotomies.files import write_rows
 from dichotomies.jobs import InputError
 from dichotomies.reporting import own, publishing, sections
 from dichotomies.reporting.origin import checkout
@@ -188,6 +189,15 @@ def test_reach_takes_the_best_affordable_tree_of_the_development_datasets(tmp_pa
     assert results["centroids (logistic)"] == ["met", "met", "met", "missed"]
     assert results["local search (logistic)"] == ["missed", "missed", "met", "missed"]
     assert {"ranks_development", "ranks_held_out", "cost_confirmation"} <= set(found)
+
+
+def test_beyond_needs_none_of_the_papers_datasets(tmp_path):
+    (tmp_path / "beyond").mkdir()
+    comparison({"mine": "own"}).to_csv(tmp_path / "beyond/scores.csv", index=False)
+    write_rows(tmp_path / "beyond/drasiw.csv", [])
+    found = blocks(tmp_path, full_config(), "beyond")
+    assert "reach" not in found
+    assert found["ranking_own"].numbers["accuracy"].is_monotonic_decreasing
 
 
 def test_time_counts_only_the_jobs_of_the_current_config(full, tmp_path):

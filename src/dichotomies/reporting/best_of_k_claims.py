@@ -62,13 +62,13 @@ class Evidence:
         ]
 
     def wins(self, printed: bool = False) -> Finding:
-        lead = self._lead("logistic", printed)[BEST_OF[2:]]
+        lead = self._lead("logistic", printed).filter(BEST_OF[2:])
         margin = ROUNDING if printed else TIE
         wins = (lead > margin).sum()
         most = wins > len(lead) / 2
         text = (
-            f"leads by over {margin} on {listing(wins)} of {len(lead)} at K = {listing(K[2:])}; "
-            f"at K = 100 the mean difference is {mean_interval(lead['Bo100']).text()}"
+            f"{listing(lead)}: ahead by over {margin} on {listing(wins)} of {len(lead)} datasets; "
+            f"{_last(lead)} − RPND {mean_interval(lead[_last(lead)]).text()}"
         )
         return Finding(text, grade(most.all(), most.any()))
 
@@ -88,16 +88,16 @@ class Evidence:
         return Finding(text, grade((place <= TOP).all(), (place <= len(ratio) / 2).all()))
 
     def rises(self) -> Finding:
-        means = _wide(self.accuracy["mean"], "logistic")[BEST_OF]
-        rise = mean_interval(means["Bo100"] - means["Bo1"])
+        means = _wide(self.accuracy["mean"], "logistic").filter(BEST_OF)
+        rise = mean_interval(means[_last(means)] - means["Bo1"])
         steady = not (means.mean().diff() < -TIE).any()
-        text = f"means {listing(map(number, means.mean()))}; Bo100 − Bo1 {rise.text()}"
+        text = f"means {listing(map(number, means.mean()))}; {_last(means)} − Bo1 {rise.text()}"
         return Finding(text, grade(steady and rise.low > 0, rise.low > 0))
 
     def comparable(self) -> Finding:
-        lead = self._lead("cart")[BEST_OF]
+        lead = self._lead("cart").filter(BEST_OF)
         distance = lead.mean().abs()
-        widest, close = distance.idxmax(), distance <= COMPARABLE
+        widest, close = distance.idxmax() if len(distance) else "Bo1", distance <= COMPARABLE
         text = f"largest mean difference {mean_interval(lead[widest]).text()}, for {widest}"
         return Finding(text, grade(close.all(), close.any()))
 
@@ -120,7 +120,9 @@ class Evidence:
         return Finding(text, grade(ours.low > MORE_SPREAD, ours.low > 1))
 
     def cells(self, methods: list[str]) -> Finding:
-        return agreement(self.accuracy["mean"], self.printed.loc[:, :, methods])
+        return agreement(
+            self.accuracy["mean"], self.printed[self.printed.index.isin(methods, "method")]
+        )
 
     def _lead(self, learner: str, printed: bool = False) -> pd.DataFrame:
         means = _wide(self.accuracy["mean"], learner)
@@ -130,6 +132,11 @@ class Evidence:
     def _time_ratio(self) -> pd.Series:
         seconds = _wide(self.seconds, "logistic")
         return seconds["Bo5"] / seconds["RPND"]
+
+
+def _last(columns: pd.DataFrame) -> str:
+    """Bo100, or the largest K of a reduced run."""
+    return next(reversed(columns.columns), BEST_OF[-1])
 
 
 def _wide(cells: pd.Series, learner: str) -> pd.DataFrame:

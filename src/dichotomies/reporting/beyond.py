@@ -28,7 +28,10 @@ Reach = Iterator[tuple[str, str, str, bool]]  # model, target, measured, met
 
 
 def section(run: Run) -> Blocks:
-    scores, drasiw = run.read("beyond/scores"), run.read("beyond/drasiw")
+    scores, drasiw = (
+        run.read(name) if run.has_rows(name) else pd.DataFrame(columns=["group"])
+        for name in ("beyond/scores", "beyond/drasiw")
+    )
     if not has_papers_data(run.config):
         yield OTHER_DATA
     yield Paragraph(
@@ -37,12 +40,12 @@ def section(run: Run) -> Blocks:
     )
     yield from _reach(run, scores, drasiw)
     for group, subject in GROUPS.items():
-        means = per_dataset(scores[scores["group"] == group])
-        if len(means):
+        if len(rows := scores[scores["group"] == group]):
             yield Heading(f"On {subject}")
-            yield from _group(group, subject, means)
-    yield Heading("DRASiW variants")
-    yield from _drasiw(drasiw)
+            yield from _group(group, subject, per_dataset(rows))
+    if len(drasiw):
+        yield Heading("DRASiW variants")
+        yield from _drasiw(drasiw)
 
 
 def _group(group: str, subject: str, means: pd.DataFrame) -> Blocks:
@@ -79,10 +82,12 @@ def _reach(run: Run, scores: pd.DataFrame, drasiw: pd.DataFrame) -> Blocks:
         needed = set(map(name_of, PROTOCOL[paper]["datasets"]))
         return set(papers_datasets(run.config, paper)) == needed == set(rows["dataset"])
 
-    paper = scores[scores["group"].isin(PAPER_GROUPS)]
-    enough = complete("best_of_k", paper) and paper["seed"].nunique() >= LEAST_SEEDS
-    studies = [(_tree_reach(scores, learner), enough) for learner in LEARNERS]
-    studies.append((_drasiw_reach(drasiw), complete("mental_images", drasiw)))
+    studies = []
+    if len(paper := scores[scores["group"].isin(PAPER_GROUPS)]):
+        enough = complete("best_of_k", paper) and paper["seed"].nunique() >= LEAST_SEEDS
+        studies += [(_tree_reach(scores, learner), enough) for learner in LEARNERS]
+    if len(drasiw):
+        studies.append((_drasiw_reach(drasiw), complete("mental_images", drasiw)))
     rows = [
         [*row, ("met" if met else "missed") if judged else TOO_SMALL]
         for reach, judged in studies

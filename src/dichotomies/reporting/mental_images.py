@@ -103,7 +103,7 @@ def _splits(run: Run, splits: pd.DataFrame) -> Blocks:
         twins = [node for _, node in printed[printed["depth"] == depth].groupby("node")]
         panels = []
         for position, node in enumerate(nodes):
-            title = f"node {position + 1} of the second level" if depth else "root"
+            title = f"level 2, node {position + 1}" if depth else "root"
             panels.append(_split_panel(node, title))
             if is_shuttle and position < len(twins):
                 panels[-1].beside = _split_panel(twins[position], "as published")
@@ -116,7 +116,12 @@ def _splits(run: Run, splits: pd.DataFrame) -> Blocks:
             + ("" if nodes else " The tree has no such level."),
             ours.sort_values("node", kind="stable")[["node", "first", "second", "score", "chosen"]],
             panels,
-            "The paper numbers the classes its own way, so groups are not compared or marked.",
+            "The paper numbers the classes its own way, and scores grow with its unknown z, so no "
+            "cell is marked. If it numbers them by first appearance in UCI's file, its 0 to 6 are "
+            "our 2, 4, 1, 5, 3, 7 and 6. A match at the root is weak evidence, because on raw "
+            "counts the score mostly follows class size."
+            if depth == 0
+            else "",
         )
     if points:
         shown = pd.concat(points).assign(panel="Score / the node's best score", dataset="")
@@ -192,7 +197,7 @@ def _permutations(scores: pd.DataFrame, names: list[str]) -> Blocks:
     yield Figure(
         "permutations",
         f"Δr under {deltas.shape[1]} permutations of the input bits, at the nested n and z. Its "
-        f"sign changes on {unstable} of {len(deltas)} datasets, and its mean over the datasets is "
+        f"sign changes on {unstable} of {len(deltas)} datasets, and their overall means are "
         f"{listing(number(mean, '+.4f') for mean in deltas.mean())}.",
         plots.dots(points, "delta", "kind", "Δr"),
     )

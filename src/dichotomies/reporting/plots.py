@@ -8,6 +8,7 @@ import pandas as pd
 import scikit_posthocs
 import seaborn as sns
 from matplotlib.figure import Figure as Drawing
+from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
 from dichotomies.reporting.model import Figure
@@ -68,10 +69,14 @@ def tree(structure: Dichotomy, width: float = WIDTH) -> Drawing:
 
 def dots(points: pd.DataFrame, value: str, hue: str, label: str) -> Drawing:
     """One line for each dataset, with its differences as dots round zero."""
-    drawing, (ax,) = canvas(1.2 + 0.22 * points["dataset"].nunique())
+    drawing, (ax,) = canvas(1.2 + 0.26 * points["dataset"].nunique())
     ax.axvline(0, color="0.3", linewidth=0.8)
     palette = colours(points[hue])
-    sns.scatterplot(points, x=value, y="dataset", hue=hue, style=hue, palette=palette, ax=ax, s=32)
+    sns.stripplot(
+        points, x=value, y="dataset", hue=hue, palette=palette, dodge=True, jitter=False, s=4, ax=ax
+    )
+    for line in range(1, points["dataset"].nunique(), 2):
+        ax.axhspan(line - 0.5, line + 0.5, color="0.96", zorder=0)
     ax.set(xlabel=label, ylabel="", ylim=(points["dataset"].nunique() - 0.5, -0.5))
     legend_above(ax)
     return drawing
@@ -83,8 +88,8 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
     if log:
         points = points[(points["paper"] > 0) & (points["ours"] > 0)]
     panels = points.groupby("panel", sort=False)
-    drawing, axes = canvas(3.7, columns=len(panels))
-    drawing.set_figwidth(min(WIDTH, 4 * len(panels)))
+    drawing, axes = canvas(3.9, columns=len(panels))
+    drawing.set_figwidth(min(WIDTH, 4.5 * len(panels)))
     palette = colours(points["kind"])
     for ax, (title, part) in zip(axes, panels, strict=True):
         ends = np.array([f(part[["paper", "ours"]].to_numpy()) for f in (np.min, np.max)])
@@ -97,9 +102,11 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
             place = (row.paper, row.ours)
             ax.annotate(row.dataset, place, (4, 2), textcoords="offset points", size=7)
         ax.set(title=title, xlabel="Published", ylabel="Ours", box_aspect=1)
-        sns.move_legend(ax, "lower right", title="", handletextpad=0)
+        ax.get_legend().remove()
         for axis in "xy" if log else "":
             log_axis(ax, axis)
+    key = [Line2D([], [], marker="o", ls="", color=c, label=kind) for kind, c in palette.items()]
+    drawing.legend(handles=key, loc="outside lower center", ncols=3, handletextpad=0)
     return drawing
 
 

@@ -40,7 +40,7 @@ def cost_figure(name: str, subject: str, table: pd.DataFrame) -> Figure:
     table = table[table["datasets"] == table["datasets"].max()].reset_index()
     drawing, (ax,) = plots.canvas(max(3.2, 0.4 + 0.145 * len(table)))
     palette = plots.colours(["logistic", "cart", "drasiw", "forest", *table["learner"]])
-    key = []
+    key: list[Line2D] = []
     for row in table[::-1].itertuples():
         point, layer = (row.fit_seconds, row.accuracy), 3 + len(key)
         style = {"marker": "o", "color": palette[row.learner], "linestyle": ""}

@@ -29,10 +29,12 @@ def section(run: Run) -> Blocks:
         "was run is shown. The tests in the first paper's section compare Best-of-K with both our "
         "RPND and the printed column."
     )
-    yield Heading("Best-of-K")
-    yield from _best_of_k(run)
-    yield Heading("Mental images")
-    yield from _mental_images(run)
+    if run.has_rows("sensitivity/best_of_k"):
+        yield Heading("Best-of-K")
+        yield from _best_of_k(run)
+    if run.has_rows("sensitivity/mental_images"):
+        yield Heading("Mental images")
+        yield from _mental_images(run)
 
 
 def _best_of_k(run: Run) -> Blocks:

@@ -41,7 +41,9 @@ def sd_ratio(top: np.ndarray, bottom: np.ndarray) -> Estimate:
     generator = np.random.default_rng(0)
     sds = [[generator.choice(x, len(x)).std() for _ in range(1000)] for x in (top, bottom)]
     with np.errstate(divide="ignore", invalid="ignore"):
-        return Estimate(top.std() / bottom.std(), *np.quantile(np.divide(*sds), [0.025, 0.975]))
+        return Estimate(
+            top.std() / bottom.std(), *np.quantile(np.divide(sds[0], sds[1]), [0.025, 0.975])
+        )
 
 
 def paired_tests(differences: pd.DataFrame) -> pd.DataFrame:

@@ -25,5 +25,10 @@ class Run:
     def read(self, name: str) -> pd.DataFrame:
         return read_table(self.folder / f"{name}.csv")
 
+    def has_rows(self, name: str) -> bool:
+        """A study's file is empty when the config gives that half of it no dataset."""
+        with (self.folder / f"{name}.csv").open("rb") as file:
+            return bool(file.readline() and file.readline())
+
     def published(self, name: str) -> pd.DataFrame:
         return read_table(self.published_folder / f"{name}.csv")

@@ -12,6 +12,7 @@ HOLDS = "holds"
 IN_PART = "holds in part"
 FAILS = "does not hold"
 UNCHECKED = "cannot be checked"
+NOT_RUN = "not in this run"
 TOO_SMALL = "too small to judge"
 OTHER_DATA = Notice("This is not the papers' data, so nothing is compared with published values.")
 
@@ -54,7 +55,7 @@ def agreement(ours: pd.Series, printed: pd.Series) -> Finding:
     cells = (ours - printed).count()
     close = cells - far(ours, printed).sum()
     verdict = grade(close >= round(CLOSE_SHARE * cells, 6), close > cells / 2)
-    return Finding(f"{close} of {cells} cells within {CLOSE}", verdict)
+    return Finding(f"{close} of {cells} cells within {CLOSE}" if cells else NOT_RUN, verdict)
 
 
 def judge(checks: Iterable[Check], shortfalls: list[str], papers_data: bool) -> Blocks:
@@ -69,7 +70,7 @@ def judge(checks: Iterable[Check], shortfalls: list[str], papers_data: bool) -> 
         except KeyError:
             if not shortfalls:
                 raise
-            finding = Finding("not in this run", TOO_SMALL)
+            finding = Finding(NOT_RUN, TOO_SMALL)
         if shortfalls and finding.verdict != UNCHECKED:
             finding = Finding(finding.ours, TOO_SMALL)
         yield Claim(statement, paper, *finding)
