@@ -52,8 +52,32 @@ mental_images:
 
 own:
   datasets: {}
+  folds: 5
+  seeds: 3
 
 sensitivity:
+  best_of_k:
+    encoding:
+      datasets: [openml/vowel, openml/krkopt]
+      learners: [cart, logistic]
+      k: [1, 10]
+      seeds: 10
+      variants: {all: {one_hot: all}, none: {one_hot: none}, unshuffled: {shuffle: never}}
+    solver:
+      learners: [logistic]
+      k: [1]
+      seeds: 3
+      variants: {liblinear: {engine: sklearn}}
+    prediction:
+      learners: [cart, logistic]
+      k: [1, 10]
+      seeds: 5
+      variants: {hard: {prediction: hard}}
+    selection:
+      learners: [cart, logistic]
+      k: [10, 100]
+      seeds: 5
+      variants: {all_rows: {selection: all_rows}}
   mental_images:
     default: {}
     normalised_images: {images: normalised}
@@ -67,6 +91,34 @@ sensitivity:
     classic: {bleaching: classic}
 
 beyond:
+  seeds: 10
+  development:
+    [builtin/led24, openml/segment, openml/mfeat-fourier, openml/letter, openml/pendigits]
+  confirmation:
+    [keel/cleveland, keel/satimage, keel/glass, keel/winequality-red, keel/shuttle,
+     keel/winequality-white, keel/ecoli, keel/marketing, keel/texture, keel/movement_libras]
+  confirmation_methods: [Bo100, RPND, local search, multinomial]
+  methods:
+    Bo1: {model: best_of_k, options: {k: 1}}
+    Bo10: {model: best_of_k, options: {k: 10}}
+    Bo100: {model: best_of_k, options: {k: 100}}
+    RPND: {model: tree, options: {structure: random_pair}}
+    local search: {model: tree, options: {structure: local_search}}
+    Bo10 validated: {model: best_of_k, options: {k: 10, selection: validation}}
+    class balanced: {model: tree, options: {structure: class_balanced}}
+    data balanced: {model: tree, options: {structure: data_balanced}}
+    centroid: {model: tree, options: {structure: centroid}, seeds: 1}
+    best split: {model: tree, options: {structure: best_split}}
+    mental images: {model: tree, options: {structure: mental_images}, seeds: 1}
+    best 10 of 20: {model: ensemble, options: {heuristic: uniform, k: 20}}
+    10 RPND: {model: ensemble, options: {heuristic: random_pair}}
+    one against rest: {model: one_against_rest, seeds: 1}
+    one against one: {model: one_against_one, seeds: 1}
+    multinomial: {model: flat, learners: [logistic], seeds: 1}
+    flat: {model: flat, learners: [cart], seeds: 1}
+    random forest: {model: flat, learners: [forest], seeds: 1}
+    rDAB_r: {model: flat, learners: [drasiw], seeds: 1}
+    centroid over DRASiW: {model: tree, options: {structure: centroid}, learners: [drasiw], seeds: 1}
   drasiw_development:
     [keel/balance, keel/iris, keel/thyroid, keel/cleveland, keel/glass, keel/shuttle,
      keel/marketing, keel/yeast]

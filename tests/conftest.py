@@ -2,7 +2,15 @@ import os
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import settings
+
+from dichotomies.data.catalogue import DOWNLOADS, Catalogue
+from dichotomies.data.preparing import prepare
+
+PROJECT = Path(__file__).parents[1]
+CONFIG = yaml.safe_load((PROJECT / "config/config.yaml").read_text())
+CATALOGUE = Catalogue(PROJECT / "config/datasets.yaml")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -15,3 +23,9 @@ def mirror():
     if not folder or not Path(folder).is_dir():
         pytest.skip("needs the real datasets: set DICHOTOMIES_MIRROR to a folder that holds them")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session", params=CONFIG["best_of_k"]["datasets"])
+def first_paper_dataset(request, mirror):
+    files = [path.replace(DOWNLOADS, str(mirror)) for path in CATALOGUE.files(request.param, {})]
+    return prepare(request.param, CATALOGUE.recipe(request.param, {}), *files)

@@ -31,10 +31,11 @@ def write_rows(path: str | Path, rows: Sequence[Mapping[str, Any]]) -> None:
         writer.writerows(rows)
 
 
+def read_rows(path: str | Path) -> list[dict[str, str]]:
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 def concatenate(path: str | Path, parts: Sequence[str | Path]) -> None:
     """Join CSV files, leaving every value as it was written."""
-    rows: list[Mapping[str, Any]] = []
-    for part in parts:
-        with Path(part).open(encoding="utf-8", newline="") as file:
-            rows += csv.DictReader(file)
-    write_rows(path, rows)
+    write_rows(path, [row for part in parts for row in read_rows(part)])

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -18,8 +19,8 @@ def job(snakemake: Any) -> Iterator[None]:
     """Keep to the rule's threads and write its log. Warnings and errors reach the terminal too."""
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
-    handlers = [logging.FileHandler(snakemake.log[0], "w", encoding="utf-8"), terminal]
-    logging.basicConfig(format="%(levelname)s: %(message)s", handlers=handlers, force=True)
+    file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
+    logging.basicConfig(format="%(levelname)s: %(message)s", handlers=[file, terminal], force=True)
     logging.captureWarnings(True)
     log = logging.getLogger("dichotomies")
     log.setLevel(logging.INFO)
@@ -29,4 +30,5 @@ def job(snakemake: Any) -> Iterator[None]:
     except Exception as error:
         log.error("%s", error, exc_info=not isinstance(error, InputError))
         sys.exit(1)
-    log.info("Finished %s %s", snakemake.rule, dict(snakemake.wildcards.items()))
+    # Snakemake's benchmarks sample CPU time only twice a minute, so the report reads this line.
+    log.info("Finished after %.2f CPU-seconds", time.process_time())

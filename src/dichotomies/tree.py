@@ -1,15 +1,13 @@
 """The tree over the classes, and the uniform sampler."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from dichotomies import newick
-
-T = TypeVar("T")
 
 
 def _order(label: Any) -> tuple[bool, Any]:
@@ -49,7 +47,7 @@ class Dichotomy:
         for a, b in merges:
             size.append(size[a] + size[b])
             first.append(min(first[a], first[b]))
-        ordered = []
+        ordered: list[tuple[int, int]] = []
         for node in sorted(range(count, len(size)), key=lambda node: (size[node], first[node])):
             a, b = merges[node - count]
             new_id[node] = count + len(ordered)
@@ -107,7 +105,7 @@ class Dichotomy:
         """Read Newick text. It has no types, so pass `label=int` for numbered classes."""
         return cls.from_nested(newick.parse(text, label))
 
-    def reduce(self, leaf: Callable[[Any], T], join: Callable[[T, T], T]) -> T:
+    def reduce(self, leaf: Callable[[Any], Any], join: Callable[[Any, Any], Any]) -> Any:
         """Combine values from the leaves up to the root."""
         values = dict(enumerate(map(leaf, self.classes)))
         for node, (a, b) in enumerate(self.merges, len(self.classes)):
@@ -132,6 +130,13 @@ class Dichotomy:
     def relabel(self, labels: Any) -> "Dichotomy":
         """The same tree with each class `c` renamed to `labels[c]`."""
         return self._from_merges([labels[label] for label in self.classes], self.merges)
+
+    def restrict(self, labels: Mapping[Any, Any]) -> "Dichotomy":
+        """Like `relabel`, but the classes that `labels` does not name are pruned."""
+        kept = self.reduce(labels.get, lambda a, b: b if a is None else a if b is None else (a, b))
+        if kept is None:
+            raise ValueError("None of the tree's classes is left.")
+        return self.from_nested(kept)
 
     def draw(self, ax: Any = None) -> Any:
         """Draw the tree on matplotlib axes, and return them."""

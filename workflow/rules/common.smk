@@ -1,24 +1,31 @@
-import os
+import sys
 from pathlib import Path
 
-from dichotomies.experiments.stamps import code_hash
+from dichotomies.experiments import batches, settings
+from dichotomies.experiments.stamps import code_hash, learner_hash
+from dichotomies.jobs import InputError
 
 PROJECT = Path(workflow.basedir)
+try:
+    config.update(settings.checked(config, PROJECT))
+except InputError as error:
+    raise SystemExit(error) from None
+
 RESULTS = f"results/{config['run']}"
 LOGS = f"logs/{config['run']}"
 BENCHMARKS = f"{RESULTS}/benchmarks"
 PREPARED = f"data/prepared/{config['run']}/{{dataset}}.npz"
-
-OWN = dict(config["own"]["datasets"])
-if config["mental_images"]["alzheimer"]:
-    OWN["alzheimer"] = {"path": config["mental_images"]["alzheimer"]}
-    config["mental_images"]["datasets"].append("own/alzheimer")
-STUDIES = ["best-of-k", "mental-images"]
+OWN = settings.own_datasets(config)
+# Snakemake tells a Snakefile nothing about its targets, hence the command line.
+STUDIES = settings.studies(config, sys.argv, RESULTS)
 
 
 wildcard_constraints:
     dataset=r"(builtin|openml|keel|own)/[^/]+",
     learner="cart|logistic",
+    methods=r"(Bo[1-9]\d*|RPND)(\+(Bo[1-9]\d*|RPND))*",
+    seeds=batches.SPAN,
+    folds=batches.SPAN,
 
 
 def growing(first_request):

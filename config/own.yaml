@@ -1,0 +1,11 @@
+# Leaves out the papers' datasets, so that only those under own.datasets are run.
+run: own
+
+best_of_k:
+  datasets: []
+
+mental_images:
+  datasets: []
+
+beyond:
+  confirmation: []

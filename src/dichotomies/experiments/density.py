@@ -1,0 +1,26 @@
+"""Figure 2 of Melnikov and Hüllermeier: the test accuracy of many random trees."""
+
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from dichotomies.data.prepared import Dataset, stratified_folds
+from dichotomies.nodes import Nodes
+from dichotomies.seeds import seed_for
+from dichotomies.selection import candidates
+
+
+def score_random_trees(
+    dataset: Dataset, learner: str, count: int, readings: dict[str, str]
+) -> list[dict[str, Any]]:
+    """A stratified third of the rows is held out. Both learners get the same trees."""
+    X, y, X_test, y_test = dataset.split(stratified_folds(dataset.y, 3) == 0, readings["one_hot"])
+    present, y = np.unique(y, return_inverse=True)
+    nodes = Nodes(learner, X, y, readings["engine"], hard=readings["prediction"] == "hard")
+    trees = islice(candidates(nodes.classes, seed_for(dataset.name, "density")), count)
+    return [
+        {"dataset": dataset.name, "learner": learner, "tree": number}
+        | {"accuracy": float(np.mean(present[nodes.train(tree).predict(X_test)] == y_test))}
+        for number, tree in enumerate(trees)
+    ]

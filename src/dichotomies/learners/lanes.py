@@ -1,0 +1,187 @@
+"""Short vectors for numba, which LLVM maps to whatever vector registers the processor has.
+
+numba's own loop vectoriser loses about two thirds of the speed on the short loops of the node
+learners. Vectors support + − * /, with each other and with scalars. Positions are flat indices
+into C-contiguous arrays, and are not checked. After an edit here, delete `__pycache__`: numba
+watches only a kernel's own file.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+I32 = ir.IntType(32)
+
+
+def aligned(array: np.ndarray, dtype: Any) -> np.ndarray:
+    """A C-contiguous copy that starts on a cache line, so that no vector straddles two."""
+    size = array.size * np.dtype(dtype).itemsize
+    raw = np.empty(size + 64, np.uint8)
+    result = raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(array.shape)
+    result[...] = array
+    return result
+
+
+class Lanes(types.Type):
+    def __init__(self, dtype: Any, width: int) -> None:
+        self.dtype, self.width = dtype, width
+        super().__init__(f"Lanes({dtype}, {width})")
+
+
+@register_model(Lanes)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.width))
+
+
+def _pointer(context: Any, builder: Any, signature: Any, arguments: Any, lanes: Lanes) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    index = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    return builder.bitcast(builder.gep(data, [index]), context.get_value_type(lanes).as_pointer())
+
+
+@intrinsic(prefer_literal=True)
+def load(_: Any, array: Any, index: Any, width: Any) -> Any:
+    lanes = Lanes(array.dtype, width.literal_value)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = _pointer(context, builder, signature, arguments, lanes)
+        return builder.load(pointer, align=1, typ=context.get_value_type(lanes))
+
+    return lanes(array, index, width), generate
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(
+            arguments[2], _pointer(context, builder, signature, arguments, lanes), align=1
+        )
+
+    return (types.void(array, index, lanes), generate) if array.dtype == lanes.dtype else None
+
+
+@intrinsic(prefer_literal=True)
+def zeros(_: Any, like: Any, width: Any) -> Any:
+    lanes = Lanes(like.dtype, width.literal_value)
+    return lanes(like, width), lambda context, *_: context.get_value_type(lanes)(None)
+
+
+def _operation(emit: Callable[..., Any], kinds: tuple[Any, ...], result: Any = None) -> Any:
+    """An intrinsic's signature and code, with scalar arguments repeated in every lane."""
+    lanes = next(kind for kind in kinds if isinstance(kind, Lanes))
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        def spread(value: Any, kind: Any) -> Any:
+            if kind == lanes:
+                return value
+            empty = context.get_value_type(lanes)(None)
+            first = builder.insert_element(
+                empty, context.cast(builder, value, kind, lanes.dtype), I32(0)
+            )
+            return builder.shuffle_vector(first, empty, ir.VectorType(I32, lanes.width)(None))
+
+        return emit(builder, *map(spread, arguments, kinds))
+
+    return (result or lanes)(*kinds), generate
+
+
+def _define(symbol: Any, for_floats: str, for_integers: str) -> None:
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        if isinstance(a.type.element, ir.IntType):
+            return getattr(builder, for_integers)(a, b)
+        return getattr(builder, for_floats)(a, b, flags=["contract"])
+
+    apply = intrinsic(lambda _, a, b: _operation(emit, (a, b)))
+
+    @overload(symbol, jit_options={"forceinline": True})
+    def _(a, b):  # type: ignore[no-untyped-def]  # must match the lambda, annotations included
+        if isinstance(a, Lanes) or isinstance(b, Lanes):
+            return lambda a, b: apply(a, b)
+
+
+_define(operator.add, "fadd", "add")
+_define(operator.sub, "fsub", "sub")
+_define(operator.mul, "fmul", "mul")
+_define(operator.truediv, "fdiv", "udiv")
+
+
+@intrinsic
+def if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def emit(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+
+    return _operation(emit, (a, b, then, otherwise))
+
+
+@intrinsic
+def less_bits(_: Any, a: Any, b: Any) -> Any:
+    """An integer whose bit i says whether a < b in lane i."""
+
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(a.type.count))
+        return builder.zext(bits, ir.IntType(64))
+
+    return _operation(emit, (a, b), types.int64)
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    return bits(bits), lambda _, builder, __, values: builder.cttz(values[0], cgutils.true_bit)
+
+
+def _fold(builder: Any, value: Any, combine: Callable[[Any, Any], Any]) -> Any:
+    while half := value.type.count // 2:
+        masks = [ir.VectorType(I32, half)(list(range(at, at + half))) for at in (0, half)]
+        value = combine(*(builder.shuffle_vector(value, value, mask) for mask in masks))
+    return builder.extract_element(value, I32(0))
+
+
+@intrinsic
+def total(_: Any, a: Any) -> Any:
+    return _operation(lambda builder, a: _fold(builder, a, builder.fadd), (a,), a.dtype)
+
+
+@intrinsic
+def largest(_: Any, a: Any) -> Any:
+    def emit(builder: Any, a: Any) -> Any:
+        return _fold(builder, a, lambda x, y: builder.select(builder.fcmp_ordered("<", x, y), y, x))
+
+    return _operation(emit, (a,), a.dtype)
+
+
+@intrinsic
+def widen(_: Any, a: Any, like: Any) -> Any:
+    """Bytes or floats, as the floats that the array `like` holds."""
+    lanes = Lanes(like.dtype, a.width)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        convert = builder.uitofp if isinstance(a.dtype, types.Integer) else builder.fpext
+        return convert(values[0], context.get_value_type(lanes))
+
+    return lanes(a, like), generate
+
+
+@intrinsic
+def split_power(_: Any, x: Any) -> Any:
+    """2ᵏ and x − k, where k is the whole number nearest to x and lies within the exponent range."""
+    size = x.dtype.bitwidth
+    mantissa, bias = (23, 127) if size == 32 else (52, 1023)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        floats, integers = values[0].type, ir.VectorType(ir.IntType(size), x.width)
+        shift = floats([float(2**mantissa + bias)] * x.width)  # adding it rounds to a whole number
+        shifted = builder.fadd(values[0], shift)
+        power = builder.shl(builder.bitcast(shifted, integers), integers([mantissa] * x.width))
+        rest = builder.fsub(values[0], builder.fsub(shifted, shift))
+        parts = [builder.bitcast(power, floats), rest]
+        return context.make_tuple(builder, signature.return_type, parts)
+
+    return types.UniTuple(x, 2)(x), generate

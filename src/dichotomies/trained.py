@@ -1,0 +1,36 @@
+"""A dichotomy with a model at each inner node."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dichotomies.learners.base import Model
+from dichotomies.learners.routing import TIE
+from dichotomies.tree import Dichotomy
+
+
+@dataclass(frozen=True)
+class TrainedTree:
+    tree: Dichotomy  # over the classes 0 to c − 1
+    models: list[Model]  # one for each of the tree's merges
+    hard: bool  # every node decides for one side
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """For each class, the product of the probabilities on its path."""
+        leaves = len(self.tree.classes)
+        reach = {leaves + len(self.models) - 1: np.ones(len(X))}
+        for merge in reversed(range(len(self.models))):
+            p = self.models[merge].first_side(X)
+            if self.hard:
+                p = p >= 0.5
+            here, (a, b) = reach.pop(leaves + merge), self.tree.merges[merge]
+            reach[a], reach[b] = here * p, here * (1 - p)
+        return np.array([reach[leaf] for leaf in range(leaves)]).T
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return most_probable(self.predict_proba(X))
+
+
+def most_probable(probabilities: np.ndarray) -> np.ndarray:
+    """Each row's most probable class. The earliest wins a tie, however the products rounded."""
+    return (probabilities >= probabilities.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)

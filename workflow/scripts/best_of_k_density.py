@@ -1,0 +1,9 @@
+from dichotomies.data.prepared import Dataset
+from dichotomies.experiments.density import score_random_trees
+from dichotomies.files import write_rows
+from dichotomies.jobs import job
+
+with job(snakemake):
+    dataset, params = Dataset.load(snakemake.input[0]), snakemake.params
+    rows = score_random_trees(dataset, snakemake.wildcards.learner, params.trees, params.readings)
+    write_rows(snakemake.output[0], rows)
