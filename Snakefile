@@ -25,7 +25,7 @@ rule best_of_k:
         FIGURES.get("best-of-k", []),
 
 
-rule mental_images_:
+rule mental_images:
     input:
         FIGURES.get("mental-images", []),
 

@@ -79,7 +79,9 @@ BEST_PARTS = {
         rules.best_of_k_cells.output[0].format(**job)
         for job in batches.table2_jobs(BEST, CATALOGUE.datasets)
     ],
-    "times": expand(rules.best_of_k_times.output, dataset=BEST["datasets"], learner=BEST["learners"]),
+    "times": expand(
+        rules.best_of_k_times.output, dataset=BEST["datasets"], learner=BEST["learners"]
+    ),
     "density": expand(
         rules.best_of_k_density.output, dataset=BEST["density"]["dataset"], learner=BEST["learners"]
     ),

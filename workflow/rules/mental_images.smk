@@ -71,13 +71,13 @@ rule mental_splits:
         "../scripts/mental_splits.py"
 
 
-rule mental_images:
+rule mental_intensities:
     input:
         PREPARED.format(dataset=MENTAL["figure"]["dataset"]),
     output:
         f"{RESULTS}/mental-images/images.csv",
     log:
-        f"{LOGS}/mental_images.log",
+        f"{LOGS}/mental_intensities.log",
     conda:
         PROJECT / "environment.yml"
     threads: 1
@@ -89,7 +89,7 @@ rule mental_images:
         classes=MENTAL["figure"]["classes"],
         code=code_hash("experiments/mental_examples.py"),
     script:
-        "../scripts/mental_images.py"
+        "../scripts/mental_intensities.py"
 
 
 rule mental_sensitivity:
