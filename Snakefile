@@ -11,7 +11,18 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/best_of_k.smk"
 include: "workflow/rules/mental_images.smk"
 include: "workflow/rules/sensitivity.smk"
+include: "workflow/rules/comparison.smk"
 include: "workflow/rules/report.smk"
+
+
+onstart:
+    list_benchmarks(BENCHMARKS, [job.benchmark for job in workflow.dag.jobs])
+    progress.watch(workflow.dag, PROJECT / "workflow/job_seconds.csv", logger.warning)
+
+
+onsuccess:
+    if Path(rules.report_page.output[0]).exists():
+        logger.warning(f"The report is {Path(rules.report_page.output[0]).absolute()}")
 
 
 rule all:
@@ -22,17 +33,17 @@ rule all:
 
 rule best_of_k:
     input:
-        FIGURES.get("best-of-k", []),
+        FIGURES["best-of-k"],
 
 
 rule mental_images:
     input:
-        FIGURES.get("mental-images", []),
+        FIGURES["mental-images"],
 
 
 rule figures:
     input:
-        list(FIGURES.values()),
+        [FIGURES[study] for study in STUDIES],
 
 
 # Naming one of these two adds its section to the report.

@@ -201,15 +201,21 @@ def test_beyond_needs_none_of_the_papers_datasets(tmp_path):
 
 
 def test_time_counts_only_the_jobs_of_the_current_config(full, tmp_path):
-    files = [tmp_path / "train/openml" / name for name in ("zoo.tsv", "yeast.tsv", "old.tsv")]
+    files = [
+        tmp_path / "results/run/benchmarks/train/openml" / name
+        for name in ("zoo.tsv", "yeast.tsv", "old.tsv")
+    ]
     files[0].parent.mkdir(parents=True)
     for file, memory in zip(files, ("-", 50, 99), strict=True):
         file.write_text(f"s\th:m:s\tmax_rss\tcpu_time\n30\t0:00:30\t{memory}\t20\n")
-    list_benchmarks(tmp_path, [None, *files[:2]])
-    rules = time_per_rule(tmp_path)
+    log = tmp_path / "logs/run/train/openml/zoo.log"
+    log.parent.mkdir(parents=True)
+    log.write_text("INFO: Finished after 29.00 CPU-seconds\n")
+    list_benchmarks(tmp_path / "results/run/benchmarks", [None, *files[:2]])
+    rules = time_per_rule(tmp_path / "results/run")
     facts = json.loads((full[0] / "provenance.json").read_text()) | {"rules": rules}
     rows = closing_blocks(facts)[0]["panels"][0]["rows"]
-    assert rows == [["train", "2", "60", "40", "30", "50", "100.0%"]]
+    assert rows == [["train", "2", "60", "49", "30", "50", "100.0%"]]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")

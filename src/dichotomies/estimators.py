@@ -144,12 +144,12 @@ class RandomPairClassifier(BaseDichotomyClassifier):
 
 
 class LocalSearchClassifier(BaseDichotomyClassifier):
-    """A nested dichotomy improved by exchanging subtrees while the sum of its nodes' losses falls.
+    """A nested dichotomy improved by exchanging subtrees while its log-loss falls.
 
     Parameters
     ----------
     budget : int
-        The search fits at most as many rows as Best-of-`budget` would.
+        The search stops when it has fitted about as many rows as Best-of-`budget` would.
 
     The other parameters and the attributes are those of `NestedDichotomyClassifier`.
     """

@@ -84,7 +84,7 @@ class Nodes:
             return node
         a, b = members(key[0]), members(key[1])
         fit = self.learner.fit(np.array(a), np.array(b), seed_for(a, b))
-        size = fit.fitted.nbytes + self.learner.size_of(fit) + 1000
+        size = self.learner.size_of(fit) + 1000
         node = self._cache[key] = Node(fit, np.array(a + b), len(a), size)
         self._free_bytes -= size
         while self._free_bytes < 0 and self._cache:

@@ -1,9 +1,10 @@
 import sys
 from pathlib import Path
 
-from dichotomies.experiments import batches, settings
+from dichotomies.experiments import batches, progress, settings
 from dichotomies.experiments.stamps import code_hash, learner_hash
 from dichotomies.jobs import InputError
+from dichotomies.reporting.outputs import list_benchmarks
 
 PROJECT = Path(workflow.basedir)
 try:

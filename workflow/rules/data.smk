@@ -5,7 +5,7 @@ CATALOGUE = Catalogue(PROJECT / "config" / "datasets.yaml")
 INVENTORIES = {
     "best-of-k": (config["best_of_k"]["datasets"], config["best_of_k"]["folds"]),
     "mental-images": (config["mental_images"]["datasets"], 5),
-    "own": ([f"own/{name}" for name in config["own"]["datasets"]], config["own"].get("folds", 5)),
+    "own": ([f"own/{name}" for name in config["own"]["datasets"]], config["own"]["folds"]),
 }
 
 

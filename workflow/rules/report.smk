@@ -1,22 +1,19 @@
-from dichotomies.reporting.outputs import ANALYSIS, REPORTED, list_benchmarks
+from dichotomies.reporting.outputs import ANALYSIS, REPORTED
 
 REPORT_CODE = code_hash("reporting/*.py", "reporting/templates/*")
 REPORT_CONFIG = {key: value for key, value in config.items() if key != "mirror"}
-STORED = {study: REPORTED[study].stored(f"{RESULTS}/{study}") for study in STUDIES}
+STORED = {study: REPORTED[study].stored(f"{RESULTS}/{study}") for study in REPORTED}
 FIGURES = {
     study: [f"{RESULTS}/{study}/{name}" for name in [*REPORTED[study].drawn(), ANALYSIS]]
-    for study in STUDIES
+    for study in REPORTED
 }
 
 
 report: "../report/workflow.rst"
 
 
-onstart:
-    list_benchmarks(BENCHMARKS, [job.benchmark for job in workflow.dag.jobs])
-
-
-for study in STUDIES:
+# Every study has its rule, since a cluster job does not see which ones the user asked for.
+for study in REPORTED:
     shown = {"caption": f"../report/{study}.rst", "category": REPORTED[study].title}
 
     rule:

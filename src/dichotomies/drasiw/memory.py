@@ -17,7 +17,6 @@ from dichotomies.jobs import InputError
 
 MAX_BITS = 1024
 MAX_COUNTERS = 2**28  # of 20 bytes each
-_BLOCK_COUNTERS = 2**23  # looked up at a time
 _CHUNK = 2048  # rows addressed at a time
 _TILE = 16  # RAMs whose counters fill one line of the CPU's cache
 _ODD = uint64(0x9E3779B97F4A7C15)  # multiplying by it spreads addresses and merges none
@@ -214,7 +213,9 @@ class Memory:
         stored = (self.wires, self.offsets, self.starts, self.counters)
         tables = [np.require(array, requirements=("C", "W")) for array in stored]
         width = _TILE * (-(-len(self.wires) // _TILE) | 1)  # an odd stride spreads over the cache
-        step = min(max(_BLOCK_COUNTERS // (len(self.sizes) * width), 1), _CHUNK, codes.shape[1])
+        # A small block stays in the cache, but every block reads the whole table again.
+        block_size = min(max(32 * len(self.counters), 2**19), 2**23)
+        step = min(max(block_size // (len(self.sizes) * width), 1), _CHUNK, codes.shape[1])
         buffer = np.empty((step, len(self.sizes), width), np.int32)
         for first in range(0, codes.shape[1], step):
             block = codes[:, first : first + step].copy()

@@ -1,7 +1,7 @@
 """What a node learner is."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from dichotomies.learners import routing
 class Model(Protocol):
     def first_side(self, X: np.ndarray) -> np.ndarray:
         """Each row's probability of belonging to the node's first group of classes."""
+
+    def splits(self) -> int:
+        """The number of splits in a decision tree, and 0 for other models."""
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,12 @@ class CompiledModel:
         X = np.require(X, np.float64, ["C", "W"])
         return routing.first_side(self.kind, np.require(self.parameters, requirements="W"), X)
 
+    def splits(self) -> int:
+        return len(self.parameters) // 6 if self.kind == routing.TREE else 0
 
-class Fit(NamedTuple):
+
+@dataclass
+class Fit:
     model: Model
     on_training_rows: CompiledModel  # the same answers, in a form that compiled code can read
     fitted: np.ndarray  # first_side of the node's own rows, the first group's classes first
@@ -45,5 +52,5 @@ class Learner:
         raise NotImplementedError
 
     def size_of(self, fit: Fit) -> int:
-        """The bytes that a model takes."""
-        return fit.on_training_rows.parameters.nbytes
+        """The bytes that it takes to keep."""
+        return fit.on_training_rows.parameters.nbytes + fit.fitted.nbytes

@@ -1,6 +1,7 @@
 """Any scikit-learn classifier as a node learner."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cloudpickle
@@ -36,6 +37,24 @@ class StockModel:
             return self.estimator.predict_proba(X)[:, 0].astype(np.float64)
         return (self.estimator.predict(X) == 0).astype(np.float64)
 
+    def splits(self) -> int:
+        return self.estimator.get_n_leaves() - 1 if hasattr(self.estimator, "tree_") else 0
+
+
+class LazyFit(Fit):
+    """Predicts the training rows only if a search asks: for some learners that costs the most."""
+
+    def __init__(self, model: StockModel, X: np.ndarray, rows: np.ndarray) -> None:
+        self.model, self._X, self._rows = model, X, rows
+
+    @cached_property
+    def on_training_rows(self) -> CompiledModel:  # type: ignore[override]
+        return CompiledModel(TABLE, self.model.first_side(self._X))
+
+    @cached_property
+    def fitted(self) -> np.ndarray:  # type: ignore[override]
+        return self.on_training_rows.parameters[self._rows]
+
 
 class Stock(Learner):
     releases_gil = False
@@ -48,8 +67,7 @@ class Stock(Learner):
         rows = self.rows([*first, *second])
         side = (np.arange(len(rows)) >= len(self.rows(first))).astype(np.int64)
         model = StockModel(seeded_clone(self.estimator, seed).fit(self.X[rows], side))
-        table = model.first_side(self.X)
-        return Fit(model, CompiledModel(TABLE, table), table[rows])
+        return LazyFit(model, self.X, rows)
 
     def size_of(self, fit: Fit) -> int:
-        return super().size_of(fit) + len(cloudpickle.dumps(fit.model))
+        return 3 * 8 * len(self.X) + len(cloudpickle.dumps(fit.model))

@@ -1,6 +1,7 @@
 """Where a run's results came from, and where its time went."""
 
 import json
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -28,16 +29,29 @@ def without_paths(config: dict[str, Any]) -> dict[str, Any]:
     return {key: clean(key, value) for key, value in config.items() if key != "mirror"}
 
 
-def time_per_rule(benchmarks: Path) -> dict[str, dict[str, float]]:
-    """Totals of the current config's benchmarks or, where they are not listed, of all."""
-    files = sorted(benchmarks.glob("*/**/*.tsv"))
+def _benchmark(file: Path, log: Path) -> pd.DataFrame:
+    """A job's benchmark, with the exact CPU time from its log if that is still there."""
+    row = pd.read_csv(file, sep="\t", na_values="-").tail(1)
+    exact = log.exists() and re.search(rb"([\d.]+) CPU-seconds\s*\Z", log.read_bytes())
+    return row.assign(cpu_time=float(exact[1])) if exact else row
+
+
+def read_benchmarks(folder: Path) -> pd.DataFrame:
+    """One row per job of the current config or, where they are not listed, per job on disk."""
+    benchmarks, logs = folder / "benchmarks", folder.parent.parent / "logs" / folder.name
+    names = sorted(file.relative_to(benchmarks) for file in benchmarks.glob("*/**/*.tsv"))
     if (listed := benchmarks / CURRENT_JOBS).exists():
         current = set(listed.read_text(encoding="utf-8").splitlines())
-        files = [file for file in files if file.relative_to(benchmarks).as_posix() in current]
-    if not files:
+        names = [name for name in names if name.as_posix() in current]
+    jobs = [_benchmark(benchmarks / name, logs / name.with_suffix(".log")) for name in names]
+    keys = [(name.parts[0], name.with_suffix("").as_posix()) for name in names]
+    return pd.concat(jobs, keys=keys, names=["rule", "job"]) if jobs else pd.DataFrame()
+
+
+def time_per_rule(folder: Path) -> dict[str, dict[str, float]]:
+    jobs = read_benchmarks(folder)
+    if jobs.empty:
         return {}
-    rules = [file.relative_to(benchmarks).parts[0] for file in files]
-    jobs = pd.concat([pd.read_csv(f, sep="\t", na_values="-").tail(1) for f in files], keys=rules)
     totals = jobs.groupby(level=0).agg(
         jobs=("s", "size"),
         seconds=("s", "sum"),
@@ -50,7 +64,7 @@ def time_per_rule(benchmarks: Path) -> dict[str, dict[str, float]]:
 
 def provenance(folder: Path, config: dict[str, Any], studies: list[str], project: Path) -> Any:
     """The top level describes the making of the report; `studies`, that of each one's results."""
-    rules = time_per_rule(folder / "benchmarks")
+    rules = time_per_rule(folder)
     return {
         "format_version": FORMAT_VERSION,
         **origin(project),
@@ -84,7 +98,7 @@ def closing_blocks(facts: dict[str, Any]) -> list[dict[str, Any]]:
         caption = (
             f"Where the time went, from the rules' benchmarks: {rules['seconds'].sum() / 60:,.1f} "
             f"minutes summed over jobs, and {facts['cpu_seconds'] / 60:,.1f} CPU-minutes. "
-            "Snakemake samples CPU time and memory, so it undercounts short jobs."
+            "Memory is sampled, so a short peak can be missed."
         )
         blocks.append(_table(caption, cells))
     rows = {

@@ -1,0 +1,116 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from problems import problem
+from sklearn.naive_bayes import GaussianNB
+
+from dichotomies import (
+    BestOfKClassifier,
+    Dichotomy,
+    DichotomyEnsembleClassifier,
+    NestedDichotomyClassifier,
+    heuristics,
+    sample_dichotomy,
+)
+from dichotomies.heuristics import local_search
+from dichotomies.nodes import Nodes, sides
+from dichotomies.selection import candidates
+
+seeds = st.integers(0, 10**6)
+
+
+def tree_of(heuristic, X, y, seed=0, learner="logistic"):
+    return NestedDichotomyClassifier(learner, heuristic, random_state=seed).fit(X, y).structure_
+
+
+@pytest.mark.parametrize("heuristic", heuristics.NAMES)
+@pytest.mark.parametrize("learner", ["logistic", "cart", GaussianNB()], ids=str)
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_every_heuristic_copes_with_equal_rows_and_tiny_classes(heuristic, learner):
+    X, y = np.zeros((12, 2)), np.array([0, 1, 2, 2, *[3] * 8])
+    X[-1] = 1
+    assert tree_of(heuristic, X, y, learner=learner).classes == (0, 1, 2, 3)
+
+
+@pytest.mark.parametrize("heuristic", ["centroid", "local_search", "best_split", "mental_images"])
+def test_data_driven_heuristics_find_two_clusters(heuristic):
+    y = np.arange(400) % 4
+    X = np.array([[0, 0], [9, 8], [0, 1], [8, 9]])[y] + np.random.default_rng(0).normal(
+        size=(400, 2)
+    )
+    assert tree_of(heuristic, X, y) == Dichotomy.from_nested(((0, 2), (1, 3)))
+
+
+@given(seeds, st.integers(2, 12))
+def test_balanced_trees_are_balanced(seed, classes):
+    X, y = problem("plain", seed, classes)
+    sizes = np.bincount(y)
+    assert all(abs(len(a) - len(b)) <= 1 for a, b in tree_of("class_balanced", X, y, seed).splits())
+    for a, b in tree_of("data_balanced", X, y, seed).splits():
+        assert abs(sizes[list(a)].sum() - sizes[list(b)].sum()) <= sizes[list(a | b)].max()
+
+
+@settings(max_examples=15)
+@given(seeds)
+def test_a_climb_ends_where_no_neighbour_has_a_lower_log_loss(seed):
+    X, y = problem("plain", seed, classes=5)
+    nodes, rng = Nodes("logistic", X, y), np.random.default_rng(seed)
+
+    def log_loss(tree):
+        return -np.log(nodes.train(tree).predict_proba(X)[np.arange(len(y)), y]).sum()
+
+    def groups(tree):
+        return {a | b for a, b in tree.splits()}
+
+    losses = local_search.Losses(nodes, rng, budget=300)
+    end = local_search.climb(sample_dichotomy(range(5), rng), losses, rng)
+    assert sum(losses(*pair) for pair in sides(end)) == pytest.approx(log_loss(end))
+    trees = set(islice(candidates(range(5), 0), 1000))
+    neighbours = [tree for tree in trees if len(groups(tree) - groups(end)) == 1]
+    assert len(neighbours) == 6
+    assert log_loss(end) <= min(map(log_loss, neighbours)) + 1e-6
+
+
+def test_local_search_fits_fewer_rows_than_its_budget_of_trees():
+    X, y = problem("plain", 0, classes=20, rows=600)
+    search, best_of_20 = Nodes("logistic", X, y), Nodes("logistic", X, y)
+    local_search.build(search, np.random.default_rng(0), budget=20)
+    for tree in islice(candidates(range(20), 0), 20):
+        best_of_20.train(tree)
+    rows = [sum(len(node.fit.fitted) for node in n._cache.values()) for n in (search, best_of_20)]
+    assert rows[1] / 2 < rows[0] < rows[1]
+
+
+def test_an_ensemble_averages_the_best_trees_and_shares_their_nodes():
+    X, y = problem("plain", 0, classes=5)
+    model = DichotomyEnsembleClassifier(
+        "logistic", n_trees=8, heuristic="uniform", k=20, random_state=0
+    )
+    alone = [
+        NestedDichotomyClassifier("logistic", t).fit(X, y)
+        for t in islice(candidates(range(5), 0), 20)
+    ]
+    best = sorted(alone, key=lambda single: -single.score(X, y))[:8]
+    assert model.fit(X, y).structures_ == [single.structure_ for single in best]
+    np.testing.assert_allclose(
+        model.predict_proba(X), np.mean([m.predict_proba(X) for m in best], axis=0)
+    )
+    distinct = {split for tree in model.structures_ for split in tree.splits()}
+    assert len({id(node) for tree in model._trained for node in tree.models}) == len(distinct) < 32
+
+
+def test_validation_chooses_by_held_out_errors():
+    X, y = problem("plain", 3, classes=6, rows=300)
+    rng = np.random.default_rng(0)
+    trees = [sample_dichotomy(range(6), rng) for _ in range(10)]
+    rest, X_held, y_held = Nodes("cart", X, y).hold_out(rng)
+    assert sorted(np.vstack([rest.X, X_held]).tolist()) == sorted(X.tolist())
+    scores = [
+        NestedDichotomyClassifier("cart", t).fit(rest.X, rest.y).score(X_held, y_held)
+        for t in trees
+    ]
+    model = BestOfKClassifier("cart", selection="validation", random_state=0).fit(X, y)
+    assert model.structure_ == trees[np.argmax(scores)] != trees[0]

@@ -1,0 +1,42 @@
+# Written for PBS. docs/cluster.md has the lines for SGE and LSF.
+executor: cluster-generic
+cluster-generic-submit-cmd: >-
+  qsub -V -j oe -o .snakemake/log/ {resources.placement}
+  -l nodes=1:ppn={threads},mem={resources.mem_mb}mb,walltime=$(({resources.runtime} / 60)):$(({resources.runtime} % 60)):00
+cluster-generic-status-cmd: status.sh
+cluster-generic-cancel-cmd: qdel
+
+default-resources:
+  placement: "''"
+set-resources:
+  best_of_k_times:
+    placement: "'-l place=excl'"  # Table 3 is timed with no other job on the node
+
+jobs: 64
+local-cores: 2
+retries: 2  # each retry doubles the request for memory and time
+latency-wait: 60
+
+# With one core to a batch, its jobs run one after another and their times add up.
+cores: 1
+groups:
+  prepare: prepare
+  best_of_k_cells: cells
+  best_of_k_density: cells
+  best_of_k_variant: variants
+  best_of_k_times: times
+  mental_study: mental
+  mental_splits: mental
+  mental_intensities: mental
+  mental_sensitivity: mental_variants
+  mental_beyond: mental_beyond
+  compare: compare
+group-components:
+  prepare: 20
+  cells: 3
+  variants: 10
+  times: 8
+  mental: 9
+  mental_variants: 5
+  mental_beyond: 5
+  compare: 2
