@@ -18,7 +18,7 @@ lint: $(READY)
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 
-# Needs a finished full run, and a C++ compiler for wisardpkg.
+# Needs the datasets, and a C++ compiler for wisardpkg.
 benchmark: $(READY)
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
 	$(BIN)/pip install --quiet --no-build-isolation wisardpkg==1.6.3

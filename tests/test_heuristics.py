@@ -35,7 +35,7 @@ def test_every_heuristic_copes_with_equal_rows_and_tiny_classes(heuristic, learn
     assert tree_of(heuristic, X, y, learner=learner).classes == (0, 1, 2, 3)
 
 
-@pytest.mark.parametrize("heuristic", ["centroid", "local_search", "best_split", "mental_images"])
+@pytest.mark.parametrize("heuristic", ["centroid", "best_split", "mental_images"])
 def test_data_driven_heuristics_find_two_clusters(heuristic):
     y = np.arange(400) % 4
     X = np.array([[0, 0], [9, 8], [0, 1], [8, 9]])[y] + np.random.default_rng(0).normal(

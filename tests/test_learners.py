@@ -131,3 +131,15 @@ def test_learners_on_real_data(first_paper_dataset):
     y = np.unique(y, return_inverse=True)[1]
     check_logistic(X, y, seed=0)
     check_cart(*list(node_problems(Nodes("cart", X, y), 0))[-1])
+
+
+def test_cart_is_as_accurate_as_scikit_learns():
+    gaps = []
+    for seed in range(30):
+        X, y = problem(COLUMN_KINDS[seed % 2], seed, rows=1200)
+        models = [
+            NestedDichotomyClassifier("cart", None, engine, seed) for engine in ("auto", "sklearn")
+        ]
+        ours, theirs = (model.fit(X[:400], y[:400]).score(X[400:], y[400:]) for model in models)
+        gaps.append(ours - theirs)
+    assert abs(np.mean(gaps)) < 0.005

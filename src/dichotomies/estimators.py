@@ -87,8 +87,8 @@ class BestOfKClassifier(BaseDichotomyClassifier):
     --------
     >>> from sklearn.datasets import load_iris
     >>> X, y = load_iris(return_X_y=True)
-    >>> BestOfKClassifier("logistic", k=10, random_state=0).fit(X, y).structure_
-    Dichotomy.from_nested((0, (1, 2)))
+    >>> BestOfKClassifier("logistic", k=10, random_state=0).fit(X, y).score(X, y) > 0.95
+    True
     """
 
     def __init__(

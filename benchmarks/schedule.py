@@ -1,0 +1,36 @@
+"""From a finished full run: rewrite workflow/job_seconds.csv, and estimate wall time by cores."""
+
+from pathlib import Path
+
+import numpy as np
+
+from dichotomies.reporting.provenance import read_benchmarks
+
+ALONE = "best_of_k_times"
+OPTIONAL = ["best_of_k_variant", "mental_sensitivity", "mental_beyond", "compare"]
+
+
+def makespan(seconds: np.ndarray, cores: int) -> float:
+    """The longest job goes to the first free core, and so on."""
+    busy = np.zeros(cores)
+    for job in np.sort(seconds)[::-1]:
+        busy[busy.argmin()] += job
+    return busy.max()
+
+
+jobs = read_benchmarks(Path("results/papers")).reset_index()
+pattern = r"(?P<dataset>(?:builtin|openml|keel)/[^/]+)/?(?P<learner>[^/]*)"
+jobs = jobs.join(jobs["job"].str.extract(pattern))
+means = jobs.groupby(["rule", "dataset", "learner"])["cpu_time"].mean().round().astype(int)
+means.rename("seconds").to_csv("workflow/job_seconds.csv")
+print(jobs.groupby("rule")[["s", "max_rss"]].max())
+
+papers = jobs[~jobs["rule"].isin(OPTIONAL)]
+timed, others = (
+    papers["cpu_time"][(papers["rule"] == ALONE) == wanted] for wanted in (True, False)
+)
+for cores in (2, 16, 64):
+    minutes = makespan(others.to_numpy(), cores) / 60
+    print(
+        f"{cores} cores: {minutes:.0f} min, and {timed.sum() / 60:.0f} min for Table 3 on one node"
+    )
