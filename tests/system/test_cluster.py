@@ -6,6 +6,7 @@ import pytest
 from running import BIN, SCORES, planned, run, scores
 
 DEMO = [BIN / "dichotomies", "--demo"]
+EAGER = ["--seconds-between-status-checks=2", "--slurm-init-seconds-before-status-checks=4"]
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +18,7 @@ def local_scores(tmp_path_factory):
 
 @pytest.mark.parametrize("profile", ["slurm", "generic"])
 def test_a_cluster_gives_the_local_scores_in_few_batches(profile, local_scores, tmp_path):
-    output = run([*DEMO, "--profile", profile, "--seconds-between-status-checks", "2"], tmp_path)
+    output = run([*DEMO, "--profile", profile, *EAGER], tmp_path)
     assert (tmp_path / "results/demo/report.html").exists()
     assert scores(tmp_path / "results/demo") == local_scores
     submitted = re.findall(r"submitted with SLURM jobid|with external jobid", output)

@@ -1,7 +1,7 @@
 # Written for PBS. docs/cluster.md has the lines for SGE and LSF.
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
-  qsub -V -j oe -o .snakemake/log/ {resources.placement}
+  qsub -V -j oe -o .snakemake/log/{name}.{jobid}.txt {resources.placement}
   -l nodes=1:ppn={threads},mem={resources.mem_mb}mb,walltime=$(({resources.runtime} / 60)):$(({resources.runtime} % 60)):00
 cluster-generic-status-cmd: status.sh
 cluster-generic-cancel-cmd: qdel
