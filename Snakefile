@@ -16,6 +16,9 @@ include: "workflow/rules/report.smk"
 
 
 onstart:
+    if workflow.local_exec:
+        # Snakemake 9.27 leaks a timer per job while this is set, soon costing a third of a core.
+        workflow.scheduler.job_rate_limiter = None
     list_benchmarks(BENCHMARKS, [job.benchmark for job in workflow.dag.jobs])
     progress.watch(workflow.dag, PROJECT / "workflow/job_seconds.csv", logger.warning)
 

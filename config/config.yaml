@@ -118,7 +118,8 @@ beyond:
     flat: {model: flat, learners: [cart], seeds: 1}
     random forest: {model: flat, learners: [forest], seeds: 1}
     DRASiW: {model: flat, learners: [drasiw], seeds: 1}
-    centroid over DRASiW: {model: tree, options: {structure: centroid}, learners: [drasiw], seeds: 1}
+    centroid over DRASiW:
+      {model: tree, options: {structure: centroid, prediction: hard}, learners: [drasiw], seeds: 1}
   drasiw_development:
     [keel/balance, keel/iris, keel/thyroid, keel/cleveland, keel/glass, keel/shuttle,
      keel/marketing, keel/yeast]

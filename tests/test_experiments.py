@@ -87,15 +87,21 @@ def test_test_rows_change_no_tree_of_any_compared_method(dataset, learner):
     assert any(before)
 
 
+BO5 = {"folds": 3, "seeds": 2, "methods": {"Bo5": {"model": "best_of_k", "options": {"k": 5}}}}
+
+
 def test_the_comparison_repeats_the_papers_cells(dataset):
-    methods = {"Bo5": {"model": "best_of_k", "options": {"k": 5}}}
-    found = compare(
-        dataset, "logistic", {"group": "own", "folds": 3, "seeds": 2, "methods": methods}
-    )
+    found = compare(dataset, "logistic", BO5 | {"group": "held_out"})
     cells = score_cells(dataset, "logistic", ["Bo5"], range(2), range(3), 3, READINGS)
     assert [{key: row[key] for key in cells[0]} for row in found["scores"]] == cells
     assert sum(row["rows"] for row in found["confusion"]) == len(dataset.y)
-    assert "g" in found["trees"][0]["structure"]
+
+
+def test_a_users_results_do_not_depend_on_the_files_name(dataset):
+    runs = [compare(replace(dataset, name=name), "cart", BO5 | {"group": "own"}) for name in "xy"]
+    first, second = ([row["structure"] for row in run["scores"] + run["trees"]] for run in runs)
+    assert first == second
+    assert "g" in first[-1]
 
 
 @pytest.mark.parametrize("batch", [{}, {"seeds": 7, "folds": 3, "methods": "apart"}])

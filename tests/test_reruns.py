@@ -93,7 +93,7 @@ def test_a_changed_setting_trains_just_what_it_concerns(project, changes, jobs):
 
 
 @pytest.mark.parametrize(
-    ("file", "jobs"), [("learners/growing.py", 2), ("nodes.py", 4), ("reporting/plots.py", 0)]
+    ("file", "jobs"), [("learners/growing.py", 2), ("nodes.py", 4), ("drawing.py", 0)]
 )
 def test_an_edit_reruns_just_what_used_the_code(project, file, jobs):
     source = project / "src/dichotomies" / file

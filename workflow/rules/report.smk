@@ -1,6 +1,6 @@
 from dichotomies.reporting.outputs import ANALYSIS, REPORTED
 
-REPORT_CODE = code_hash("reporting/*.py", "reporting/templates/*")
+REPORT_CODE = code_hash("reporting/*.py", "reporting/templates/*", "drawing.py")
 REPORT_CONFIG = {key: value for key, value in config.items() if key != "mirror"}
 STORED = {study: REPORTED[study].stored(f"{RESULTS}/{study}") for study in REPORTED}
 FIGURES = {

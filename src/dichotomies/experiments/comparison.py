@@ -34,7 +34,8 @@ def compare(dataset: Dataset, learner: str, plan: dict[str, Any]) -> dict[str, R
     """Scores per cell, the confusions of seed 0, and for a user's data the trees of all rows."""
     folds = dataset.folds(plan["folds"])
     names = {"dataset": dataset.name, "learner": learner}
-    seeds = [seed_for(dataset.name, seed) for seed in range(plan["seeds"])]
+    identity = "own" if plan["group"] == "own" else dataset.name  # renaming a file changes nothing
+    seeds = [seed_for(identity, seed) for seed in range(plan["seeds"])]
     scores: Rows = []
     confusion: Counter[tuple[str, int, int]] = Counter()
     warnings.filterwarnings("ignore", "The number of unique classes")  # the reader has judged that

@@ -30,7 +30,9 @@ def code_hash(*patterns: str, without: Collection[str] = ()) -> str:
     files = [file for pattern in patterns for file in PACKAGE.glob(pattern) if file.is_file()]
     if not files:
         raise ValueError(f"No source file matches {patterns}.")
-    skipped = {PACKAGE / name for name in without}
+    skipped = {
+        PACKAGE / name for name in [*without, "drawing.py"]
+    }  # a tree imports it, to be drawn
     for file in files:
         if file.suffix == ".py":
             files += [
