@@ -104,14 +104,14 @@ beyond:
     Bo100: {model: best_of_k, options: {k: 100}}
     RPND: {model: tree, options: {structure: random_pair}}
     local search: {model: tree, options: {structure: local_search}}
-    Bo10 validated: {model: best_of_k, options: {k: 10, selection: validation}}
+    Bo10 validated: {model: best_of_k, options: {k: 10, selection: validation}, seeds: 3}
     class balanced: {model: tree, options: {structure: class_balanced}}
     data balanced: {model: tree, options: {structure: data_balanced}}
     centroid: {model: tree, options: {structure: centroid}, seeds: 1}
     best split: {model: tree, options: {structure: best_split}}
     mental images: {model: tree, options: {structure: mental_images}, seeds: 1}
-    best 10 of 20: {model: ensemble, options: {heuristic: uniform, k: 20}}
-    10 RPND: {model: ensemble, options: {heuristic: random_pair}}
+    best 10 of 20: {model: ensemble, options: {heuristic: uniform, k: 20}, seeds: 2}
+    10 RPND: {model: ensemble, options: {heuristic: random_pair}, seeds: 2}
     one against rest: {model: one_against_rest, seeds: 1}
     one against one: {model: one_against_one, seeds: 1}
     multinomial: {model: flat, learners: [logistic], seeds: 1}
