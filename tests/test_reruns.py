@@ -46,7 +46,8 @@ def resumed(tmp_path_factory, unbroken):
     project = tmp_path_factory.mktemp("project")
     for name in ("src", "workflow", "config", "profiles", "data/published"):
         shutil.copytree(PROJECT / name, project / name)  # with the code that `unbroken` compiled
-    shutil.copy(PROJECT / "Snakefile", project)
+    for name in ("Snakefile", "environment.yml"):
+        shutil.copy(PROJECT / name, project)
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "start_new_session": True}
     process = subprocess.Popen(
         command(project, TARGET), cwd=project, env=environment(project), **quiet
