@@ -179,6 +179,13 @@ def _time(times: pd.DataFrame, printed: pd.DataFrame, pool: dict[str, int]) -> B
         drawing = plots.ours_against_theirs(_points(times, printed), log=True)
         caption = "Table 3's seconds against ours, leaving out those printed as 0.00."
         yield Figure("seconds_against_published", caption, drawing)
+        dataset, learner, method = cell = theirs.idxmin()
+        yield Paragraph(
+            "A ratio to RPND's time depends on how RPND is programmed, and ours is not the paper's "
+            f"code. On {dataset} with {LEARNERS[learner]}, where the paper's RPND is slowest in "
+            f"proportion, it takes {1 / theirs[cell]:.1f} times as long as {method}; ours takes "
+            f"{1 / ours[cell]:.1f} times as long."
+        )
     learner, means = _by_learner(times["mean"]).popitem()
     yield Figure(
         "figure4_time_ratio",

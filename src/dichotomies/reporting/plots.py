@@ -82,6 +82,24 @@ def dots(points: pd.DataFrame, value: str, hue: str, label: str) -> Drawing:
     return drawing
 
 
+def _name_points(ax: Any, points: pd.DataFrame) -> None:
+    """Names go one to a line in the empty corner on their point's side of the diagonal."""
+    leader = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.5}
+    for above, side in points.groupby(points["ours"] > points["paper"]):
+        for line, row in enumerate(side.sort_values("ours", ascending=not above).itertuples()):
+            inset = np.array([0.03, 0.95 - 0.065 * line])
+            ax.annotate(
+                row.dataset,
+                (row.paper, row.ours),
+                inset if above else 1 - inset,
+                textcoords="axes fraction",
+                arrowprops=leader | {"relpos": (int(above), 0.5)},
+                ha="left" if above else "right",
+                va="center",
+                size=7,
+            )
+
+
 def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False) -> Drawing:
     """`points` has the columns panel, kind, dataset, paper and ours. Outliers are named."""
     points = points.dropna(subset=["paper", "ours"]).reset_index(drop=True)
@@ -98,9 +116,7 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
         sns.scatterplot(part, x="paper", y="ours", hue="kind", palette=palette, ax=ax, alpha=0.85)
         gap = (part["ours"] - part["paper"]).abs().sort_values(ascending=False)
         outliers = part.loc[gap[gap > band].index].drop_duplicates("dataset")
-        for row in outliers.head(_NAMED_POINTS if band else 0).itertuples():
-            place = (row.paper, row.ours)
-            ax.annotate(row.dataset, place, (4, 2), textcoords="offset points", size=7)
+        _name_points(ax, outliers.head(_NAMED_POINTS if band else 0))
         ax.set(title=title, xlabel="Published", ylabel="Ours", box_aspect=1)
         ax.get_legend().remove()
         for axis in "xy" if log else "":
