@@ -27,7 +27,7 @@ rule mental_study:
         "../scripts/mental_study.py"
 
 
-rule mental_collect:
+use rule collect as mental_collect with:
     input:
         expand(
             f"{RESULTS}/mental-images/parts/{{dataset}}/{{{{table}}}}.csv",
@@ -39,15 +39,6 @@ rule mental_collect:
         f"{LOGS}/mental_collect/{{table}}.log",
     wildcard_constraints:
         table="|".join(MENTAL_TABLES),
-    localrule: True
-    conda:
-        PROJECT / "environment.yml"
-    threads: 1
-    resources:
-        mem_mb=growing(300),
-        runtime=growing(5),
-    script:
-        "../scripts/mental_collect.py"
 
 
 rule mental_splits:
@@ -116,7 +107,7 @@ rule mental_sensitivity:
         "../scripts/mental_sensitivity.py"
 
 
-use rule mental_collect as mental_collect_sensitivity with:
+use rule collect as mental_collect_sensitivity with:
     input:
         expand(rules.mental_sensitivity.output, dataset=MENTAL["datasets"]),
     output:
@@ -154,7 +145,7 @@ rule mental_beyond:
         "../scripts/mental_beyond.py"
 
 
-use rule mental_collect as mental_collect_beyond with:
+use rule collect as mental_collect_beyond with:
     input:
         expand(rules.mental_beyond.output, dataset=MENTAL["datasets"]),
     output:

@@ -1,6 +1,5 @@
 """DRASiW's options against the paper's two systems and a random forest, on one dataset."""
 
-import csv
 from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import Path
@@ -12,6 +11,7 @@ from dichotomies.data.prepared import Dataset, Split
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS
 from dichotomies.experiments.mental_grid import EncodedSplit, f1_score, inner_splits
 from dichotomies.experiments.mental_study import Row, outer_splits, permutation_seed
+from dichotomies.files import read_rows
 from dichotomies.seeds import seed_for
 
 RAMS = 1000
@@ -68,12 +68,11 @@ def run_beyond(
     dataset: Dataset, study_scores: str | Path, grid: Mapping[str, Any], average: str, group: str
 ) -> list[Row]:
     """All variants' scores. Those of the paper's systems are the study's nested ones."""
-    with Path(study_scores).open(encoding="utf-8", newline="") as file:
-        results = [
-            (r["system"], int(r["fold"]), float(r["f1"]), f"bits={r['bits']}, levels={r['levels']}")
-            for r in csv.DictReader(file)
-            if r["selection"] == "nested"
-        ]
+    results = [
+        (r["system"], int(r["fold"]), float(r["f1"]), f"bits={r['bits']}, levels={r['levels']}")
+        for r in read_rows(study_scores)
+        if r["selection"] == "nested"
+    ]
     for fold, split in outer_splits(dataset):
         for variant, f1, options in nested_options(split, grid, permutation_seed(dataset), average):
             choice = ", ".join(f"{name}={value}" for name, value in options._asdict().items())

@@ -1,11 +1,12 @@
 """A line that says how far a run is and how long it may still take."""
 
-import csv
 import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+
+from dichotomies.files import read_rows
 
 SECONDS_BETWEEN_LINES = 30
 UNMEASURED_SECONDS = 3.0  # about what a job's start costs
@@ -13,10 +14,7 @@ UNMEASURED_SECONDS = 3.0  # about what a job's start costs
 
 def expected_work(jobs: Sequence[Any], measured: Path) -> list[float]:
     """Core-seconds per job in the full run. Only their proportions matter."""
-    with measured.open(encoding="utf-8", newline="") as file:
-        seconds = {
-            (r["rule"], r["dataset"], r["learner"]): r["seconds"] for r in csv.DictReader(file)
-        }
+    seconds = {(r["rule"], r["dataset"], r["learner"]): r["seconds"] for r in read_rows(measured)}
     keys = [
         (job.name, job.wildcards.get("dataset", ""), job.wildcards.get("learner", ""))
         for job in jobs

@@ -6,14 +6,16 @@ from dichotomies.heuristics import random_pair
 from dichotomies.nodes import Nodes, group_of
 from dichotomies.tree import Dichotomy
 
+SPLITS = 5
 
-def build(nodes: Nodes, rng: np.random.Generator, splits: int = 5) -> Dichotomy:
+
+def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
     def split(classes: list[int]) -> list[int]:
         def squared_error(side: list[int]) -> float:
             node = nodes.node(group_of(side), group_of(classes) ^ group_of(side))
             return float(np.square(1 - nodes.right_side(node)).sum())
 
-        tried = [random_pair.split(nodes, rng, classes) for _ in range(splits)]
+        tried = [random_pair.split(nodes, rng, classes) for _ in range(SPLITS)]
         return min(tried, key=squared_error)
 
     return Dichotomy.from_splitter(nodes.classes, split)

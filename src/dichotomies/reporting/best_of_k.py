@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 
+from dichotomies.experiments.batches import method_names
 from dichotomies.reporting import plots
 from dichotomies.reporting.best_of_k_claims import Evidence
 from dichotomies.reporting.model import Blocks, Figure, Heading, Panel, Paragraph, Table
@@ -25,7 +26,7 @@ def section(run: Run) -> Blocks:
     settings = run.config["best_of_k"]
     names = [name_of(dataset) for dataset in settings["datasets"]]
     learners = [learner for learner in LEARNERS if learner in settings["learners"]]
-    methods = [*(f"Bo{k}" for k in sorted(settings["k"])), "RPND"]
+    methods = method_names(settings["k"])
     cells = pd.MultiIndex.from_product([names, learners, methods], names=KEYS)
     accuracy = over_seeds(run.read("best-of-k/scores"), KEYS).reindex(cells)
     times = _times(run.read("best-of-k/times"), cells)

@@ -1,5 +1,0 @@
-from dichotomies.files import concatenate
-from dichotomies.jobs import job
-
-with job(snakemake):
-    concatenate(snakemake.output[0], snakemake.input)
