@@ -10,7 +10,7 @@ from time import process_time
 import numpy as np
 
 from dichotomies import DRASiWClassifier
-from dichotomies.data.prepared import Dataset, Split
+from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.drasiw.encoding import Thermometer
 
 DATASETS = ("keel/optdigits", "keel/penbased", "keel/shuttle")

@@ -14,7 +14,7 @@ import trees
 from scipy.stats import gmean
 from threadpoolctl import threadpool_limits
 
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.experiments.batches import method_names
 from dichotomies.reporting.protocol import PROTOCOL, K
 from dichotomies.reporting.provenance import read_benchmarks

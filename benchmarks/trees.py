@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from dichotomies import BestOfKClassifier, DRASiWClassifier, NestedDichotomyClassifier, plain
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.stock import paper_learner
 from dichotomies.selection import candidates
 

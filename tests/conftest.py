@@ -5,8 +5,8 @@ import pytest
 import yaml
 from hypothesis import settings
 
-from dichotomies.data.catalogue import DOWNLOADS, Catalogue
-from dichotomies.data.preparing import prepare
+from dichotomies.datasets.catalogue import DOWNLOADS, Catalogue
+from dichotomies.datasets.prepare import prepare
 
 PROJECT = Path(__file__).parents[1]
 CONFIG = yaml.safe_load((PROJECT / "config/config.yaml").read_text())

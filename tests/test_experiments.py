@@ -7,7 +7,7 @@ import pytest
 from conftest import CATALOGUE, CONFIG
 from problems import problem
 
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.experiments import batches, progress
 from dichotomies.experiments.best_of_k import score_cells
 from dichotomies.experiments.comparison import compare

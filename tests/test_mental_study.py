@@ -10,9 +10,9 @@ from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from dichotomies import DRASiWClassifier, HierarchicalDRASiWClassifier
-from dichotomies.data.catalogue import DOWNLOADS
-from dichotomies.data.prepared import Dataset, stratified_folds
-from dichotomies.data.preparing import prepare
+from dichotomies.datasets.catalogue import DOWNLOADS
+from dichotomies.datasets.dataset import Dataset, stratified_folds
+from dichotomies.datasets.prepare import prepare
 from dichotomies.experiments.mental_beyond import nested_options, run_beyond
 from dichotomies.experiments.mental_examples import image_intensities, scored_splits
 from dichotomies.experiments.mental_grid import choose_grid_point, f1_score, grid_points

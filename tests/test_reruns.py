@@ -11,7 +11,7 @@ import yaml
 from conftest import CATALOGUE, CONFIG
 from running import BIN, PROJECT, environment, planned, run
 
-from dichotomies.data.preparing import prepare
+from dichotomies.datasets.prepare import prepare
 from dichotomies.experiments.best_of_k import score_cells
 from dichotomies.files import read_rows
 

@@ -16,7 +16,7 @@ _HOMES = {
     "LocalSearchClassifier": "estimators",
     "NestedDichotomyClassifier": "estimators",
     "RandomPairClassifier": "estimators",
-    "read_dataset": "data.reading",
+    "read_dataset": "io.reading",
     "sample_dichotomy": "tree",
 }
 __all__ = list(_HOMES)

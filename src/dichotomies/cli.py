@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from dichotomies.data.catalogue import Catalogue
+from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.files import atomic
 from dichotomies.jobs import InputError
 
@@ -58,7 +58,7 @@ def _own_config(data: str, options: dict[str, Any]) -> Path:
     if data.isdecimal() and not Path(data).exists():
         name, spec = f"openml-{data}", options | {"openml_id": int(data)}
     else:
-        from dichotomies.data.preparing import prepare_own  # pandas is slow to import
+        from dichotomies.datasets.prepare import prepare_own  # pandas is slow to import
 
         path = Path(data).expanduser().absolute()
         letters = unicodedata.normalize("NFKD", path.stem).encode("ascii", "ignore").decode()

@@ -1,4 +1,4 @@
-from dichotomies.data.catalogue import DOWNLOADS, Catalogue
+from dichotomies.datasets.catalogue import DOWNLOADS, Catalogue
 
 CATALOGUE = Catalogue(PROJECT / "config" / "datasets.yaml")
 # Each study's datasets, and how many folds it cuts them into.
@@ -49,7 +49,7 @@ rule prepare:
         recipe=lambda wildcards: CATALOGUE.recipe(wildcards.dataset, OWN),
         # A fingerprint pins what the readers return, so editing them retrains only own data.
         code=lambda wildcards: code_hash(
-            "data/preparing.py" if wildcards.dataset.startswith("own/") else "data/assembling.py"
+            "datasets/prepare.py" if wildcards.dataset.startswith("own/") else "datasets/assembling.py"
         ),
     script:
         "../scripts/prepare.py"
@@ -73,6 +73,6 @@ rule list_datasets:
     params:
         folds=lambda wildcards: INVENTORIES[wildcards.study][1],
         references=lambda wildcards: CATALOGUE.reference_folds(INVENTORIES[wildcards.study][0]),
-        code=code_hash("data/inventory.py"),
+        code=code_hash("datasets/inventory.py"),
     script:
         "../scripts/list_datasets.py"

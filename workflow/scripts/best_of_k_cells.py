@@ -1,4 +1,4 @@
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.experiments.batches import numbers
 from dichotomies.experiments.best_of_k import score_cells
 from dichotomies.files import write_rows

@@ -1,4 +1,4 @@
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.experiments.timing import time_trees
 from dichotomies.files import write_rows
 from dichotomies.jobs import job

@@ -1,4 +1,4 @@
-from dichotomies.data.downloading import download
+from dichotomies.datasets.downloading import download
 from dichotomies.jobs import job
 
 with job(snakemake):

@@ -1,4 +1,4 @@
-from dichotomies.data.inventory import inventory
+from dichotomies.datasets.inventory import inventory
 from dichotomies.files import write_rows
 from dichotomies.jobs import job
 

@@ -1,4 +1,4 @@
-from dichotomies.data.preparing import prepare
+from dichotomies.datasets.prepare import prepare
 from dichotomies.jobs import job
 
 with job(snakemake):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.heuristics import random_pair
 from dichotomies.jobs import InputError
 from dichotomies.nodes import Nodes

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import f1_score
 
-from dichotomies.data.prepared import Dataset, Split
+from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.experiments.models import fit_model
 from dichotomies.seeds import seed_for
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.data.prepared import Dataset, stratified_folds
+from dichotomies.datasets.dataset import Dataset, stratified_folds
 from dichotomies.nodes import Nodes
 from dichotomies.seeds import seed_for
 from dichotomies.selection import candidates

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sklearn.ensemble import RandomForestClassifier
 
-from dichotomies.data.prepared import Dataset, Split
+from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS
 from dichotomies.experiments.mental_grid import EncodedSplit, f1_score, inner_splits
 from dichotomies.experiments.mental_study import Row, outer_splits, permutation_seed

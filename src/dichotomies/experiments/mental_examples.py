@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.drasiw.encoding import TrainingSet
 from dichotomies.drasiw.splits import SplitSearch
 from dichotomies.experiments.mental_grid import Reading

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dichotomies.data.prepared import Split, stratified_folds
+from dichotomies.datasets.dataset import Split, stratified_folds
 from dichotomies.drasiw.bleaching import Decider
 from dichotomies.drasiw.encoding import MAX_ROW_BITS, TrainingSet
 from dichotomies.drasiw.memory import Memory

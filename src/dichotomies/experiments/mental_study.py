@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.data.prepared import Dataset, Split
+from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.experiments.mental_grid import (
     FOLDS,
     SYSTEMS,

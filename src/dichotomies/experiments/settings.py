@@ -8,7 +8,7 @@ from typing import Any
 import jsonschema
 import yaml
 
-from dichotomies.data.catalogue import Catalogue
+from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.jobs import InputError
 
 Config = dict[str, Any]

@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from dichotomies import plain
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.stock import paper_learner
 from dichotomies.seeds import seed_for
 from dichotomies.tree import sample_dichotomy

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 
 
 def fingerprint(dataset: Dataset, folds: np.ndarray | None = None) -> str:

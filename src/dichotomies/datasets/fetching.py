@@ -9,7 +9,7 @@ import requests
 import tenacity
 import urllib3
 
-from dichotomies.data.limits import check_limit
+from dichotomies.io.limits import check_limit
 from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)

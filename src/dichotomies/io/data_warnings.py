@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from dichotomies.data.cells import listing
+from dichotomies.io.cells import listing
 
 
-def doubts(X: pd.DataFrame, y: pd.Series, folds: int) -> Iterator[str]:
+def data_warnings(X: pd.DataFrame, y: pd.Series, folds: int) -> Iterator[str]:
     sizes = y.value_counts()
     if len(small := sizes.index[sizes < folds]):
         yield (

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
 
 
 def assemble(

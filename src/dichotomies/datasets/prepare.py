@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dichotomies.data.assembling import assemble
-from dichotomies.data.builtin import load_builtin
-from dichotomies.data.catalogue import Entry
-from dichotomies.data.doubts import doubts
-from dichotomies.data.fingerprints import file_hash, fingerprint
-from dichotomies.data.limits import check_limit
-from dichotomies.data.prepared import Dataset
-from dichotomies.data.reading import Table, read_table
+from dichotomies.datasets.assembling import assemble
+from dichotomies.datasets.builtin import load_builtin
+from dichotomies.datasets.catalogue import Entry
+from dichotomies.datasets.dataset import Dataset
+from dichotomies.datasets.fingerprints import file_hash, fingerprint
+from dichotomies.io.data_warnings import data_warnings
+from dichotomies.io.limits import check_limit
+from dichotomies.io.reading import Table, read_table
 from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)
@@ -65,7 +65,7 @@ def prepare_own(name: str, spec: Entry, path: str | Path, folds: int = 5) -> Dat
     log.info("Categories: %s", ", ".join(f"{n!r} ({c})" for n, c in categories.items()) or "none")
     if (gaps := X.isna().sum()).any():
         log.info("Missing: %s", ", ".join(f"{n!r} ({c})" for n, c in gaps[gaps > 0].items()))
-    for doubt in doubts(X, y, folds):
+    for doubt in data_warnings(X, y, folds):
         log.warning("%s: %s", path, doubt)
     return _assembled("own", name, table, list(X.columns.get_indexer(categories.index)), path)
 

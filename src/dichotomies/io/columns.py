@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from dichotomies.data.cells import first_of
+from dichotomies.io.cells import first_of
 from dichotomies.jobs import InputError
 
 # Among categories "NA" or "None" may well be one, so these count as missing among numbers alone.

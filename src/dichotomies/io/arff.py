@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from dichotomies.data.cells import Cells, first_of, text_frame
-from dichotomies.data.limits import check_limit
+from dichotomies.io.cells import Cells, first_of, text_frame
+from dichotomies.io.limits import check_limit
 from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)

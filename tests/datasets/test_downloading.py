@@ -12,11 +12,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from dichotomies.data.catalogue import Catalogue
-from dichotomies.data.downloading import download
-from dichotomies.data.fetching import Patience
-from dichotomies.data.limits import LIMITS
-from dichotomies.data.preparing import prepare, prepare_own
+from dichotomies.datasets.catalogue import Catalogue
+from dichotomies.datasets.downloading import download
+from dichotomies.datasets.fetching import Patience
+from dichotomies.datasets.prepare import prepare, prepare_own
+from dichotomies.io.limits import LIMITS
 from dichotomies.jobs import InputError
 
 PROJECT = Path(__file__).parents[1]

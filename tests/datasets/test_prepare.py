@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dichotomies.data.builtin import led24
-from dichotomies.data.catalogue import Catalogue
-from dichotomies.data.fingerprints import fingerprint
-from dichotomies.data.inventory import inventory
-from dichotomies.data.limits import LIMITS
-from dichotomies.data.prepared import Dataset, stratified_folds
-from dichotomies.data.preparing import prepare, prepare_own
+from dichotomies.datasets.builtin import led24
+from dichotomies.datasets.catalogue import Catalogue
+from dichotomies.datasets.dataset import Dataset, stratified_folds
+from dichotomies.datasets.fingerprints import fingerprint
+from dichotomies.datasets.inventory import inventory
+from dichotomies.datasets.prepare import prepare, prepare_own
+from dichotomies.io.limits import LIMITS
 from dichotomies.jobs import InputError
 
 PROJECT = Path(__file__).parents[1]

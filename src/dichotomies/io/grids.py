@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from dichotomies.data.cells import Cells, listing, text_frame
-from dichotomies.data.columns import NUMBER
-from dichotomies.data.limits import check_limit
+from dichotomies.io.cells import Cells, listing, text_frame
+from dichotomies.io.columns import NUMBER
+from dichotomies.io.limits import check_limit
 from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)

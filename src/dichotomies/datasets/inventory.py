@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dichotomies.data.fingerprints import fingerprint
-from dichotomies.data.prepared import Dataset
+from dichotomies.datasets.dataset import Dataset
+from dichotomies.datasets.fingerprints import fingerprint
 
 
 def inventory(

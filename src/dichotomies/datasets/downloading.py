@@ -9,11 +9,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from dichotomies.data.catalogue import Catalogue, Entry
-from dichotomies.data.fetching import Patience, TransientError, get, retried
-from dichotomies.data.formats import read_cells
-from dichotomies.data.preparing import prepare_pinned
+from dichotomies.datasets.catalogue import Catalogue, Entry
+from dichotomies.datasets.fetching import Patience, TransientError, get, retried
+from dichotomies.datasets.prepare import prepare_pinned
 from dichotomies.files import atomic
+from dichotomies.io.formats import read_cells
 from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)

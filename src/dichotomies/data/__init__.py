@@ -1,1 +1,0 @@
-"""From a source or a file to training and test matrices."""

@@ -1,0 +1,1 @@
+"""The catalogue, downloads, folds and encoding."""
