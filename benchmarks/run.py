@@ -15,9 +15,9 @@ from scipy.stats import gmean
 from threadpoolctl import threadpool_limits
 
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.experiments.batches import method_names
-from dichotomies.reporting.protocol import PROTOCOL, K
-from dichotomies.reporting.provenance import read_benchmarks
+from dichotomies.pipeline.provenance import read_benchmarks
+from dichotomies.studies.best_of_k.batches import method_names
+from dichotomies.studies.protocol import PROTOCOL, K
 
 DATASETS, LEARNERS = PROTOCOL["best_of_k"]["datasets"], ("logistic", "cart")
 RESULTS = Path("results/benchmark")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dichotomies.reporting.provenance import read_benchmarks
+from dichotomies.pipeline.provenance import read_benchmarks
 
 ALONE = "best_of_k_times"
 OPTIONAL = ["best_of_k_variant", "mental_sensitivity", "mental_beyond", "compare"]

@@ -11,7 +11,12 @@ import ndscape
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from dichotomies import BestOfKClassifier, DRASiWClassifier, NestedDichotomyClassifier, plain
+from dichotomies import (
+    BestOfKClassifier,
+    DRASiWClassifier,
+    NestedDichotomyClassifier,
+    reference_loop,
+)
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.stock import paper_learner
 from dichotomies.selection import candidates
@@ -41,11 +46,12 @@ def best_of_100(dataset: Dataset, learner: str) -> Iterator[dict]:
     def peer(loop: Callable, estimator: Any) -> float:
         return seconds(partial(loop, estimator, X, y, trees)) * 100 / PEER_TREES
 
-    peers = {"plain loop": peer(plain.best_of, paper_learner(learner))}
+    peers = {"plain loop": peer(reference_loop.best_of, paper_learner(learner))}
     peers["ndscape"] = peer(with_ndscape, paper_learner(learner))
     if learner == "logistic":
         others = [
-            peer(plain.best_of, LogisticRegression(solver=s)) for s in ("lbfgs", "newton-cholesky")
+            peer(reference_loop.best_of, LogisticRegression(solver=s))
+            for s in ("lbfgs", "newton-cholesky")
         ]
         peers["fastest solver"] = min(peers["plain loop"], *others)
     for name, theirs in peers.items():
@@ -62,7 +68,9 @@ def plain_table2_seconds(dataset: Dataset, learner: str, hundred_trees: float) -
     """Each of 500 seeds and folds takes 1 + 5 + 10 + 20 + 50 + 100 random trees, and one RPND."""
     X, y, _, _ = dataset.split(dataset.folds(10) == 0)
     stock, rng = paper_learner(learner), np.random.default_rng(0)
-    rpnd = seconds(lambda: plain.train(stock, X, y, plain.random_pair(stock, X, y, rng)))
+    rpnd = seconds(
+        lambda: reference_loop.train(stock, X, y, reference_loop.random_pair(stock, X, y, rng))
+    )
     return 500 * (1.86 * hundred_trees + rpnd)
 
 

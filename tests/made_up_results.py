@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from dichotomies.reporting.origin import record_origin
-from dichotomies.reporting.protocol import name_of
-from dichotomies.reporting.stored import read_table
+from dichotomies.pipeline.origin import record_origin
+from dichotomies.report.stored import read_table
+from dichotomies.studies.protocol import name_of
 from dichotomies.tree import sample_dichotomy
 
 PROJECT = Path(__file__).parents[1]

@@ -16,8 +16,8 @@ from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.datasets.downloading import download
 from dichotomies.datasets.fetching import Patience
 from dichotomies.datasets.prepare import prepare, prepare_own
+from dichotomies.errors import InputError
 from dichotomies.io.limits import LIMITS
-from dichotomies.jobs import InputError
 
 PROJECT = Path(__file__).parents[1]
 HASTY = Patience(attempts=3, first_wait=0, silence=10)

@@ -14,8 +14,8 @@ from dichotomies.datasets.dataset import Dataset, stratified_folds
 from dichotomies.datasets.fingerprints import fingerprint
 from dichotomies.datasets.inventory import inventory
 from dichotomies.datasets.prepare import prepare, prepare_own
+from dichotomies.errors import InputError
 from dichotomies.io.limits import LIMITS
-from dichotomies.jobs import InputError
 
 PROJECT = Path(__file__).parents[1]
 CATALOGUE = Catalogue(PROJECT / "config" / "datasets.yaml")

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from dichotomies import read_dataset
+from dichotomies.errors import InputError
 from dichotomies.io.limits import LIMITS
 from dichotomies.io.reading import read_table
-from dichotomies.jobs import InputError
 
 CLEAN = "size,colour,kind\n1.5,red,01\n-2,dark blue,NA\n,red,1.0\n1234.25,,None\n3,red,é ü\n"
 LABELS = ["01", "NA", "1.0", "None", "é ü"]

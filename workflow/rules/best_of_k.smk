@@ -20,7 +20,7 @@ rule best_of_k_cells:
     params:
         folds=BEST["folds"],
         readings=BEST["readings"],
-        code=lambda wildcards: learner_hash("experiments/best_of_k.py", wildcards.learner),
+        code=lambda wildcards: learner_hash("studies/best_of_k/cells.py", wildcards.learner),
     script:
         "../scripts/best_of_k_cells.py"
 
@@ -46,7 +46,7 @@ rule best_of_k_times:
         folds=BEST["folds"],
         one_hot=BEST["readings"]["one_hot"],
         pool=BEST["timing"],
-        code=learner_hash("experiments/timing.py", "stock"),
+        code=learner_hash("studies/best_of_k/timing.py", "stock"),
     script:
         "../scripts/best_of_k_times.py"
 
@@ -69,7 +69,7 @@ rule best_of_k_density:
     params:
         trees=BEST["density"]["trees"],
         readings={key: BEST["readings"][key] for key in ("engine", "prediction", "one_hot")},
-        code=lambda wildcards: learner_hash("experiments/density.py", wildcards.learner),
+        code=lambda wildcards: learner_hash("studies/best_of_k/density.py", wildcards.learner),
     script:
         "../scripts/best_of_k_density.py"
 

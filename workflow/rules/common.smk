@@ -1,10 +1,12 @@
 import sys
 from pathlib import Path
 
-from dichotomies.experiments import batches, progress, settings
-from dichotomies.experiments.stamps import code_hash, learner_hash
-from dichotomies.jobs import InputError
-from dichotomies.reporting.outputs import list_benchmarks
+from dichotomies.pipeline import config as settings
+from dichotomies.pipeline import progress
+from dichotomies.studies.best_of_k import batches
+from dichotomies.pipeline.code_hash import code_hash, learner_hash
+from dichotomies.errors import InputError
+from dichotomies.report.outputs import list_benchmarks
 
 PROJECT = Path(workflow.basedir)
 try:

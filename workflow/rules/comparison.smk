@@ -1,4 +1,4 @@
-from dichotomies.experiments.plans import plans
+from dichotomies.studies.comparison.plans import plans
 
 PLANS = {study: plans(config, study) for study in ("beyond", "own")}
 COMPARED = "{study}/parts/{dataset}/{learner}"
@@ -26,7 +26,7 @@ rule compare:
         runtime=growing(45),
     params:
         plan=lambda wildcards: PLANS[wildcards.study][wildcards.dataset, wildcards.learner],
-        code=code_hash("experiments/comparison.py", "heuristics/*.py"),
+        code=code_hash("studies/comparison/experiment.py", "heuristics/*.py"),
     script:
         "../scripts/compare.py"
 

@@ -49,7 +49,9 @@ rule prepare:
         recipe=lambda wildcards: CATALOGUE.recipe(wildcards.dataset, OWN),
         # A fingerprint pins what the readers return, so editing them retrains only own data.
         code=lambda wildcards: code_hash(
-            "datasets/prepare.py" if wildcards.dataset.startswith("own/") else "datasets/assembling.py"
+            "datasets/prepare.py"
+            if wildcards.dataset.startswith("own/")
+            else "datasets/assembling.py"
         ),
     script:
         "../scripts/prepare.py"

@@ -22,7 +22,7 @@ rule mental_study:
         readings=MENTAL["readings"],
         permutations=MENTAL["permutations"],
         sampled_trees=MENTAL["sampled_trees"],
-        code=code_hash("experiments/mental_study.py"),
+        code=code_hash("studies/mental_images/experiment.py"),
     script:
         "../scripts/mental_study.py"
 
@@ -57,7 +57,7 @@ rule mental_splits:
     params:
         levels=max(MENTAL["grid"]["levels"]),
         readings=MENTAL["readings"],
-        code=code_hash("experiments/mental_examples.py"),
+        code=code_hash("studies/mental_images/examples.py"),
     script:
         "../scripts/mental_splits.py"
 
@@ -78,7 +78,7 @@ rule mental_intensities:
     params:
         levels=max(MENTAL["grid"]["levels"]),
         classes=MENTAL["figure"]["classes"],
-        code=code_hash("experiments/mental_examples.py"),
+        code=code_hash("studies/mental_images/examples.py"),
     script:
         "../scripts/mental_intensities.py"
 
@@ -102,7 +102,7 @@ rule mental_sensitivity:
         grid=MENTAL["grid"],
         readings=MENTAL["readings"],
         variants=config["sensitivity"]["mental_images"],
-        code=code_hash("experiments/mental_study.py"),
+        code=code_hash("studies/mental_images/experiment.py"),
     script:
         "../scripts/mental_sensitivity.py"
 
@@ -140,7 +140,7 @@ rule mental_beyond:
             if wildcards.dataset in config["beyond"]["drasiw_development"]
             else "held_out"
         ),
-        code=code_hash("experiments/mental_beyond.py"),
+        code=code_hash("studies/comparison/drasiw_variants.py"),
     script:
         "../scripts/mental_beyond.py"
 

@@ -1,6 +1,8 @@
-from dichotomies.reporting.outputs import ANALYSIS, REPORTED
+from dichotomies.report.outputs import ANALYSIS, REPORTED
 
-REPORT_CODE = code_hash("reporting/*.py", "reporting/templates/*", "drawing.py")
+REPORT_CODE = code_hash(
+    "report/*.py", "report/templates/*", "studies/*/section.py", "pipeline/page.py", "drawing.py"
+)
 REPORT_CONFIG = {key: value for key, value in config.items() if key != "mirror"}
 STORED = {study: REPORTED[study].stored(f"{RESULTS}/{study}") for study in REPORTED}
 FIGURES = {

@@ -16,7 +16,7 @@ use rule best_of_k_cells as best_of_k_variant with:
         folds=BEST["folds"],
         readings=lambda wildcards: BEST["readings"]
         | config["sensitivity"]["best_of_k"][wildcards.study]["variants"][wildcards.variant],
-        code=lambda wildcards: learner_hash("experiments/best_of_k.py", wildcards.learner),
+        code=lambda wildcards: learner_hash("studies/best_of_k/cells.py", wildcards.learner),
 
 
 rule pair_variants:
@@ -36,6 +36,6 @@ rule pair_variants:
         runtime=growing(5),
     params:
         names=[(job["study"], job["variant"]) for job in VARIANT_JOBS],
-        code=code_hash("experiments/sensitivity.py"),
+        code=code_hash("studies/sensitivity/pairing.py"),
     script:
         "../scripts/pair_variants.py"

@@ -1,8 +1,8 @@
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.experiments.batches import numbers
-from dichotomies.experiments.best_of_k import score_cells
 from dichotomies.files import write_rows
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
+from dichotomies.studies.best_of_k.batches import numbers
+from dichotomies.studies.best_of_k.cells import score_cells
 
 with job(snakemake):
     names, params = snakemake.wildcards, snakemake.params

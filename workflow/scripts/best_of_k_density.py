@@ -1,7 +1,7 @@
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.experiments.density import score_random_trees
 from dichotomies.files import write_rows
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
+from dichotomies.studies.best_of_k.density import score_random_trees
 
 with job(snakemake):
     dataset, params = Dataset.load(snakemake.input[0]), snakemake.params

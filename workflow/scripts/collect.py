@@ -1,5 +1,5 @@
 from dichotomies.files import concatenate
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
 
 with job(snakemake):
     concatenate(snakemake.output[0], snakemake.input)

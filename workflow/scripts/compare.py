@@ -1,7 +1,7 @@
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.experiments.comparison import compare
 from dichotomies.files import write_rows
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
+from dichotomies.studies.comparison.experiment import compare
 
 with job(snakemake):
     dataset = Dataset.load(snakemake.input[0])

@@ -1,5 +1,5 @@
 from dichotomies.datasets.downloading import download
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
 
 with job(snakemake):
     download(snakemake.params.catalogue, snakemake.output[0], snakemake.config["mirror"])

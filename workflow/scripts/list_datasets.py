@@ -1,6 +1,6 @@
 from dichotomies.datasets.inventory import inventory
 from dichotomies.files import write_rows
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
 
 with job(snakemake):
     rows = inventory(snakemake.input, snakemake.params.folds, snakemake.params.references)

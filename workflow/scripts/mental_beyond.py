@@ -1,7 +1,7 @@
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.experiments.mental_beyond import run_beyond
 from dichotomies.files import write_rows
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
+from dichotomies.studies.comparison.drasiw_variants import run_beyond
 
 with job(snakemake):
     dataset, params = Dataset.load(snakemake.input.dataset), snakemake.params

@@ -1,7 +1,7 @@
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.experiments.mental_examples import image_intensities
 from dichotomies.files import write_rows
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
+from dichotomies.studies.mental_images.examples import image_intensities
 
 with job(snakemake):
     dataset, params = Dataset.load(snakemake.input[0]), snakemake.params

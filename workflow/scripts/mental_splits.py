@@ -1,7 +1,7 @@
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.experiments.mental_examples import scored_splits
 from dichotomies.files import write_rows
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
+from dichotomies.studies.mental_images.examples import scored_splits
 
 with job(snakemake):
     dataset, params = Dataset.load(snakemake.input[0]), snakemake.params

@@ -1,7 +1,7 @@
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.experiments.mental_study import run_study
 from dichotomies.files import write_rows
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
+from dichotomies.studies.mental_images.experiment import run_study
 
 with job(snakemake):
     dataset, params = Dataset.load(snakemake.input[0]), snakemake.params

@@ -1,5 +1,5 @@
 from dichotomies.datasets.prepare import prepare
-from dichotomies.jobs import job
+from dichotomies.pipeline.jobs import job
 
 with job(snakemake):
     path = snakemake.input[0] if snakemake.input else None

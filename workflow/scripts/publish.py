@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from dichotomies.jobs import job
-from dichotomies.reporting.publishing import publish
+from dichotomies.pipeline.jobs import job
+from dichotomies.pipeline.publishing import publish
 
 with job(snakemake):
     results = Path(snakemake.input[0]).parent

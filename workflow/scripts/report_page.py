@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from dichotomies.jobs import job
-from dichotomies.reporting.page import write_report
+from dichotomies.pipeline.jobs import job
+from dichotomies.pipeline.page import write_report
 
 with job(snakemake):
     results, project = (

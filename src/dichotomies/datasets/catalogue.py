@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from dichotomies.jobs import InputError
+from dichotomies.errors import InputError
 
 DOWNLOADS = "data/downloads"
 Entry = dict[str, Any]

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dichotomies.errors import InputError
 from dichotomies.files import FORMAT_VERSION, atomic
-from dichotomies.jobs import InputError
 
 _ARRAYS = ("values", "y", "nominal", "one_hot", "given_folds")
 

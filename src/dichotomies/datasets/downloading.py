@@ -12,9 +12,9 @@ from pathlib import Path
 from dichotomies.datasets.catalogue import Catalogue, Entry
 from dichotomies.datasets.fetching import Patience, TransientError, get, retried
 from dichotomies.datasets.prepare import prepare_pinned
+from dichotomies.errors import InputError
 from dichotomies.files import atomic
 from dichotomies.io.formats import read_cells
-from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ import requests
 import tenacity
 import urllib3
 
+from dichotomies.errors import InputError
 from dichotomies.io.limits import check_limit
-from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)
 

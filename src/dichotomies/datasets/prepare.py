@@ -12,10 +12,10 @@ from dichotomies.datasets.builtin import load_builtin
 from dichotomies.datasets.catalogue import Entry
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.datasets.fingerprints import file_hash, fingerprint
+from dichotomies.errors import InputError
 from dichotomies.io.data_warnings import data_warnings
 from dichotomies.io.limits import check_limit
 from dichotomies.io.reading import Table, read_table
-from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dichotomies.drasiw.informative import InformativeThermometer
-from dichotomies.jobs import InputError
+from dichotomies.errors import InputError
 
 ENCODINGS = ("linear", "informative", "discriminant")
 MAX_LEVELS = 2**15 - 1

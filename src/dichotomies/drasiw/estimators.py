@@ -13,7 +13,7 @@ from dichotomies.drasiw.bleaching import BLEACHINGS, Decider
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS, TrainingSet, check_count
 from dichotomies.drasiw.memory import Memory, ram_widths
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch
-from dichotomies.jobs import InputError
+from dichotomies.errors import InputError
 
 _SHARPNESS = 8  # a class that falls 10% short of the best is about half as probable
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from dichotomies.errors import InputError
 from dichotomies.io.cells import Cells, first_of, text_frame
 from dichotomies.io.limits import check_limit
-from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)
 

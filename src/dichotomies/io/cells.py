@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from dichotomies.jobs import InputError
+from dichotomies.errors import InputError
 
 
 @dataclass

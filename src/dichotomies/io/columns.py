@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
+from dichotomies.errors import InputError
 from dichotomies.io.cells import first_of
-from dichotomies.jobs import InputError
 
 # Among categories "NA" or "None" may well be one, so these count as missing among numbers alone.
 _NO_NUMBER = ["?", "-", "na", "n/a", "#n/a", "nan", "null", "<null>", "none", "<na>"]

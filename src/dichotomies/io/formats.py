@@ -10,11 +10,11 @@ from typing import Any
 
 import pandas as pd
 
+from dichotomies.errors import InputError
 from dichotomies.io.arff import is_arff, read_arff
 from dichotomies.io.cells import Cells, listing, text_frame
 from dichotomies.io.grids import Row, read_delimited, read_grid
 from dichotomies.io.limits import check_limit
-from dichotomies.jobs import InputError
 
 _UNSUPPORTED = {".xls", ".xlsb", ".ods", ".numbers", ".json", ".gz", ".bz2", ".xz", ".7z"}
 # What zipfile raises for damaged, cut-off or encrypted archives.

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from dichotomies.errors import InputError
 from dichotomies.io.cells import Cells, listing, text_frame
 from dichotomies.io.columns import NUMBER
 from dichotomies.io.limits import check_limit
-from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)
 

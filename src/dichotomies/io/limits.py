@@ -1,6 +1,6 @@
 """How large a dataset may be. docs/data.md lists these limits."""
 
-from dichotomies.jobs import InputError
+from dichotomies.errors import InputError
 
 LIMITS = {
     "bytes in a file": 250_000_000,

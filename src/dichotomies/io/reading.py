@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from dichotomies.errors import InputError
 from dichotomies.io.cells import Cells, listing
 from dichotomies.io.columns import is_continuous, typed, without
 from dichotomies.io.formats import read_cells
 from dichotomies.io.limits import check_limit
-from dichotomies.jobs import InputError
 
 log = logging.getLogger(__name__)
 

@@ -1,1 +1,0 @@
-"""The studies: functions from a prepared dataset and settings to rows of results."""

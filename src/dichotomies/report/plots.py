@@ -1,0 +1,154 @@
+"""The style of all figures, and the kinds of plot that several studies use."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scikit_posthocs
+import seaborn as sns
+from matplotlib.figure import Figure as Drawing
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator
+
+from dichotomies.report.model import Figure
+from dichotomies.report.statistics import critical_difference, mean_ranks
+from dichotomies.tree import Dichotomy
+
+WIDTH = 7.0  # inches: the text width of a page
+STYLE = {
+    **sns.axes_style("whitegrid"),
+    **sns.plotting_context("paper"),
+    "font.family": ["DejaVu Sans"],
+    "grid.color": "0.92",
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,
+}
+COLOURS = sns.color_palette("colorblind")
+_LONGEST_LABEL = 40
+_NAMED_POINTS = 4
+
+
+def canvas(height: float, rows: int = 1, columns: int = 1, **shared: Any) -> tuple[Drawing, Any]:
+    """A drawing of page width, and a flat array of its axes."""
+    drawing = Drawing((WIDTH, height), layout="constrained")
+    return drawing, drawing.subplots(rows, columns, squeeze=False, **shared).ravel()
+
+
+def colours(names: Iterable[Any]) -> dict[Any, Any]:
+    return {name: COLOURS[i % len(COLOURS)] for i, name in enumerate(dict.fromkeys(names))}
+
+
+def short(label: str) -> str:
+    line = " ".join(label.splitlines())
+    return line if len(line) <= _LONGEST_LABEL else line[: _LONGEST_LABEL - 1] + "…"
+
+
+def log_axis(ax: Any, axis: str) -> None:
+    """The usual labels of a logarithmic axis are mathtext, which is switched off."""
+    ax.set(**{f"{axis}scale": "log"})
+    ticks = getattr(ax, f"{axis}axis")
+    low, high = ticks.get_view_interval()
+    ticks.set_major_formatter("{x:g}")
+    ticks.set_minor_formatter("")
+    if high < 100 * low:
+        ticks.set_major_locator(LogLocator(subs=(1, 2, 5)))
+
+
+def legend_above(ax: Any, title: str = "") -> None:
+    sns.move_legend(ax, "lower center", bbox_to_anchor=(0.5, 1), ncols=7, title=title)
+
+
+def tree(structure: Dichotomy, width: float = WIDTH) -> Drawing:
+    drawing = Drawing((width, 1 + 0.17 * len(structure.classes)), layout="constrained")
+    for label in structure.draw(drawing.subplots()).texts:
+        label.set_text(short(label.get_text()))
+    return drawing
+
+
+def dots(points: pd.DataFrame, value: str, hue: str, label: str) -> Drawing:
+    """One line for each dataset, with its differences as dots round zero."""
+    drawing, (ax,) = canvas(1.2 + 0.26 * points["dataset"].nunique())
+    ax.axvline(0, color="0.3", linewidth=0.8)
+    palette = colours(points[hue])
+    sns.stripplot(
+        points, x=value, y="dataset", hue=hue, palette=palette, dodge=True, jitter=False, s=4, ax=ax
+    )
+    for line in range(1, points["dataset"].nunique(), 2):
+        ax.axhspan(line - 0.5, line + 0.5, color="0.96", zorder=0)
+    ax.set(xlabel=label, ylabel="", ylim=(points["dataset"].nunique() - 0.5, -0.5))
+    legend_above(ax)
+    return drawing
+
+
+def _name_points(ax: Any, points: pd.DataFrame) -> None:
+    """Names go one to a line in the empty corner on their point's side of the diagonal."""
+    leader = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.5}
+    for above, side in points.groupby(points["ours"] > points["paper"]):
+        for line, row in enumerate(side.sort_values("ours", ascending=not above).itertuples()):
+            inset = np.array([0.03, 0.95 - 0.065 * line])
+            ax.annotate(
+                row.dataset,
+                (row.paper, row.ours),
+                inset if above else 1 - inset,
+                textcoords="axes fraction",
+                arrowprops=leader | {"relpos": (int(above), 0.5)},
+                ha="left" if above else "right",
+                va="center",
+                size=7,
+            )
+
+
+def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False) -> Drawing:
+    """`points` has the columns panel, kind, dataset, paper and ours. Outliers are named."""
+    points = points.dropna(subset=["paper", "ours"]).reset_index(drop=True)
+    if log:
+        points = points[(points["paper"] > 0) & (points["ours"] > 0)]
+    panels = points.groupby("panel", sort=False)
+    drawing, axes = canvas(3.9, columns=len(panels))
+    drawing.set_figwidth(min(WIDTH, 4.5 * len(panels)))
+    palette = colours(points["kind"])
+    for ax, (title, part) in zip(axes, panels, strict=True):
+        ends = np.array([f(part[["paper", "ours"]].to_numpy()) for f in (np.min, np.max)])
+        ax.plot(ends, ends, color="0.3", linewidth=0.8, zorder=1)
+        ax.fill_between(ends, ends - band, ends + band, color="0.5", alpha=0.15, linewidth=0)
+        sns.scatterplot(part, x="paper", y="ours", hue="kind", palette=palette, ax=ax, alpha=0.85)
+        gap = (part["ours"] - part["paper"]).abs().sort_values(ascending=False)
+        outliers = part.loc[gap[gap > band].index].drop_duplicates("dataset")
+        _name_points(ax, outliers.head(_NAMED_POINTS if band else 0))
+        ax.set(title=title, xlabel="Published", ylabel="Ours", box_aspect=1)
+        ax.get_legend().remove()
+        for axis in "xy" if log else "":
+            log_axis(ax, axis)
+    key = [Line2D([], [], marker="o", ls="", color=c, label=kind) for kind, c in palette.items()]
+    drawing.legend(handles=key, loc="outside lower center", ncols=3, handletextpad=0)
+    return drawing
+
+
+def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Figure:
+    """A critical-difference diagram for each titled frame of datasets × methods."""
+    lines = max(frame.shape[1] for frame in scores.values()) / 2
+    drawing, axes = canvas(len(scores) * (1.1 + 0.23 * lines), len(scores))
+    for ax, (title, frame) in zip(axes, scores.items(), strict=True):
+        ranks, least = mean_ranks(frame), critical_difference(*frame.shape)
+        alike = np.abs(np.subtract.outer(ranks.to_numpy(), ranks.to_numpy())) <= least
+        scikit_posthocs.critical_difference_diagram(
+            ranks,
+            pd.DataFrame(alike.astype(float), ranks.index, ranks.index),
+            ax=ax,
+            label_fmt_left="{label} ({rank:.1f}) ",
+            label_fmt_right=" ({rank:.1f}) {label}",
+            color_palette=dict.fromkeys(ranks.index, "0.25"),
+            label_props={"size": 7.5 if len(ranks) > 10 else 9},
+            elbow_props={"linewidth": 0.7},
+            crossbar_props={"color": COLOURS[0], "linewidth": 2.2},
+        )
+        ax.grid(False)
+        ax.margins(y=0.1)
+        ax.set_title(f"{title}: N = {len(frame)}, critical difference {least:.2f}")
+    caption = (
+        f"Mean ranks by {subject} over N datasets; the lowest is best. A bar joins methods that "
+        "Nemenyi's test does not tell apart at the 5% level."
+    )
+    return Figure(name, caption, drawing)

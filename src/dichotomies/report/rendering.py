@@ -1,0 +1,28 @@
+"""The templates, each with the escaping that its format needs."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from dichotomies.files import atomic
+from dichotomies.report.text import latex, markdown
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("dichotomies.report"),
+    autoescape=select_autoescape(["html.j2"]),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters.update(md=markdown, tex=latex)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def render(template: str, path: Path, **values: Any) -> None:
+    write_text(path, _TEMPLATES.get_template(f"{template}.j2").render(values))

@@ -1,0 +1,97 @@
+"""Intervals and tests. The unit is the dataset unless a caller says otherwise."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from dichotomies.report.text import number
+
+ALPHA = 0.05
+RESAMPLES = 10_000
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    def text(self, form: str = "+.3f") -> str:
+        value, low, high = (number(part, form) for part in self)
+        return value if np.isnan(self.low) else f"{value} [{low}, {high}]"
+
+
+def mean_interval(values: Any) -> Estimate:
+    """The mean with its 95% percentile bootstrap interval. Missing values are left out."""
+    sample = pd.Series(values, dtype=float).dropna()
+    if len(sample) < 2:
+        return Estimate(sample.mean(), np.nan, np.nan)
+    result = stats.bootstrap(
+        [sample.to_numpy()], np.mean, n_resamples=RESAMPLES, method="percentile", rng=0
+    )
+    return Estimate(sample.mean(), *result.confidence_interval)
+
+
+def sd_ratio(top: np.ndarray, bottom: np.ndarray) -> Estimate:
+    """The ratio of two independent samples' standard deviations, with a bootstrap interval."""
+    if min(len(top), len(bottom)) < 2 or np.ptp(bottom) == 0:
+        return Estimate(np.nan, np.nan, np.nan)
+    generator = np.random.default_rng(0)
+    sds = [[generator.choice(x, len(x)).std() for _ in range(1000)] for x in (top, bottom)]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return Estimate(
+            top.std() / bottom.std(), *np.quantile(np.divide(sds[0], sds[1]), [0.025, 0.975])
+        )
+
+
+def paired_tests(differences: pd.DataFrame) -> pd.DataFrame:
+    """Test each column against zero; the columns are one family for Holm's correction."""
+    rows = {}
+    for name, column in differences.round(10).items():  # rounding noise is no win
+        sample = column.dropna()
+        rows[name] = {
+            **dict(zip(("mean", "low", "high"), mean_interval(sample), strict=True)),
+            "wins": (sample > 0).sum(),
+            "ties": (sample == 0).sum(),
+            "losses": (sample < 0).sum(),
+            "p": stats.wilcoxon(sample[sample != 0]).pvalue if sample.any() else 1.0,
+        }
+    tests = pd.DataFrame.from_dict(rows, orient="index")
+    return tests.assign(p_holm=multipletests(tests["p"], method="holm")[1])
+
+
+def mean_ranks(scores: pd.DataFrame) -> pd.Series:
+    """Each column's mean rank over the rows; the highest score has rank 1."""
+    return scores.round(10).rank(axis=1, ascending=False).mean()
+
+
+def critical_difference(datasets: int, methods: int) -> float:
+    """The least difference in mean rank that Nemenyi's test finds significant."""
+    quantile = stats.studentized_range.ppf(1 - ALPHA, methods, np.inf)
+    return quantile * np.sqrt(methods * (methods + 1) / (12 * datasets))
+
+
+def longest_of(k: int, pool: Any) -> tuple[float, float]:
+    """Mean and sd of the largest of k draws with replacement, exactly as over all resamples."""
+    ordered = np.sort(pool)
+    chance = np.diff(np.linspace(0, 1, len(ordered) + 1) ** k)
+    mean = chance @ ordered
+    return mean, np.sqrt(chance @ (ordered - mean) ** 2)
+
+
+def over_seeds(scores: pd.DataFrame, keys: list[str], value: str = "accuracy") -> pd.DataFrame:
+    """Mean and sd, over the seeds, of each seed's mean over the folds."""
+    per_seed = scores.groupby([*keys, "seed"], sort=False)[value].mean()
+    return per_seed.groupby(keys, sort=False).agg(mean="mean", sd="std")
+
+
+def f1_gains(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Both systems' mean F1, Δr and Gain. Gain is undefined where the flat system is perfect."""
+    f1 = scores.pivot_table("f1", keys, "system", sort=False)
+    flat, delta = f1["flat"], (f1["hierarchical"] - f1["flat"]).round(10)
+    gain = delta / (1 - flat).where(flat < 1)
+    return pd.DataFrame(
+        {"f1_flat": flat, "f1_hierarchical": f1["hierarchical"], "gain": gain, "delta_r": delta}
+    )

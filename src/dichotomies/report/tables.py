@@ -1,0 +1,42 @@
+"""The kinds of table, and the notes on data, that several studies use."""
+
+import pandas as pd
+
+from dichotomies.report.model import Blocks, Notice, Panel, Table
+from dichotomies.report.statistics import Estimate, paired_tests
+from dichotomies.report.text import listing, number
+
+
+def plain_table(name: str, caption: str, numbers: pd.DataFrame, form: str = ".3f") -> Table:
+    """A table whose columns of floats all have the same format."""
+    cells = numbers.map(lambda value: number(value, form) if isinstance(value, float) else value)
+    return Table(name, caption, numbers.reset_index(), [Panel.of(cells)])
+
+
+def tests_table(name: str, subject: str, families: dict[str, pd.DataFrame]) -> Table:
+    """Each titled family holds differences, as datasets × comparisons."""
+    tests = {title: paired_tests(differences) for title, differences in families.items()}
+    panels = []
+    for title, rows in tests.items():
+        means = rows[["mean", "low", "high"]].to_numpy()
+        cells = rows[["wins", "ties", "losses"]].rename_axis("comparison")
+        cells.insert(0, "mean difference", [Estimate(*mean).text("+.4f") for mean in means])
+        for column, heading in (("p", "p"), ("p_holm", "p (Holm)")):
+            cells[heading] = [f"{p:.4f}" if p >= 1e-4 else "< 0.0001" for p in rows[column]]
+        panels.append(Panel.of(cells, title))
+    caption = (
+        f"{subject} Means over datasets with 95% bootstrap intervals, and Wilcoxon's two-sided "
+        "signed-rank test with Holm's correction within each panel."
+    )
+    numbers = pd.concat(tests, names=["family", "comparison"]).reset_index()
+    return Table(name, caption, numbers, panels)
+
+
+def fold_notices(datasets: pd.DataFrame) -> Blocks:
+    reference = datasets["reference_folds_sha256"]
+    differing = datasets["dataset"][reference.notna() & (reference != datasets["folds_sha256"])]
+    if len(differing):
+        yield Notice(
+            f"The folds of {listing(differing)} differ from those behind the reference results in "
+            "docs/replication, so their scores can differ too."
+        )

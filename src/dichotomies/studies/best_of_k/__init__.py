@@ -1,0 +1,1 @@
+"""Best-of-K against random pairs."""

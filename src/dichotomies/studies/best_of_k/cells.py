@@ -1,0 +1,85 @@
+"""Table 2 of Melnikov and Hüllermeier: the accuracy of Best-of-K and RPND, cell by cell."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from dichotomies.datasets.dataset import Dataset
+from dichotomies.errors import InputError
+from dichotomies.heuristics import random_pair
+from dichotomies.nodes import Nodes
+from dichotomies.seeds import seed_for
+from dichotomies.selection import best_of_each
+from dichotomies.tree import Dichotomy
+
+
+def choose_trees(
+    nodes: Nodes, methods: Sequence[str], identity: tuple[Any, ...], shared: bool
+) -> dict[str, Dichotomy]:
+    ks = [int(method[2:]) for method in methods if method != "RPND"]
+    trees: dict[str, Dichotomy] = {}
+    for group in [ks] if shared and ks else [[k] for k in ks]:
+        best = best_of_each(nodes, group, seed_for(*identity, *([] if shared else group)))
+        trees |= {f"Bo{k}": tree for k, tree in best.items()}
+    if "RPND" in methods:
+        trees["RPND"] = random_pair.build(nodes, np.random.default_rng(seed_for(*identity, "RPND")))
+    return trees
+
+
+def score_cells(
+    dataset: Dataset,
+    learner: str,
+    methods: Sequence[str],
+    seeds: Sequence[int],
+    folds: Sequence[int],
+    fold_count: int,
+    readings: dict[str, str],
+) -> list[dict[str, Any]]:
+    """One row for each method, seed and fold. No row depends on which others are asked for."""
+    shared = readings["candidates"] == "shared"
+    if max(folds) >= fold_count or len(dataset.y) < fold_count:
+        raise InputError(f"{dataset.name} in {fold_count} folds has no fold {max(folds)}.")
+
+    def prepare(test: np.ndarray) -> tuple[Nodes, np.ndarray, np.ndarray, np.ndarray]:
+        X, y, X_test, y_test = dataset.split(test, readings["one_hot"])
+        present, y = np.unique(y, return_inverse=True)
+        nodes = Nodes(learner, X, y, readings["engine"], hard=readings["prediction"] == "hard")
+        return nodes, present, X_test, y_test
+
+    @lru_cache(maxsize=1)  # consecutive seeds share one training set, and so its node models
+    def training_set(fold: int, shuffle: int | None) -> Any:
+        return prepare(dataset.folds(fold_count, shuffle) == fold)
+
+    @cache
+    def chosen_on_all_rows(identity: tuple[Any, ...]) -> dict[str, Dichotomy]:
+        return choose_trees(prepare(np.zeros(len(dataset.y), bool))[0], methods, identity, shared)
+
+    rows = []
+    for fold in folds:
+        for seed in seeds:
+            shuffle = {"once": 0, "per_seed": seed, "never": None}[readings["shuffle"]]
+            nodes, present, X_test, y_test = training_set(fold, shuffle)
+            identity = (dataset.name, seed, *([fold] if readings["trees"] == "fresh" else []))
+            if readings["selection"] == "all_rows":
+                codes = {label: code for code, label in enumerate(present.tolist())}
+                trees = {m: t.restrict(codes) for m, t in chosen_on_all_rows(identity).items()}
+            else:
+                trees = choose_trees(nodes, methods, identity, shared)
+            labels = [dataset.classes[label] for label in present]
+            results = {
+                tree: {
+                    "accuracy": float(
+                        np.mean(present[nodes.train(tree).predict(X_test)] == y_test)
+                    ),
+                    "structure": tree.relabel(labels).to_newick(),
+                }
+                for tree in dict.fromkeys(trees.values())
+            }
+            rows += [
+                {"dataset": dataset.name, "learner": learner, "method": method}
+                | {"seed": seed, "fold": fold, **results[trees[method]]}
+                for method in methods
+            ]
+    return rows

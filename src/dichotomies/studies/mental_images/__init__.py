@@ -1,0 +1,1 @@
+"""Hierarchies from mental images."""

@@ -1,0 +1,124 @@
+"""The first paper's cells and the comparison of methods, without Snakemake."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from conftest import CATALOGUE, CONFIG
+from problems import problem
+
+from dichotomies.datasets.dataset import Dataset
+from dichotomies.pipeline import progress
+from dichotomies.studies.best_of_k import batches
+from dichotomies.studies.best_of_k.cells import score_cells
+from dichotomies.studies.comparison.experiment import compare
+from dichotomies.studies.comparison.plans import plans
+
+METHODS = ["Bo1", "Bo5", "Bo20", "RPND"]
+READINGS = CONFIG["best_of_k"]["readings"]
+OTHER_READINGS = [
+    {"engine": "sklearn"},
+    {"prediction": "hard"},
+    {"trees": "fresh"},
+    {"selection": "all_rows"},
+    {"candidates": "separate"},
+    {"shuffle": "per_seed"},
+    {"shuffle": "never"},
+    {"one_hot": "all"},
+]
+
+
+@pytest.fixture(scope="module")
+def dataset():
+    X, y = problem("discrete", 0, classes=6, rows=200)
+    X[::9, 1], y[-1] = np.nan, 6  # one class has a single row, so one training fold lacks it
+    nominal = np.arange(X.shape[1]) == 0
+    return Dataset("toy", list("abcdefg"), X, y, nominal, nominal & False, np.empty(0, int), {})
+
+
+def with_other_test_rows(dataset, folds):
+    test = dataset.folds(folds) == 0
+    values, y = dataset.values.copy(), dataset.y.copy()
+    values[test], y[test] = 100 - values[test], y[test][::-1]
+    return replace(dataset, values=values, y=y, given_folds=dataset.folds(folds))
+
+
+@pytest.mark.parametrize("learner", ["cart", "logistic"])
+@pytest.mark.parametrize("changes", [{}, *OTHER_READINGS], ids=str)
+def test_a_cell_is_the_same_alone_and_in_a_batch(dataset, learner, changes):
+    batch = score_cells(dataset, learner, METHODS, range(2), range(3), 3, READINGS | changes)
+    assert len(batch) == 24
+    for row in batch[2::5]:
+        cell = [row["method"]], [row["seed"]], [row["fold"]]
+        assert score_cells(dataset, learner, *cell, 3, READINGS | changes) == [row]
+
+
+@pytest.mark.parametrize("changes", OTHER_READINGS, ids=str)
+def test_each_reading_changes_the_result(dataset, changes):
+    cells = (dataset, "logistic", METHODS, range(2), range(3), 3)
+    if changes == {"engine": "sklearn"}:  # liblinear stops early only on badly scaled columns
+        cells = (replace(dataset, values=dataset.values * [1e6, 1, 1, 1, 1]), *cells[1:])
+    assert score_cells(*cells, READINGS | changes) != score_cells(*cells, READINGS)
+
+
+@pytest.mark.parametrize("learner", ["cart", "logistic"])
+@pytest.mark.parametrize("selection", ["training_fold", "all_rows"])
+def test_test_rows_change_the_tree_only_in_the_leaking_variant(dataset, learner, selection):
+    def trees(data):
+        rows = score_cells(
+            data, learner, METHODS, range(4), [0], 3, READINGS | {"selection": selection}
+        )
+        return [row["structure"] for row in rows]
+
+    assert (trees(dataset) == trees(with_other_test_rows(dataset, 3))) == (
+        selection == "training_fold"
+    )
+
+
+@pytest.mark.parametrize("learner", ["cart", "logistic", "drasiw"])
+def test_test_rows_change_no_tree_of_any_compared_method(dataset, learner):
+    plan = plans(CONFIG, "beyond")["openml/zoo", learner] | {"folds": 2, "seeds": 1}
+    runs = [
+        compare(data, learner, plan)["scores"]
+        for data in (dataset, with_other_test_rows(dataset, 2))
+    ]
+    before, after = ([row["structure"] for row in run if row["fold"] == 0] for run in runs)
+    assert before == after
+    assert len(before) == len(plan["methods"])
+    assert any(before)
+
+
+BO5 = {"folds": 3, "seeds": 2, "methods": {"Bo5": {"model": "best_of_k", "options": {"k": 5}}}}
+
+
+def test_the_comparison_repeats_the_papers_cells(dataset):
+    found = compare(dataset, "logistic", BO5 | {"group": "held_out"})
+    cells = score_cells(dataset, "logistic", ["Bo5"], range(2), range(3), 3, READINGS)
+    assert [{key: row[key] for key in cells[0]} for row in found["scores"]] == cells
+    assert sum(row["rows"] for row in found["confusion"]) == len(dataset.y)
+
+
+def test_a_users_results_do_not_depend_on_the_files_name(dataset):
+    runs = [compare(replace(dataset, name=name), "cart", BO5 | {"group": "own"}) for name in "xy"]
+    first, second = ([row["structure"] for row in run["scores"] + run["trees"]] for run in runs)
+    assert first == second
+    assert "g" in first[-1]
+
+
+@pytest.mark.parametrize("batch", [{}, {"seeds": 7, "folds": 3, "methods": "apart"}])
+def test_jobs_cover_each_cell_once(batch):
+    study = CONFIG["best_of_k"] | {"batch": CONFIG["best_of_k"]["batch"] | batch}
+    cells = [
+        (job["dataset"], job["learner"], method, seed, fold)
+        for job in batches.table2_jobs(study, CATALOGUE.datasets)
+        for method in job["methods"].split("+")
+        for seed in batches.numbers(job["seeds"])
+        for fold in batches.numbers(job["folds"])
+    ]
+    assert len(cells) == len(set(cells)) == 105_000
+
+
+def test_progress_weighs_jobs_by_their_work():
+    line = progress.describe([10, 10, 60], [True, True, False], elapsed=120)
+    assert line == "Progress: 2 of 3 jobs, 25% of the work, about 6 min left"
+    assert "left" not in progress.describe([10], [False], elapsed=120)
