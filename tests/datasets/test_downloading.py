@@ -19,7 +19,7 @@ from dichotomies.datasets.prepare import prepare, prepare_own
 from dichotomies.errors import InputError
 from dichotomies.io.limits import LIMITS
 
-PROJECT = Path(__file__).parents[1]
+PROJECT = Path(__file__).parents[2]
 HASTY = Patience(attempts=3, first_wait=0, silence=10)
 HEADER = b"@relation tiny\n@attribute id real\n@attribute x real\n@attribute y {a,b}\n@data\n"
 TINY = HEADER + b"1,5,a\n2,6,b\n3,7,a\n4,8,b\n5,9,a\n"

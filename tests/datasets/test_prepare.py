@@ -17,7 +17,7 @@ from dichotomies.datasets.prepare import prepare, prepare_own
 from dichotomies.errors import InputError
 from dichotomies.io.limits import LIMITS
 
-PROJECT = Path(__file__).parents[1]
+PROJECT = Path(__file__).parents[2]
 CATALOGUE = Catalogue(PROJECT / "config" / "datasets.yaml")
 ROWS = ["1,red,10", "2,blue,9", ",red,10", "100,green,9", "-0.0,,2", "4,red,2"]
 
