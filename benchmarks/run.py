@@ -1,6 +1,6 @@
 """Measure this library and its peers in one run, on one core, and print the ratios.
 
-It also retrains the first fold of Table 2 and compares those cells with docs/replication.
+It also retrains the first fold of Table 2 and compares those cells with results/reference.
 """
 
 import subprocess
@@ -81,7 +81,7 @@ def main() -> None:
     show("CART's accuracy minus scikit-learn's", gaps.to_frame("gap").T.assign(mean=gaps.mean()).T)
     show("Table 2, CPU seconds", table2(data, times["peer_seconds"].xs("plain loop", level="peer")))
 
-    stored = next(Path("docs/replication/best-of-k").glob("scores.csv*"))
+    stored = next(Path("results/reference/best-of-k").glob("scores.csv*"))
     fresh = pd.concat(map(pd.read_csv, FIRST_FOLD))
     print(
         f"\n{len(fresh.merge(pd.read_csv(stored)))} of {len(fresh)} cells equal those in {stored}"

@@ -1,5 +1,6 @@
 """Reading a run's results and the papers' values."""
 
+import gzip
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,12 @@ def read_table(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
 
 
+def stored_file(folder: Path, name: str) -> Path:
+    """The file of a table such as "best-of-k/scores". The reference compresses its large ones."""
+    plain, compressed = folder / f"{name}.csv", folder / f"{name}.csv.gz"
+    return compressed if compressed.exists() and not plain.exists() else plain
+
+
 @dataclass(frozen=True)
 class Run:
     folder: Path
@@ -23,11 +30,12 @@ class Run:
     published_folder: Path
 
     def read(self, name: str) -> pd.DataFrame:
-        return read_table(self.folder / f"{name}.csv")
+        return read_table(stored_file(self.folder, name))
 
     def has_rows(self, name: str) -> bool:
         """A study's file is empty when the config gives that half of it no dataset."""
-        with (self.folder / f"{name}.csv").open("rb") as file:
+        path = stored_file(self.folder, name)
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             return bool(file.readline() and file.readline())
 
     def published(self, name: str) -> pd.DataFrame:

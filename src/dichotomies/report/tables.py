@@ -38,5 +38,5 @@ def fold_notices(datasets: pd.DataFrame) -> Blocks:
     if len(differing):
         yield Notice(
             f"The folds of {listing(differing)} differ from those behind the reference results in "
-            "docs/replication, so their scores can differ too."
+            "results/reference, so their scores can differ too."
         )
