@@ -44,7 +44,7 @@ class Evidence:
 
     def checks(self) -> list[Check]:
         def selected(rule: Callable[[pd.DataFrame], Finding]) -> Callable[[], Finding]:
-            return partial(self._under_each_selection, rule)
+            return partial(self.under_each_selection, rule)
 
         public = "on the 25 public datasets"
         checks = [
@@ -58,7 +58,7 @@ class Evidence:
             ("Shuttle's best root split", "{0, 5, 6} | {1, 2, 3, 4}", self.root_split),
             ("The hierarchy wins on the Alzheimer data", "Δr 0.0472", self.private_data),
         ]
-        return [Check(claim, paper, partial(_worded, find)) for claim, paper, find in checks]
+        return [Check(claim, paper, partial(worded, find)) for claim, paper, find in checks]
 
     def level(self, gains: pd.DataFrame) -> Finding:
         printed = self.printed["f1_flat"].loc[gains.index]
@@ -93,7 +93,7 @@ class Evidence:
         ours = mean_interval(self.alzheimer)
         return Finding(f"Δr {ours.text('+.4f')} over folds", effect_verdict(ours, 0.0472))
 
-    def _under_each_selection(self, rule: Callable[[pd.DataFrame], Finding]) -> Finding:
+    def under_each_selection(self, rule: Callable[[pd.DataFrame], Finding]) -> Finding:
         """The nested selection decides. What holds only when tuned on test rows holds in part."""
         found = {name: rule(self.gains.loc[key]) for key, name in SELECTIONS.items()}
         text = "\n".join(f"{name}: {finding.ours}." for name, finding in found.items())
@@ -103,7 +103,7 @@ class Evidence:
         return Finding(text, verdict)
 
 
-def _worded(find: Callable[[], Finding]) -> Finding:
+def worded(find: Callable[[], Finding]) -> Finding:
     finding = find()
     return finding._replace(remark=MISS) if finding.verdict == FAILS else finding
 
