@@ -5,12 +5,15 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from dichotomies.report.statistics import (
     critical_difference,
     f1_gains,
+    friedman_p,
     longest_of,
     mean_interval,
+    not_told_apart,
     over_seeds,
     paired_tests,
     sd_ratio,
@@ -35,6 +38,27 @@ def test_sd_ratio_covers_the_true_ratio():
     top, bottom = np.random.default_rng(0).normal(0, [3, 1], (500, 2)).T
     assert 2.5 < sd_ratio(top, bottom).low < 3 < sd_ratio(top, bottom).high < 3.5
     assert np.isnan(sd_ratio(top, np.ones(9)).value)
+
+
+def test_sd_ratio_keeps_each_trees_two_scores_together():
+    bottom = np.random.default_rng(0).normal(size=30)
+    assert sd_ratio(2 * bottom, bottom) == pytest.approx((2, 2, 2))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_friedman_equals_scipys_with_ties(seed):
+    scores = pd.DataFrame(np.random.default_rng(seed).integers(4, size=(9, 3 + seed)))
+    assert friedman_p(scores) == pytest.approx(stats.friedmanchisquare(*scores.T.values).pvalue)
+
+
+def test_nemenyi_separates_nothing_unless_friedman_rejects():
+    # One method is always first and one always last, while the other eight cancel out.
+    middle = np.arange(1, 9)
+    scores = pd.DataFrame([[9, *(middle[:: 1 - 2 * (row % 2)]), 0] for row in range(3)])
+    assert critical_difference(*scores.shape) < 9 and friedman_p(scores) > 0.05
+    assert not_told_apart(scores).all(axis=None)
+    assert not not_told_apart(pd.concat([scores] * 3)).loc[0, 9]
+    assert friedman_p(pd.DataFrame(np.ones((4, 2)))) == 1
 
 
 def test_wilcoxon_and_holm_on_a_case_worked_by_hand():

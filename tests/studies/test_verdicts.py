@@ -7,10 +7,20 @@ from made_up_results import PUBLISHED, full_config
 
 from dichotomies.report.statistics import Estimate
 from dichotomies.report.stored import read_table
-from dichotomies.report.verdicts import FAILS, HOLDS, IN_PART, agreement, effect_verdict
+from dichotomies.report.verdicts import (
+    FAILS,
+    HOLDS,
+    IN_PART,
+    INCONCLUSIVE,
+    Check,
+    Finding,
+    agreement,
+    effect_verdict,
+    judge,
+)
 from dichotomies.studies.best_of_k import claims as best_of_k_claims
 from dichotomies.studies.mental_images import claims as mental_images_claims
-from dichotomies.studies.protocol import PROTOCOL, papers_datasets, shortfalls
+from dichotomies.studies.protocol import PROTOCOL, gaps, papers_datasets, shortfalls
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +32,9 @@ def first_paper():
     )
     values = np.random.default_rng(0).normal(0.9, [0.005, 0.02], (200, 2))
     density = pd.DataFrame(values, columns=["cart", "logistic"])
-    density = density.melt(var_name="learner", value_name="accuracy")
+    density = density.reset_index(names="tree").melt(
+        "tree", var_name="learner", value_name="accuracy"
+    )
     filled = accuracy.groupby(["dataset", "learner"]).ffill()  # illegible cells repeat the last one
     return best_of_k_claims.Evidence(filled, seconds["mean"], accuracy["mean"], 50, density)
 
@@ -101,10 +113,24 @@ def test_a_miss_is_worded_as_the_reconstructions(second_paper):
 
 @pytest.mark.parametrize(
     ("ours", "verdict"),
-    [((0.7, 0.5, 1.1), HOLDS), ((0.8, 0.7, 0.9), IN_PART), ((0.8, 0.6, 1.01), FAILS)],
+    [
+        ((0.7, 0.5, 0.9), HOLDS),
+        ((0.7, 0.5, 1.1), INCONCLUSIVE),
+        ((0.8, 0.7, 0.9), IN_PART),
+        ((0.8, 0.6, 1.01), FAILS),
+    ],
 )
 def test_an_effect_is_measured_from_no_effect(ours, verdict):
     assert effect_verdict(Estimate(*ours), 0.58, no_effect=1) == verdict
+
+
+def test_a_wide_interval_or_no_cell_confirms_nothing(first_paper):
+    assert effect_verdict(Estimate(0.015, -0.37, 0.40), 0.015) == INCONCLUSIVE
+    assert effect_verdict(Estimate(0.015, np.nan, np.nan), 0.015) == INCONCLUSIVE
+    assert agreement(pd.Series([0.5]), pd.Series([np.nan])).verdict == "cannot be checked"
+    level = replace(first_paper, accuracy=first_paper.accuracy.assign(mean=0.5))
+    scattered = shifted(level, "cart", "RPND", np.linspace(-0.3, 0.3, 15))
+    assert scattered.comparable().verdict == INCONCLUSIVE
 
 
 @pytest.mark.parametrize(("close", "verdict"), [(100, HOLDS), (99, IN_PART), (60, FAILS)])
@@ -133,6 +159,39 @@ def test_the_default_config_is_the_whole_protocol(paper):
 )
 def test_shortfalls_are_named(change, reasons):
     assert shortfalls({"best_of_k": full_config()["best_of_k"] | change}, "best_of_k") == reasons
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"one_inner_split_above_rows": 10},
+        {"one_inner_split_above_rows": 10**6},
+        {"inner_folds": 10},
+        {"max_lookups": 10**9},
+        {"levels": [8, 32, 256, 2048]},
+    ],
+)
+def test_any_other_grid_is_not_the_protocol(change):
+    config = full_config()
+    config["mental_images"]["grid"] |= change
+    assert [gap.smaller for gap in gaps(config, "mental_images")] == [False]
+
+
+@pytest.mark.parametrize(
+    ("change", "verdict"),
+    [
+        ({}, HOLDS),
+        ({"seeds": 3}, "too small to judge"),
+        ({"readings": {"engine": "sklearn"}}, "other settings"),
+    ],
+)
+def test_only_a_smaller_run_is_called_too_small(change, verdict):
+    config = {"best_of_k": full_config()["best_of_k"] | change}
+    check = Check("It is so", "yes", lambda: Finding("yes", HOLDS), gist="it is so")
+    blocks = list(judge([check], gaps(config, "best_of_k"), True))
+    assert [block.verdict for block in blocks if hasattr(block, "verdict")] == [verdict]
+    assert ("too small" in str(blocks)) == ("seeds" in change)
+    assert ("We confirm that it is so." in str(blocks)) == (not change)
 
 
 def test_namesakes_of_the_papers_datasets_are_not_compared():

@@ -25,12 +25,20 @@ class Notice:
 
 
 @dataclass
+class Summary:
+    """A finding in plain words. The report opens with these."""
+
+    text: str
+
+
+@dataclass
 class Claim:
     statement: str
     paper: str
     ours: str
     verdict: str
     remark: str = ""
+    about: str = ""  # the study among whose verdicts it stands, if not its own
 
 
 @dataclass
@@ -43,17 +51,24 @@ class Panel:
     text_columns: int = 1  # these come first and are aligned left
     marks: list[list[int]] = field(default_factory=list)  # [row, column]
     beside: "Panel | None" = None
+    best: list[list[int]] = field(default_factory=list)  # [row, column], printed in bold
+    published: list[int] = field(default_factory=list)  # the columns taken over from a twin
 
     @classmethod
-    def of(cls, cells: pd.DataFrame, title: str = "", marked: Any = None) -> "Panel":
-        """The index becomes the text columns. `marked` holds booleans labelled like `cells`."""
+    def of(
+        cls, cells: pd.DataFrame, title: str = "", marked: Any = None, best: Any = None
+    ) -> "Panel":
+        """The index becomes the text columns. `marked` and `best` hold booleans like `cells`."""
         flat, lead = cells.reset_index(allow_duplicates=True), cells.index.nlevels
-        marks = []
-        if marked is not None:
-            rows, columns = marked.reindex_like(cells).eq(True).to_numpy().nonzero()
-            marks = [[int(i), int(j) + lead] for i, j in zip(rows, columns, strict=True)]
-        header = [str(name) for name in flat.columns]
-        return cls(title, header, flat.map(str).to_numpy().tolist(), lead, marks)
+
+        def places(chosen: Any) -> list[list[int]]:
+            if chosen is None:
+                return []
+            rows, columns = chosen.reindex_like(cells).eq(True).to_numpy().nonzero()
+            return [[int(i), int(j) + lead] for i, j in zip(rows, columns, strict=True)]
+
+        header, rows = [str(name) for name in flat.columns], flat.map(str).to_numpy().tolist()
+        return cls(title, header, rows, lead, places(marked), best=places(best))
 
 
 @dataclass
@@ -63,6 +78,7 @@ class Table:
     numbers: pd.DataFrame  # the CSV form
     panels: list[Panel]
     marking: str = ""  # what the marks mean
+    folded: bool | None = None  # by default, if it is long
 
 
 @dataclass
@@ -70,6 +86,7 @@ class Figure:
     name: str
     caption: str
     drawing: Any
+    opening: bool = False  # the report opens with the first such figure
 
 
-Blocks = Iterator[Heading | Paragraph | Notice | Claim | Table | Figure]
+Blocks = Iterator[Heading | Paragraph | Notice | Summary | Claim | Table | Figure]

@@ -35,15 +35,14 @@ def mean_interval(values: Any) -> Estimate:
 
 
 def sd_ratio(top: np.ndarray, bottom: np.ndarray) -> Estimate:
-    """The ratio of two independent samples' standard deviations, with a bootstrap interval."""
-    if min(len(top), len(bottom)) < 2 or np.ptp(bottom) == 0:
+    """The ratio of two paired samples' standard deviations. The bootstrap keeps pairs together."""
+    if len(top) < 2 or np.ptp(bottom) == 0:
         return Estimate(np.nan, np.nan, np.nan)
     generator = np.random.default_rng(0)
-    sds = [[generator.choice(x, len(x)).std() for _ in range(1000)] for x in (top, bottom)]
+    draws = (generator.integers(len(top), size=len(top)) for _ in range(1000))
     with np.errstate(divide="ignore", invalid="ignore"):
-        return Estimate(
-            top.std() / bottom.std(), *np.quantile(np.divide(sds[0], sds[1]), [0.025, 0.975])
-        )
+        ratios = [top[pairs].std() / bottom[pairs].std() for pairs in draws]
+        return Estimate(top.std() / bottom.std(), *np.quantile(ratios, [0.025, 0.975]))
 
 
 def paired_tests(differences: pd.DataFrame) -> pd.DataFrame:
@@ -65,6 +64,24 @@ def paired_tests(differences: pd.DataFrame) -> pd.DataFrame:
 def mean_ranks(scores: pd.DataFrame) -> pd.Series:
     """Each column's mean rank over the rows; the highest score has rank 1."""
     return scores.round(10).rank(axis=1, ascending=False).mean()
+
+
+def friedman_p(scores: pd.DataFrame) -> float:
+    """Friedman's test that all columns rank alike. Unlike scipy's, it also takes two columns."""
+    methods = scores.shape[1]
+    centred = scores.round(10).rank(axis=1).to_numpy() - (methods + 1) / 2
+    if not centred.any():
+        return 1.0
+    statistic = (methods - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum()
+    return stats.chi2.sf(statistic, methods - 1)
+
+
+def not_told_apart(scores: pd.DataFrame) -> pd.DataFrame:
+    """Columns × columns. Nemenyi's test separates a pair only once Friedman's has rejected."""
+    ranks = mean_ranks(scores)
+    distance = np.abs(np.subtract.outer(ranks.to_numpy(), ranks.to_numpy()))
+    alike = (distance <= critical_difference(*scores.shape)) | (friedman_p(scores) >= ALPHA)
+    return pd.DataFrame(alike, ranks.index, ranks.index)
 
 
 def critical_difference(datasets: int, methods: int) -> float:

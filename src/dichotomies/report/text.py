@@ -50,6 +50,21 @@ def listing(items: Iterable[Any]) -> str:
     return ", ".join(map(str, items)) or "none"
 
 
+def in_words(items: Iterable[Any], last: str = "and") -> str:
+    """As "a, b and c"."""
+    *others, final = map(str, items)
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def learner_title(name: str) -> str:
+    """A user's own learner goes by its name, in quotes if that is another's title."""
+    return LEARNERS.get(name, f"“{name}”" if name in LEARNERS.values() else name)
+
+
 def markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", " ".join(text.splitlines()))
 

@@ -1,19 +1,22 @@
 """The margins and the rules that both papers share. docs/verdicts.md explains them."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from dichotomies.report.model import Blocks, Claim, Notice
+from dichotomies.report.model import Blocks, Claim, Notice, Summary
 from dichotomies.report.statistics import Estimate
+from dichotomies.report.text import counted, in_words
 
 HOLDS = "holds"
 IN_PART = "holds in part"
 FAILS = "does not hold"
+INCONCLUSIVE = "inconclusive"
 UNCHECKED = "cannot be checked"
 NOT_RUN = "not in this run"
 TOO_SMALL = "too small to judge"
+OTHER_SETTINGS = "other settings"
 OTHER_DATA = Notice("This is not the papers' data, so nothing is compared with published values.")
 
 CLOSE = 0.03  # between our accuracy or F1 and a printed one
@@ -32,6 +35,8 @@ class Check(NamedTuple):
     statement: str
     paper: str
     find: Callable[[], Finding]
+    gist: str = ""  # a clause for the report's opening, which names only the main claims
+    caveat: str = ""  # stands beside the verdict, whichever it is
 
 
 def grade(holds: bool, in_part: bool) -> str:
@@ -39,10 +44,12 @@ def grade(holds: bool, in_part: bool) -> str:
 
 
 def effect_verdict(ours: Estimate, paper: float, no_effect: float = 0.0) -> str:
-    """Holds if ours is about the paper's size, and in part if it clearly has its direction."""
+    """Holds if ours clearly has the paper's direction and about its size; in part, if the first."""
     effect = paper - no_effect
     clear = ours.low > no_effect if effect > 0 else ours.high < no_effect
-    return grade(abs(ours.value - paper) <= EFFECT_SHARE * abs(effect), clear)
+    if not (clear or paper < ours.low or paper > ours.high):
+        return INCONCLUSIVE
+    return grade(clear and abs(ours.value - paper) <= EFFECT_SHARE * abs(effect), clear)
 
 
 def far(ours: pd.Series, printed: pd.Series, margin: float = CLOSE) -> pd.Series:
@@ -53,24 +60,58 @@ def far(ours: pd.Series, printed: pd.Series, margin: float = CLOSE) -> pd.Series
 def agreement(ours: pd.Series, printed: pd.Series) -> Finding:
     """How many of the legible cells are close to ours."""
     cells = (ours - printed).count()
+    if not cells:
+        return Finding(NOT_RUN, UNCHECKED)
     close = cells - far(ours, printed).sum()
     verdict = grade(close >= round(CLOSE_SHARE * cells, 6), close > cells / 2)
-    return Finding(f"{close} of {cells} cells within {CLOSE}" if cells else NOT_RUN, verdict)
+    return Finding(f"{close} of {cells} cells within {CLOSE}", verdict)
 
 
-def judge(checks: Iterable[Check], shortfalls: list[str], papers_data: bool) -> Blocks:
-    """A reduced run shows its figures where it has them, but gives no verdict."""
+def judge(
+    checks: Iterable[Check], gaps: list[Any], papers_data: bool, authors: str = "the paper"
+) -> Blocks:
+    """A run with `gaps` in the protocol shows its figures where it has them, but judges nothing."""
+    smaller = "; ".join(gap.text for gap in gaps if gap.smaller)
+    other = "; ".join(gap.text for gap in gaps if not gap.smaller)
     if not papers_data:
         yield OTHER_DATA
-    if shortfalls:
-        yield Notice(f"This run is too small to judge the paper: {'; '.join(shortfalls)}.")
-    for statement, paper, find in checks:
+    if smaller:
+        yield Notice(f"This run is too small to judge the paper: {smaller}.")
+    if other:
+        yield Notice(f"This run has other settings than those that judge the paper: {other}.")
+    judged = []
+    for check in checks:
         try:
-            finding = find()
+            ours, verdict, remark = check.find()
         except KeyError:
-            if not shortfalls:
+            if not gaps:
                 raise
-            finding = Finding(NOT_RUN, TOO_SMALL)
-        if shortfalls and finding.verdict != UNCHECKED:
-            finding = Finding(finding.ours, TOO_SMALL)
-        yield Claim(statement, paper, *finding)
+            ours, verdict, remark = Finding(NOT_RUN, TOO_SMALL)
+        if gaps and verdict != UNCHECKED:
+            verdict, remark = TOO_SMALL if smaller else OTHER_SETTINGS, ""
+        remark = "; ".join(filter(None, [remark, check.caveat]))
+        judged.append((check.gist, verdict))
+        yield Claim(check.statement, check.paper, ours, verdict, remark)
+    if not gaps and any(gist for gist, _ in judged):
+        yield _in_short(judged, authors)
+
+
+_OPENINGS = {
+    HOLDS: "We confirm",
+    IN_PART: "We confirm only in part",
+    FAILS: "We do not find",
+    INCONCLUSIVE: "Our results leave open",
+}
+
+
+def _in_short(judged: list[tuple[str, str]], authors: str) -> Summary:
+    verdicts = [verdict for _, verdict in judged if verdict != UNCHECKED]
+    sentences = [
+        f"Of {counted(len(verdicts), 'check')} of {authors}, {verdicts.count(HOLDS)} hold in full "
+        f"and {verdicts.count(IN_PART)} in part."
+    ]
+    for verdict, opening in _OPENINGS.items():
+        if clauses := [f"that {gist}" for gist, found in judged if gist and found == verdict]:
+            last = "or" if verdict == FAILS else "and"
+            sentences.append(f"{opening} {in_words(clauses, last)}.")
+    return Summary(" ".join(sentences))

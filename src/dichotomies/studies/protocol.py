@@ -3,7 +3,7 @@
 It is stated here as well as in config.yaml, so that editing that file cannot earn a verdict.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 K = [1, 5, 10, 20, 50, 100]
 _OPENML = """zoo krkopt segment mfeat-morphological mfeat-factors mfeat-fourier mfeat-karhunen
@@ -38,6 +38,7 @@ PROTOCOL: dict[str, Any] = {
             "levels": [32, 256, 2048],
             "max_lookups": 10_000_000,
             "inner_folds": 5,
+            "one_inner_split_above_rows": 2000,
         },
         "readings": {
             "bleaching": "rdab",
@@ -52,6 +53,14 @@ PROTOCOL: dict[str, Any] = {
         "splits_dataset": "keel/shuttle",
     },
 }
+_EXACT = ("folds", "grid.")  # any other value changes the scores, be it larger or smaller
+
+
+class Gap(NamedTuple):
+    """A setting that keeps a run from judging a paper."""
+
+    text: str
+    smaller: bool  # less of the paper's experiment, as opposed to another experiment
 
 
 def name_of(dataset: str) -> str:
@@ -69,20 +78,28 @@ def has_papers_data(config: dict[str, Any]) -> bool:
     return any(papers_datasets(config, paper) for paper in PROTOCOL)
 
 
-def shortfalls(config: dict[str, Any], paper: str) -> list[str]:
-    """Why this run cannot judge the paper. More datasets, seeds, trees or K do no harm."""
+def gaps(config: dict[str, Any], paper: str) -> list[Gap]:
+    """More datasets, learners, seeds, trees or K do no harm."""
     return _compare(config[paper], PROTOCOL[paper], "")
 
 
-def _compare(given: dict[str, Any], needed: dict[str, Any], prefix: str) -> list[str]:
+def shortfalls(config: dict[str, Any], paper: str) -> list[str]:
+    return [gap.text for gap in gaps(config, paper)]
+
+
+def _compare(given: dict[str, Any], needed: dict[str, Any], prefix: str) -> list[Gap]:
     found = []
     for key, need in needed.items():
         name, have = prefix + key, given.get(key, need)
+        exact = isinstance(need, str) or name.startswith(_EXACT)
         if isinstance(need, dict):
             found += _compare(have, need, f"{name}.")
         elif isinstance(need, list):
-            if missing := set(map(str, need)) - set(map(str, have)):
-                found.append(f"{name} lacks {len(missing)} of {len(need)}")
-        elif have != need and (isinstance(need, str) or key == "folds" or have < need):
-            found.append(f"{name} is {have}, not {need}")
+            wanted, present = set(map(str, need)), set(map(str, have))
+            if missing := wanted - present:
+                found.append(Gap(f"{name} lacks {len(missing)} of {len(need)}", True))
+            elif exact and present != wanted:
+                found.append(Gap(f"{name} also has {', '.join(sorted(present - wanted))}", False))
+        elif have != need and (exact or have < need):
+            found.append(Gap(f"{name} is {have}, not {need}", not exact))
     return found

@@ -9,6 +9,8 @@ from dichotomies.report.statistics import mean_interval, sd_ratio
 from dichotomies.report.text import listing, number
 from dichotomies.report.verdicts import (
     CLOSE,
+    HOLDS,
+    INCONCLUSIVE,
     TOP,
     Check,
     Finding,
@@ -23,12 +25,13 @@ ROUNDING = 0.005  # of a value printed with two decimals
 COMPARABLE = 0.01
 MORE_SPREAD = 1.1
 LARGE = ["letter", "krkopt"]  # the two that the paper names
+IMPLEMENTATION = "depends on how RPND is programmed, and ours is not the paper's code"
 BEST_OF = [f"Bo{k}" for k in K]
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """The first three are indexed by dataset, learner and method."""
+    """The papers' learners and methods. The first three are by dataset, learner and method."""
 
     accuracy: pd.DataFrame
     seconds: pd.Series
@@ -41,13 +44,34 @@ class Evidence:
         gain = "With logistic regression, Best-of-5 is more accurate than RPND on average"
         printed = " (our Best-of-K against the printed RPND column)"
         return [
-            Check(wins, "most of 15", self.wins),
+            Check(
+                wins,
+                "most of 15",
+                self.wins,
+                "Best-of-K beats random pairs (RPND) on most datasets",
+            ),
             Check(wins + printed, "most of 15", partial(self.wins, printed=True)),
-            Check(gain, "+0.015", self.gain),
+            Check(gain, "+0.015", self.gain, "Best-of-5 is more accurate than RPND"),
             Check(gain + printed, "+0.015", partial(self.gain, printed=True)),
-            Check("Best-of-5 on five cores takes less time than RPND", "ratio 0.58", self.ratio),
-            Check("That ratio is lowest on the large datasets", listing(LARGE), self.large),
-            Check("With logistic regression, accuracy rises with K", "rises", self.rises),
+            Check(
+                "Best-of-5 on five cores takes less time than RPND",
+                "ratio 0.58",
+                self.ratio,
+                "Best-of-5 is faster than our implementation of RPND",
+                IMPLEMENTATION,
+            ),
+            Check(
+                "That ratio is lowest on the large datasets",
+                listing(LARGE),
+                self.large,
+                caveat=IMPLEMENTATION,
+            ),
+            Check(
+                "With logistic regression, accuracy rises with K",
+                "rises",
+                self.rises,
+                "accuracy rises with K under logistic regression",
+            ),
             Check("With CART, Best-of-K and RPND are comparable", "no figure", self.comparable),
             Check("With CART, accuracy falls slightly with K on some datasets", "some", self.falls),
             Check(
@@ -56,7 +80,10 @@ class Evidence:
                 self.spread,
             ),
             Check(
-                "Table 2's Best-of-K accuracies", "120 legible cells", partial(self.cells, BEST_OF)
+                "Table 2's Best-of-K accuracies",
+                "120 legible cells",
+                partial(self.cells, BEST_OF),
+                "Best-of-K reaches the printed accuracies",
             ),
             Check("Table 2's RPND accuracies", "18 legible cells", partial(self.cells, ["RPND"])),
         ]
@@ -99,7 +126,11 @@ class Evidence:
         distance = lead.mean().abs()
         widest, close = distance.idxmax() if len(distance) else "Bo1", distance <= COMPARABLE
         text = f"largest mean difference {mean_interval(lead[widest]).text()}, for {widest}"
-        return Finding(text, grade(close.all(), close.any()))
+        verdict = grade(close.all(), close.any())
+        intervals = (mean_interval(lead[method]) for method in lead)
+        if verdict == HOLDS and not all(i.low >= -CLOSE and i.high <= CLOSE for i in intervals):
+            verdict = INCONCLUSIVE
+        return Finding(text, verdict)
 
     def falls(self) -> Finding:
         mean, sd = (_wide(self.accuracy[name], "cart")[["Bo1", "Bo100"]] for name in ("mean", "sd"))
@@ -110,8 +141,8 @@ class Evidence:
         return Finding(f"Bo100 below Bo1 on: {found}", grade(len(slight) > 1, len(slight) > 0))
 
     def spread(self) -> Finding:
-        trees = self.density.set_index("learner")["accuracy"]
-        ours = sd_ratio(trees[["logistic"]].to_numpy(), trees[["cart"]].to_numpy())
+        trees = self.density.pivot(index="tree", columns="learner", values="accuracy")
+        ours = sd_ratio(trees["logistic"].to_numpy(), trees["cart"].to_numpy())
         wider = _wide(self.accuracy["sd"], "logistic") > _wide(self.accuracy["sd"], "cart")
         text = (
             f"ratio of standard deviations {ours.text('.2f')}; "

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -12,6 +13,7 @@ from dichotomies.report.verdicts import (
     FAILS,
     HOLDS,
     IN_PART,
+    INCONCLUSIVE,
     TOP,
     UNCHECKED,
     Check,
@@ -47,18 +49,34 @@ class Evidence:
             return partial(self.under_each_selection, rule)
 
         public = "on the 25 public datasets"
-        checks = [
-            ("The hierarchy wins on most datasets", f"23 of 26; 22 {public}", selected(_wins)),
+        checks: list[tuple[Any, ...]] = [
+            (
+                "The hierarchy wins on most datasets",
+                f"23 of 26; 22 {public}",
+                selected(_wins),
+                "the hierarchy beats the flat classifier on most datasets",
+            ),
             ("Mean Gain", f"0.1283; 0.1297 {public}", selected(partial(_mean, "gain", 0.1297))),
             ("Mean Δr", f"0.0144; 0.0131 {public}", selected(partial(_mean, "delta_r", 0.0131))),
-            ("Gain is largest on Shuttle and Vowel", "0.6326 and 0.5990", selected(_largest)),
+            (
+                "Gain is largest on Shuttle and Vowel",
+                "0.6326 and 0.5990",
+                selected(_largest),
+                "the hierarchy gains most on Shuttle and Vowel",
+            ),
             ("Optdigits' image of 4 is far from those of 3 and 8", "Figure 1", self.far_image),
-            ("The score finds the best tree in most cases", "no figure", self.best_tree),
+            (
+                "The score finds the best tree in most cases",
+                "no figure",
+                self.best_tree,
+                "the paper's score finds the best tree",
+            ),
             ("Table 3's F1 of the flat system", f"mean 0.765 {public}", selected(self.level)),
             ("Shuttle's best root split", "{0, 5, 6} | {1, 2, 3, 4}", self.root_split),
             ("The hierarchy wins on the Alzheimer data", "Δr 0.0472", self.private_data),
         ]
-        return [Check(claim, paper, partial(worded, find)) for claim, paper, find in checks]
+        listed = [Check(*check) for check in checks]
+        return [check._replace(find=partial(worded, check.find)) for check in listed]
 
     def level(self, gains: pd.DataFrame) -> Finding:
         printed = self.printed["f1_flat"].loc[gains.index]
@@ -98,7 +116,7 @@ class Evidence:
         found = {name: rule(self.gains.loc[key]) for key, name in SELECTIONS.items()}
         text = "\n".join(f"{name}: {finding.ours}." for name, finding in found.items())
         verdict = found["nested"].verdict
-        if verdict == FAILS and any(finding.verdict == HOLDS for finding in found.values()):
+        if verdict in (FAILS, INCONCLUSIVE) and any(f.verdict == HOLDS for f in found.values()):
             return Finding(text, IN_PART, "only when tuned on test rows")
         return Finding(text, verdict)
 
