@@ -177,28 +177,12 @@ def test_the_confusion_matrix_copes_with_hundreds_of_classes():
     assert len(ax.get_yticklabels()) <= 60 and not ax.texts
 
 
-def test_reach_takes_the_best_affordable_tree_of_the_development_datasets(tmp_path):
-    config = full_config()
-    make_up(tmp_path, config, ["beyond"])
-    rows = read_table(tmp_path / "beyond/scores.csv").query("learner == 'logistic' and seed == 0")
-    leads = {"centroids": 0.02, "data-balanced": 0.1, "ensemble of RPND": 0.1, "multinomial": 0.05}
-    rows = rows.assign(accuracy=0.8 + rows["method"].map(leads).fillna(0), fit_seconds=1.0)
-    rows.loc[rows["method"] == "data-balanced", "fit_seconds"] = 2
-    rows.loc[(rows["method"] == "class-balanced") & (rows["group"] == "held_out"), "accuracy"] = 1
-    pd.concat(rows.assign(seed=s) for s in range(10)).to_csv(tmp_path / "beyond/scores.csv")
-    found = blocks(tmp_path, config, "beyond")
-    results = found["reach"].numbers.groupby("model")["result"].agg(list)
-    assert results["centroids (logistic)"] == ["met", "met", "met", "missed"]
-    assert results["local search (logistic)"] == ["missed", "missed", "met", "missed"]
-    assert {"ranks_development", "ranks_held_out", "cost_confirmation"} <= set(found)
-
-
 def test_beyond_needs_none_of_the_papers_datasets(tmp_path):
     (tmp_path / "beyond").mkdir()
     comparison({"mine": "own"}).to_csv(tmp_path / "beyond/scores.csv", index=False)
     write_rows(tmp_path / "beyond/drasiw.csv", [])
     found = blocks(tmp_path, full_config(), "beyond")
-    assert "reach" not in found
+    assert list(found["reach"].numbers) == ["model", "against", "own"]
     assert found["ranking_own"].numbers["accuracy"].is_monotonic_decreasing
 
 

@@ -1,8 +1,9 @@
-"""The style of all figures, and the kinds of plot that several studies use."""
+"""The kinds of plot that several studies use. Their style comes from style.py."""
 
 from collections.abc import Iterable
 from typing import Any
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import scikit_posthocs
@@ -11,38 +12,47 @@ from matplotlib.figure import Figure as Drawing
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
+from dichotomies.report.labels import short
 from dichotomies.report.model import Figure
-from dichotomies.report.statistics import critical_difference, mean_ranks
+from dichotomies.report.statistics import (
+    critical_difference,
+    friedman_p,
+    mean_ranks,
+    not_told_apart,
+)
 from dichotomies.tree import Dichotomy
 
-WIDTH = 7.0  # inches: the text width of a page
 STYLE = {
     **sns.axes_style("whitegrid"),
     **sns.plotting_context("paper"),
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=sns.color_palette("colorblind")),
+    "figure.figsize": (7, 4),
     "font.family": ["DejaVu Sans"],
     "grid.color": "0.92",
     "legend.frameon": False,
     "pdf.fonttype": 42,
     "text.parse_math": False,
 }
-COLOURS = sns.color_palette("colorblind")
-_LONGEST_LABEL = 40
 _NAMED_POINTS = 4
+
+
+def page_width() -> float:
+    return matplotlib.rcParams["figure.figsize"][0]
+
+
+def lines(count: float) -> float:
+    """The inches that so many lines of text need."""
+    return count * matplotlib.rcParams["font.size"] / 56
 
 
 def canvas(height: float, rows: int = 1, columns: int = 1, **shared: Any) -> tuple[Drawing, Any]:
     """A drawing of page width, and a flat array of its axes."""
-    drawing = Drawing((WIDTH, height), layout="constrained")
+    drawing = Drawing((page_width(), height), layout="constrained")
     return drawing, drawing.subplots(rows, columns, squeeze=False, **shared).ravel()
 
 
 def colours(names: Iterable[Any]) -> dict[Any, Any]:
-    return {name: COLOURS[i % len(COLOURS)] for i, name in enumerate(dict.fromkeys(names))}
-
-
-def short(label: str) -> str:
-    line = " ".join(label.splitlines())
-    return line if len(line) <= _LONGEST_LABEL else line[: _LONGEST_LABEL - 1] + "…"
+    return {name: f"C{i}" for i, name in enumerate(dict.fromkeys(names))}
 
 
 def log_axis(ax: Any, axis: str) -> None:
@@ -60,8 +70,9 @@ def legend_above(ax: Any, title: str = "") -> None:
     sns.move_legend(ax, "lower center", bbox_to_anchor=(0.5, 1), ncols=7, title=title)
 
 
-def tree(structure: Dichotomy, width: float = WIDTH) -> Drawing:
-    drawing = Drawing((width, 1 + 0.17 * len(structure.classes)), layout="constrained")
+def tree(structure: Dichotomy, width: float | None = None) -> Drawing:
+    size = (width or page_width(), 1 + lines(len(structure.classes)))
+    drawing = Drawing(size, layout="constrained")
     for label in structure.draw(drawing.subplots()).texts:
         label.set_text(short(label.get_text()))
     return drawing
@@ -69,7 +80,7 @@ def tree(structure: Dichotomy, width: float = WIDTH) -> Drawing:
 
 def dots(points: pd.DataFrame, value: str, hue: str, label: str) -> Drawing:
     """One line for each dataset, with its differences as dots round zero."""
-    drawing, (ax,) = canvas(1.2 + 0.26 * points["dataset"].nunique())
+    drawing, (ax,) = canvas(1.2 + lines(1.5 * points["dataset"].nunique()))
     ax.axvline(0, color="0.3", linewidth=0.8)
     palette = colours(points[hue])
     sns.stripplot(
@@ -96,7 +107,7 @@ def _name_points(ax: Any, points: pd.DataFrame) -> None:
                 arrowprops=leader | {"relpos": (int(above), 0.5)},
                 ha="left" if above else "right",
                 va="center",
-                size=7,
+                size="x-small",
             )
 
 
@@ -107,7 +118,7 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
         points = points[(points["paper"] > 0) & (points["ours"] > 0)]
     panels = points.groupby("panel", sort=False)
     drawing, axes = canvas(3.9, columns=len(panels))
-    drawing.set_figwidth(min(WIDTH, 4.5 * len(panels)))
+    drawing.set_figwidth(min(page_width(), 4.5 * len(panels)))
     palette = colours(points["kind"])
     for ax, (title, part) in zip(axes, panels, strict=True):
         ends = np.array([f(part[["paper", "ours"]].to_numpy()) for f in (np.min, np.max)])
@@ -128,27 +139,31 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
 
 def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Figure:
     """A critical-difference diagram for each titled frame of datasets × methods."""
-    lines = max(frame.shape[1] for frame in scores.values()) / 2
-    drawing, axes = canvas(len(scores) * (1.1 + 0.23 * lines), len(scores))
+    rows = max(frame.shape[1] for frame in scores.values()) / 2
+    drawing, axes = canvas(len(scores) * (1.1 + lines(1.35 * rows)), len(scores))
     for ax, (title, frame) in zip(axes, scores.items(), strict=True):
-        ranks, least = mean_ranks(frame), critical_difference(*frame.shape)
-        alike = np.abs(np.subtract.outer(ranks.to_numpy(), ranks.to_numpy())) <= least
+        ranks, alike = mean_ranks(frame), not_told_apart(frame)
         scikit_posthocs.critical_difference_diagram(
             ranks,
-            pd.DataFrame(alike.astype(float), ranks.index, ranks.index),
+            alike.astype(float),
             ax=ax,
             label_fmt_left="{label} ({rank:.1f}) ",
             label_fmt_right=" ({rank:.1f}) {label}",
             color_palette=dict.fromkeys(ranks.index, "0.25"),
-            label_props={"size": 7.5 if len(ranks) > 10 else 9},
+            label_props={"size": "small" if len(ranks) > 10 else "medium"},
             elbow_props={"linewidth": 0.7},
-            crossbar_props={"color": COLOURS[0], "linewidth": 2.2},
+            crossbar_props={"color": "C0", "linewidth": 2.2},
         )
         ax.grid(False)
         ax.margins(y=0.1)
-        ax.set_title(f"{title}: N = {len(frame)}, critical difference {least:.2f}")
+        p, least = friedman_p(frame), critical_difference(*frame.shape)
+        test = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+        ax.set_title(
+            f"{short(title)}: N = {len(frame)}, Friedman's {test}, critical difference {least:.2f}"
+        )
     caption = (
         f"Mean ranks by {subject} over N datasets; the lowest is best. A bar joins methods that "
-        "Nemenyi's test does not tell apart at the 5% level."
+        "Nemenyi's test does not tell apart at the 5% level. Unless Friedman's test first finds a "
+        "difference at that level, one bar joins them all."
     )
     return Figure(name, caption, drawing)

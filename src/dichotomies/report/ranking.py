@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.lines import Line2D
 
 from dichotomies.report import plots
 from dichotomies.report.model import Figure, Panel, Table
+from dichotomies.report.tables import best_of
 from dichotomies.report.text import number, seconds
 
 MODEL = ["learner", "method"]
@@ -32,22 +32,31 @@ def ranking_table(name: str, caption: str, table: pd.DataFrame) -> Table:
     cells["datasets"] = numbers["datasets"]
     if numbers["datasets"].nunique() == 1:
         del cells["datasets"]
-    return Table(name, caption, numbers.reset_index(), [Panel.of(cells.rename(columns=_HEADINGS))])
+    rivals = numbers.loc[numbers["datasets"] == numbers["datasets"].max(), MEASURES]
+    best = best_of(rivals.round(dict.fromkeys(MEASURES[:3], 3)) * [1, 1, -1, -1], axis=0)
+    panel = Panel.of(cells.rename(columns=_HEADINGS), best=best.rename(columns=_HEADINGS))
+    return Table(name, caption, numbers.reset_index(), [panel])
 
 
-def cost_figure(name: str, subject: str, table: pd.DataFrame) -> Figure:
-    """Thirty names do not fit among the points, so each point carries its place in the ranking."""
+def cost_figure(
+    name: str, subject: str, table: pd.DataFrame, measure: str = "accuracy", label: str = "Accuracy"
+) -> Figure:
+    """One named row for each method of a table that is sorted best first."""
     table = table[table["datasets"] == table["datasets"].max()].reset_index()
-    drawing, (ax,) = plots.canvas(max(3.2, 0.4 + 0.145 * len(table)))
+    drawing, axes = plots.canvas(0.8 + plots.lines(len(table)), columns=2, sharey=True)
     palette = plots.colours(["logistic", "cart", "drasiw", "forest", *table["learner"]])
-    key: list[Line2D] = []
-    for row in table[::-1].itertuples():
-        point, layer = (row.fit_seconds, row.accuracy), 3 + len(key)
-        style = {"marker": "o", "color": palette[row.learner], "linestyle": ""}
-        ax.plot(*point, markersize=10, markeredgecolor="white", zorder=layer, **style)
-        ax.text(*point, row.place, ha="center", va="center_baseline", size=6, c="w", zorder=layer)
-        key.append(Line2D([], [], label=f"{row.place}  {row.method} ({row.learner})", **style))
-    plots.log_axis(ax, "x")
-    ax.set(xlabel="Seconds to fit", ylabel="Accuracy")
-    drawing.legend(handles=key[::-1], loc="outside right upper", fontsize=7, labelspacing=0.4)
-    return Figure(name, f"Accuracy against cost on {subject}. Numbers are places.", drawing)
+    for ax, column in zip(axes, (measure, "fit_seconds"), strict=True):
+        ax.scatter(table[column], table.index, c=list(table["learner"].map(palette)), zorder=3)
+    plots.log_axis(axes[1], "x")
+    axes[0].set(xlabel=label, ylim=(len(table) - 0.4, -0.6))
+    axes[1].set(xlabel="Seconds to fit")
+    names = [f"{plots.short(m.method)} ({plots.short(m.learner)})" for m in table.itertuples()]
+    axes[0].set_yticks(table.index, names)
+    unbeaten = table["fit_seconds"] == table["fit_seconds"].cummin()
+    for tick, bold in zip(axes[0].get_yticklabels(), unbeaten, strict=True):
+        tick.set_fontweight("bold" if bold else "normal")
+    caption = (
+        f"{label} and cost on {subject}, the best first and coloured by learner. A method is in "
+        "bold if none above it is faster."
+    )
+    return Figure(name, caption, drawing)

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-_TEXT = "dataset variant method structure class truth predicted first second choice"
+_TEXT = "dataset learner kind variant method structure class truth predicted first second choice"
 _HASHES = "fingerprint sha256 folds_sha256 reference_folds_sha256"
 
 
@@ -32,8 +32,14 @@ class Run:
     def read(self, name: str) -> pd.DataFrame:
         return read_table(stored_file(self.folder, name))
 
+    def has(self, name: str) -> bool:
+        """A folder of an earlier version lacks the tables that were added since."""
+        return stored_file(self.folder, name).exists()
+
     def has_rows(self, name: str) -> bool:
         """A study's file is empty when the config gives that half of it no dataset."""
+        if not self.has(name):
+            return False
         path = stored_file(self.folder, name)
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             return bool(file.readline() and file.readline())

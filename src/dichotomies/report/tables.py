@@ -7,10 +7,21 @@ from dichotomies.report.statistics import Estimate, paired_tests
 from dichotomies.report.text import listing, number
 
 
-def plain_table(name: str, caption: str, numbers: pd.DataFrame, form: str = ".3f") -> Table:
-    """A table whose columns of floats all have the same format."""
+def best_of(numbers: pd.DataFrame, axis: int = 1, lowest: bool = False) -> pd.DataFrame:
+    """Which cells are the best of their row (axis 1) or column. Round first, so that ties show."""
+    best = numbers.min(axis=axis) if lowest else numbers.max(axis=axis)
+    return numbers.eq(best, axis=1 - axis) & (numbers.shape[axis] > 1)
+
+
+def plain_table(
+    name: str, caption: str, numbers: pd.DataFrame, form: str = ".3f", best_along: int | None = None
+) -> Table:
+    """A table whose floats all have the same format. The highest along an axis can be bold."""
     cells = numbers.map(lambda value: number(value, form) if isinstance(value, float) else value)
-    return Table(name, caption, numbers.reset_index(), [Panel.of(cells)])
+    best = None
+    if best_along is not None:
+        best = best_of(numbers.map(lambda value: float(format(value, form))), best_along)
+    return Table(name, caption, numbers.reset_index(), [Panel.of(cells, best=best)])
 
 
 def tests_table(name: str, subject: str, families: dict[str, pd.DataFrame]) -> Table:

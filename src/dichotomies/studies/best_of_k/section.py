@@ -7,101 +7,127 @@ import pandas as pd
 import seaborn as sns
 
 from dichotomies.report import plots
-from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Table
-from dichotomies.report.statistics import longest_of, over_seeds
+from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
+from dichotomies.report.statistics import longest_of, mean_interval, over_seeds
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import fold_notices, tests_table
-from dichotomies.report.text import LEARNERS, NOT_LEGIBLE, seconds, with_spread
+from dichotomies.report.text import NOT_LEGIBLE, counted, learner_title, seconds, with_spread
 from dichotomies.report.verdicts import CLOSE, far, judge
 from dichotomies.studies.best_of_k.batches import method_names
-from dichotomies.studies.best_of_k.claims import Evidence
-from dichotomies.studies.protocol import name_of, papers_datasets, shortfalls
+from dichotomies.studies.best_of_k.claims import TIE, Evidence
+from dichotomies.studies.best_of_k.figure_names import figure_suffixes
+from dichotomies.studies.best_of_k.layout import KEYS, bars, by_learner, panels
+from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets
 from dichotomies.tree import Dichotomy
 
-KEYS = ["dataset", "learner", "method"]
+PAPER = PROTOCOL["best_of_k"]
 TIME_FACTOR = 1.5  # between our ratio to RPND's time and the paper's, beyond which it is marked
+LEAK = "Trees are chosen once on all rows, which leaks test rows into the choice."
+FITTED = "was chosen partly to match the paper, so agreement there is no independent evidence."
+READINGS = {
+    ("selection", "training_fold"): "Trees are chosen inside each training fold.",
+    ("selection", "all_rows"): LEAK,
+    ("prediction", "soft"): f"Prediction by products of probabilities {FITTED}",
+    ("prediction", "hard"): "A prediction follows each node's decision down the tree.",
+    ("one_hot", "catalogue"): f"The encoding of krkopt {FITTED}",
+    ("one_hot", "all"): "All nominal columns are one-hot encoded.",
+    ("one_hot", "none"): "No nominal column is one-hot encoded.",
+    ("engine", "sklearn"): "Every node is trained by stock scikit-learn.",
+    ("trees", "fresh"): "Each fold draws fresh candidates.",
+    ("candidates", "separate"): "Each K draws its own candidates.",
+    ("shuffle", "per_seed"): "Each seed has its own folds.",
+    ("shuffle", "never"): "The rows are not shuffled before they are split into folds.",
+}
 
 
 def section(run: Run) -> Blocks:
     settings = run.config["best_of_k"]
     names = [name_of(dataset) for dataset in settings["datasets"]]
-    learners = [learner for learner in LEARNERS if learner in settings["learners"]]
-    methods = method_names(settings["k"])
-    cells = pd.MultiIndex.from_product([names, learners, methods], names=KEYS)
-    accuracy = over_seeds(run.read("best-of-k/scores"), KEYS).reindex(cells)
-    times = _times(run.read("best-of-k/times"), cells)
+    theirs = [learner for learner in PAPER["learners"] if learner in settings["learners"]]
+    learners = list(dict.fromkeys([*theirs, *settings["learners"]]))
+    methods, further = method_names(settings["k"]), settings.get("heuristics", [])
+    cells = pd.MultiIndex.from_product([names, learners, [*methods, *further]], names=KEYS)
+    accuracy = over_seeds(run.read("best-of-k/scores"), KEYS).loc[cells]
+    times = _times(run.read("best-of-k/times"), cells, settings["k"])
     datasets, density = run.read("best-of-k/datasets"), run.read("best-of-k/density")
     papers = papers_datasets(run.config, "best_of_k")
-    shared = cells[cells.isin(papers, level="dataset")]
+    judged = cells[
+        cells.isin(papers or names, "dataset")
+        & cells.isin(theirs, "learner")
+        & cells.isin(methods, "method")
+    ]
     printed, printed_times = (
-        run.published(f"best_of_k_{name}").set_index(KEYS).filter(shared, axis=0).rename_axis(KEYS)
-        if papers
-        else accuracy.iloc[:0]
+        run.published(f"best_of_k_{name}").set_index(KEYS)
         for name in ("table2_accuracy", "table3_seconds")
     )
+    shared = judged[judged.isin(printed.index) & bool(papers)]
+    printed, printed_times = printed.reindex(shared), printed_times.reindex(shared)
 
-    judged = shared if papers else cells
     evidence = Evidence(
         accuracy.loc[judged], times["mean"][judged], printed["mean"], settings["seeds"], density
     )
-    yield from judge(evidence.checks(), shortfalls(run.config, "best_of_k"), bool(papers))
+    missing = gaps(run.config, "best_of_k")
+    yield from judge(evidence.checks(), missing, bool(papers), "Melnikov and Hüllermeier")
+    yield _summary(accuracy["mean"], settings)
     yield from fold_notices(datasets)
-    yield Paragraph(
-        "The paper leaves several points open. The readings taken for prediction (products of "
-        "probabilities) and for krkopt's encoding were chosen partly because they match the paper, "
-        "so agreement there is no independent evidence. Trees are chosen inside each training "
-        "fold. RPND follows the paper's description, and its printed column is shown as well."
-    )
+    yield _readings(settings["readings"], "krkopt" in papers, bool(len(printed)))
     yield Heading("Trees and data")
     example = plots.tree(Dichotomy.from_nested((3, (1, (2, 4)))), width=3)
     caption = "A nested dichotomy over four classes. Each dot is a binary classifier."
     yield Figure("figure1_example", caption, example)
-    yield _density(density, learners)
+    yield _density(density, [name for name in learners if name in set(density["learner"])])
     yield from _datasets(run, datasets.set_index("dataset").loc[names], papers)
     yield Heading("Accuracy")
     yield from _accuracy(accuracy, printed, settings)
     yield Heading("Time")
-    yield from _time(times, printed_times, settings["timing"])
+    yield from _time(times, printed_times, settings)
     yield Heading("Tests that the paper lacks")
-    yield from _tests(_by_learner(accuracy["mean"]), _by_learner(printed["mean"]))
+    yield from _tests(by_learner(accuracy["mean"]), by_learner(printed["mean"]))
 
 
-def _by_learner(cells: pd.Series) -> dict[str, pd.DataFrame]:
-    """For each learner's full name, datasets × methods in the order given."""
-    return {
-        LEARNERS[learner]: part.droplevel("learner")
-        .unstack("method")
-        .loc[part.index.unique("dataset"), part.index.unique("method")]
-        for learner, part in cells.groupby("learner")
-    }
+def _summary(accuracy: pd.Series, settings: dict[str, Any]) -> Summary:
+    """The largest K and each further heuristic against RPND, for the learners that have figures."""
+    means, k = by_learner(accuracy), max(settings["k"])
+    rivals = {f"Bo{k}": f"Best-of-{k}"} | {name: name for name in settings.get("heuristics", [])}
+    sentences = []
+    for learner in figure_suffixes(settings["learners"]):
+        for method, title in rivals.items():
+            lead = means[learner][method] - means[learner]["RPND"]
+            sentences.append(
+                f"With {learner_title(learner)}, {title} is ahead of RPND on {(lead > TIE).sum()} "
+                f"of {counted(len(lead), 'dataset')} and behind on {(lead < -TIE).sum()}; the mean "
+                f"difference in accuracy is {mean_interval(lead).text()}."
+            )
+    if settings["readings"]["selection"] == "all_rows":
+        sentences.append(LEAK)
+    return Summary(" ".join(sentences))
 
 
-def _panels(ours: pd.Series, printed: Any = None, marked: Any = None) -> list[Panel]:
-    twins, marks = ({} if cells is None else _by_learner(cells) for cells in (printed, marked))
-    panels = []
-    for letter, (learner, cells) in zip("ab", _by_learner(ours).items(), strict=False):
-        panels.append(Panel.of(cells, f"({letter}) {learner}", marks.get(learner)))
-        if learner in twins:
-            twin = twins[learner].reindex(cells.index, fill_value="")
-            panels[-1].beside = Panel.of(twin, "as published")
-    return panels
+def _readings(readings: dict[str, str], has_krkopt: bool, compared: bool) -> Paragraph:
+    taken = set(readings.items()) - (set() if has_krkopt else {("one_hot", "catalogue")})
+    sentences = [sentence for reading, sentence in READINGS.items() if reading in taken]
+    rpnd = ", and its printed column is shown as well" if compared else ""
+    return Paragraph(
+        f"The paper leaves several points open. {' '.join(sentences)} "
+        f"RPND follows the paper's description{rpnd}."
+    )
 
 
 def _points(ours: pd.DataFrame, printed: pd.DataFrame) -> pd.DataFrame:
     points = printed.assign(paper=printed["mean"], ours=ours["mean"]).reset_index()
     kind = np.where(points["method"] == "RPND", "RPND", "Best-of-K")
-    return points.assign(panel=points["learner"].map(LEARNERS), kind=kind)
+    return points.assign(panel=points["learner"].map(learner_title), kind=kind)
 
 
 def _density(density: pd.DataFrame, learners: list[str]) -> Figure:
     drawing, axes = plots.canvas(0.6 + 1.6 * len(learners), len(learners), sharex=True)
-    for ax, learner, colour in zip(axes, learners, plots.COLOURS, strict=False):
+    for ax, (learner, colour) in zip(axes, plots.colours(learners).items(), strict=True):
         values = density["accuracy"][density["learner"] == learner]
         if values.nunique() > 1:
             sns.kdeplot(x=values, fill=True, color=colour, clip=(0, 1), ax=ax)
         else:
             ax.axvline(values.iloc[0], color=colour)
-        ax.set(title=LEARNERS[learner], xlabel="Test accuracy", ylabel="Density")
+        ax.set(title=plots.short(learner_title(learner)), xlabel="Test accuracy", ylabel="Density")
     caption = (
         f"Gaussian kernel density of test accuracy over {len(values):,} random trees on "
         f"{density['dataset'].iloc[0]}, with one stratified hold-out split."
@@ -128,110 +154,114 @@ def _datasets(run: Run, datasets: pd.DataFrame, papers: list[str]) -> Blocks:
 
 def _accuracy(accuracy: pd.DataFrame, printed: pd.DataFrame, settings: dict[str, Any]) -> Blocks:
     marked = far(accuracy["mean"], printed["mean"])
+    leaks = settings["readings"]["selection"] == "all_rows"
     yield Table(
         "table2_accuracy",
         f"Accuracy in {settings['folds']}-fold cross-validation: mean ± standard deviation over "
-        f"the seeds ({settings['seeds']}). BoK is Best-of-K.",
+        f"the seeds ({settings['seeds']}). BoK is Best-of-K. The highest mean of each row is in "
+        f"bold. {LEAK * leaks}".strip(),
         accuracy.reset_index(),
-        _panels(with_spread(accuracy), with_spread(printed, ".2f", NOT_LEGIBLE), marked),
+        panels(
+            with_spread(accuracy),
+            -accuracy["mean"].round(3),
+            with_spread(printed, ".2f", NOT_LEGIBLE),
+            marked,
+        ),
         f"Marked means are more than {CLOSE} from the published ones.",
     )
     if printed["mean"].count():
         caption = f"Table 2's legible means against ours. The band is ± {CLOSE}."
         drawing = plots.ours_against_theirs(_points(accuracy, printed), CLOSE)
         yield Figure("accuracy_against_published", caption, drawing)
-    learner, means = _by_learner(accuracy["mean"]).popitem()
-    yield Figure(
-        "figure3_accuracy_difference",
-        f"Mean accuracy of Best-of-K minus that of RPND, with {learner}.",
-        _bars(means.sub(means["RPND"], axis=0), "Accuracy of Best-of-K − RPND", 0),
-    )
+    means, further = by_learner(accuracy["mean"]), settings.get("heuristics", [])
+    subject = "Best-of-K and each further heuristic" if further else "Best-of-K"
+    for learner, suffix in figure_suffixes(settings["learners"]).items():
+        leads = means[learner].sub(means[learner]["RPND"], axis=0)
+        yield Figure(
+            f"figure3_accuracy_difference{suffix}",
+            f"Mean accuracy of {subject} minus that of RPND, with {learner_title(learner)}.",
+            bars(leads, further, "Accuracy minus RPND's", 0),
+            opening=not suffix,
+        )
 
 
-def _times(times: pd.DataFrame, cells: pd.MultiIndex) -> pd.DataFrame:
+def _times(times: pd.DataFrame, cells: pd.MultiIndex, ks: list[int]) -> pd.DataFrame:
     pools = dict(iter(times.groupby(["dataset", "learner", "kind"])))
+    sampled = {f"Bo{k}": ("random", k) for k in ks}
     rows = []
     for dataset, learner, method in cells:
-        kind, k = ("RPND", 1) if method == "RPND" else ("random", int(method.removeprefix("Bo")))
+        kind, k = sampled.get(method, (method, 1))
         pool = pools[dataset, learner, kind]
         rows.append((*longest_of(k, pool["seconds"]), k * pool["cpu_seconds"].mean()))
     return pd.DataFrame(rows, cells, ["mean", "sd", "cpu_seconds"])
 
 
-def _time(times: pd.DataFrame, printed: pd.DataFrame, pool: dict[str, int]) -> Blocks:
-    ours, theirs = (
-        cells["mean"] / cells["mean"].groupby(KEYS[:2]).transform("last")  # RPND comes last
-        for cells in (times, printed[printed["mean"] > 0])
-    )
+def _over_rpnd(seconds: pd.Series) -> pd.Series:
+    rpnd = seconds.where(seconds.index.isin(["RPND"], "method"))
+    return seconds / rpnd.groupby(KEYS[:2]).transform("max")
+
+
+def _time(times: pd.DataFrame, printed: pd.DataFrame, settings: dict[str, Any]) -> Blocks:
+    ours, theirs = _over_rpnd(times["mean"]), _over_rpnd(printed["mean"][printed["mean"] > 0])
     marked = far(np.log(ours), np.log(theirs), np.log(TIME_FACTOR))
+    pool, further = settings["timing"], settings.get("heuristics", [])
     yield Table(
         "table3_seconds",
         "Seconds to generate and train one tree, mean ± standard deviation, with stock "
         "scikit-learn on one thread and the first fold's training rows. A pool of "
         f"{pool['random_trees']} random trees and {pool['rpnd_trees']} RPND trees was timed once. "
         "Best-of-K's time is the longest of K trees resampled from that pool with replacement, as "
-        "if K cores ran them; its mean and deviation are computed exactly over all resamples.",
+        "if K cores ran them; its mean and deviation are computed exactly over all resamples. "
+        + "Each further heuristic has a pool of its own. " * bool(further)
+        + "The lowest mean of each row is in bold.",
         times[["mean", "sd"]].reset_index(),
-        _panels(with_spread(times), with_spread(printed, ".2f"), marked),
+        panels(with_spread(times), times["mean"], with_spread(printed, ".2f"), marked),
         "Machines differ, so a time is marked if its ratio to RPND's differs from the published "
         f"ratio by more than a factor of {TIME_FACTOR}.",
     )
-    if (printed["mean"] > 0).any():
+    if theirs.count():
         drawing = plots.ours_against_theirs(_points(times, printed), log=True)
         caption = "Table 3's seconds against ours, leaving out those printed as 0.00."
         yield Figure("seconds_against_published", caption, drawing)
         dataset, learner, method = cell = theirs.idxmin()
         yield Paragraph(
             "A ratio to RPND's time depends on how RPND is programmed, and ours is not the paper's "
-            f"code. On {dataset} with {LEARNERS[learner]}, where the paper's RPND is slowest in "
-            f"proportion, it takes {1 / theirs[cell]:.1f} times as long as {method}; ours takes "
-            f"{1 / ours[cell]:.1f} times as long."
+            f"code. On {dataset} with {learner_title(learner)}, where the paper's RPND is slowest "
+            f"in proportion, it takes {1 / theirs[cell]:.1f} times as long as {method}; ours "
+            f"takes {1 / ours[cell]:.1f} times as long."
         )
-    learner, means = _by_learner(times["mean"]).popitem()
-    yield Figure(
-        "figure4_time_ratio",
-        f"Mean time of Best-of-K on K cores divided by that of RPND, with {learner}.",
-        _bars(means.div(means["RPND"], axis=0), "Time of Best-of-K / RPND", 1),
-    )
+    ratios = by_learner(ours)
+    subject = "Best-of-K on K cores" + ", and of each further heuristic," * bool(further)
+    for learner, suffix in figure_suffixes(settings["learners"]).items():
+        yield Figure(
+            f"figure4_time_ratio{suffix}",
+            f"Mean time of {subject} divided by that of RPND, with {learner_title(learner)}.",
+            bars(ratios[learner], further, "Time divided by RPND's", 1),
+        )
     yield Table(
         "total_cpu_seconds",
         "Total CPU seconds behind Table 3. Best-of-K costs K times the pool's mean.",
         times["cpu_seconds"].reset_index(),
-        _panels(times["cpu_seconds"].map(seconds)),
+        panels(times["cpu_seconds"].map(seconds), times["cpu_seconds"]),
     )
-
-
-def _bars(values: pd.DataFrame, label: str, even: float) -> Any:
-    bars = values.drop(columns="RPND").rename(columns=lambda name: name.removeprefix("Bo"))
-    drawing, (ax,) = plots.canvas(4)
-    long = bars.stack().reset_index(name=label)
-    sns.barplot(
-        long, x="dataset", y=label, hue="method", palette="crest", errorbar=None, lw=0, ax=ax
-    )
-    ax.axhline(even, color="0.2", linewidth=0.8)
-    ax.set_xticks(range(len(bars)), bars.index, rotation=40, ha="right", rotation_mode="anchor")
-    ax.set_xlabel("")
-    if ax.get_legend():
-        plots.legend_above(ax, "K")
-    return drawing
 
 
 def _tests(ours: dict[str, pd.DataFrame], printed: dict[str, pd.DataFrame]) -> Blocks:
-    families, note = {}, ""
+    families, related = {}, 0
     for learner, means in ours.items():
-        best_of = means.drop(columns="RPND")
-        lead = families[f"{learner}, against our RPND"] = best_of.sub(means["RPND"], axis=0)
-        if learner in printed:
-            theirs = best_of.sub(printed[learner]["RPND"], axis=0).dropna()
-            families[f"{learner}, against the printed RPND (legible rows)"] = theirs
+        title, rivals = learner_title(learner), means.drop(columns="RPND")
+        lead = families[f"{title}, against our RPND"] = rivals.sub(means["RPND"], axis=0)
+        if learner in printed and printed[learner]["RPND"].count():
+            theirs = rivals.sub(printed[learner]["RPND"], axis=0).dropna()
+            families[f"{title}, against the printed RPND (legible rows)"] = theirs
         merged = lead.groupby(lead.index.str.replace("^mfeat-.*", "mfeat", regex=True)).mean()
-        if len(merged) < len(lead):
-            families[f"{learner}, against our RPND, mfeat counted once"] = merged
-            note = (
-                "The five mfeat datasets describe the same 2,000 digits, so they are not the "
-                "independent samples that these tests assume. Some panels average them into one."
-            )
-    if note:
-        yield Paragraph(note)
-    yield tests_table("tests", "Accuracy of each Best-of-K minus that of RPND.", families)
-    yield plots.rank_diagram("critical_difference", "accuracy", ours)
+        if related := len(lead) - len(merged):
+            families[f"{title}, against our RPND, mfeat counted once"] = merged
+    if related:
+        yield Paragraph(
+            f"The {related + 1} mfeat datasets describe the same 2,000 digits, so they are not the "
+            "independent samples that these tests assume. Some panels average them into one."
+        )
+    yield tests_table("tests", "Accuracy of each method minus that of RPND.", families)
+    titled = {learner_title(learner): means for learner, means in ours.items()}
+    yield plots.rank_diagram("critical_difference", "accuracy", titled)

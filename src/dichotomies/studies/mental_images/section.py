@@ -6,14 +6,14 @@ import math
 import pandas as pd
 
 from dichotomies.report import plots
-from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Table
-from dichotomies.report.statistics import f1_gains
+from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
+from dichotomies.report.statistics import f1_gains, mean_interval
 from dichotomies.report.stored import Run
-from dichotomies.report.tables import fold_notices, plain_table, tests_table
-from dichotomies.report.text import MISSING, NOT_LEGIBLE, listing, number
+from dichotomies.report.tables import best_of, fold_notices, plain_table, tests_table
+from dichotomies.report.text import MISSING, NOT_LEGIBLE, counted, listing, number
 from dichotomies.report.verdicts import CLOSE, far, judge
 from dichotomies.studies.mental_images.claims import SELECTIONS, Evidence
-from dichotomies.studies.protocol import PROTOCOL, name_of, papers_datasets, shortfalls
+from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets
 
 HEADINGS = {"f1_flat": "flat", "f1_hierarchical": "hierarchical", "gain": "Gain", "delta_r": "Δr"}
 PRIVATE = "alzheimer"
@@ -45,11 +45,14 @@ def section(run: Run) -> Blocks:
         "{dataset}: {first} | {second}".format(**splits.query("depth == 0 and chosen").iloc[0]),
         f1_gains(private, ["fold"])["delta_r"] if len(private) else private["f1"],
     )
-    yield from judge(evidence.checks(), shortfalls(run.config, "mental_images"), bool(papers))
+    missing, readings = gaps(run.config, "mental_images"), settings["readings"]
+    yield from judge(evidence.checks(), missing, bool(papers), "Coda et al.")
+    yield _summary(evidence.gains.loc["nested", "delta_r"], readings["f1"])
     yield from fold_notices(datasets)
     yield Paragraph(
         "The paper does not define its classifier rDAB_r, so ours is a reconstruction, and a miss "
-        "refutes nothing. Nor does it give the bits per RAM n or the levels z, which both systems "
+        f"refutes nothing. This run's readings are {listing(map(': '.join, readings.items()))}. "
+        "Nor does the paper give the bits per RAM n or the levels z, which both systems "
         "share. The nested selection chooses them inside each training fold and is the honest "
         "estimate. The two best-on-test selections choose them by test F1: they are optimistic, "
         "and show how far tuning alone can go."
@@ -58,12 +61,22 @@ def section(run: Run) -> Blocks:
     yield _images(pictures[images["class"].unique()], images["dataset"].iloc[0])
     yield from _splits(run, splits)
     yield Heading("Flat against hierarchical")
-    yield from _f1(gains, printed, datasets.set_index("dataset"))
+    yield from _f1(gains, printed, datasets.set_index("dataset"), readings)
     yield Heading("Checks that the paper lacks")
     deltas = gains["delta_r"].unstack("selection").rename(columns=SELECTIONS)
     yield tests_table("tests", "Hierarchical minus flat F1 under each selection.", {"": deltas})
     yield from _permutations(run.read("mental-images/permutations"), names)
     yield from _trees(trees)
+
+
+def _summary(deltas: pd.Series, average: str) -> Summary:
+    shown = deltas.round(4)  # as printed
+    return Summary(
+        f"In our reconstruction of the weightless classifier DRASiW, a hierarchy built from mental "
+        f"images has the higher {average} F1 on {(shown > 0).sum()} of "
+        f"{counted(len(shown), 'dataset')}, and the flat classifier on {(shown < 0).sum()}. The "
+        f"mean difference is {mean_interval(deltas).text()}."
+    )
 
 
 def _group(labels: str) -> str:
@@ -87,7 +100,9 @@ def _split_panel(splits: pd.DataFrame, title: str) -> Panel:
     if len(shown) < len(splits):
         title += f" (the best {len(shown)} of {len(splits)})"
     cells = shown.set_index(["first", "second"])[["score"]].map("{:.3e}".format)
-    return Panel.of(cells.rename_axis(["first group", "second group"]), title)
+    panel = Panel.of(cells.rename_axis(["first group", "second group"]), title)
+    panel.best = [[0, 2]] if len(cells) > 1 else []
+    return panel
 
 
 def _splits(run: Run, splits: pd.DataFrame) -> Blocks:
@@ -95,6 +110,16 @@ def _splits(run: Run, splits: pd.DataFrame) -> Blocks:
     key = "splits_dataset"
     is_shuttle = run.config["mental_images"][key] == PROTOCOL["mental_images"][key]
     printed = run.published("mental_images_tables1_2_splits")
+    marking = (
+        "The paper numbers the classes its own way, and scores grow with its unknown z, so no "
+        "cell is marked. If it numbers them by first appearance in UCI's file, its 0 to 6 are "
+        "our 2, 4, 1, 5, 3, 7 and 6."
+    )
+    if run.config["mental_images"]["readings"]["images"] == "raw":
+        marking += (
+            " A match at the root is weak evidence, because on raw counts the score mostly follows "
+            "class size."
+        )
     points = []
     for depth, name, level in ((0, "table1_root_splits", "root"), (1, "table2_splits", "second")):
         ours = splits[splits["depth"] == depth]
@@ -116,12 +141,7 @@ def _splits(run: Run, splits: pd.DataFrame) -> Blocks:
             + ("" if nodes else " The tree has no such level."),
             ours.sort_values("node", kind="stable")[["node", "first", "second", "score", "chosen"]],
             panels,
-            "The paper numbers the classes its own way, and scores grow with its unknown z, so no "
-            "cell is marked. If it numbers them by first appearance in UCI's file, its 0 to 6 are "
-            "our 2, 4, 1, 5, 3, 7 and 6. A match at the root is weak evidence, because on raw "
-            "counts the score mostly follows class size."
-            if depth == 0
-            else "",
+            "" if depth else marking,
         )
     if points:
         shown = pd.concat(points).assign(panel="Score / the node's best score", dataset="")
@@ -143,7 +163,9 @@ def _f1_cells(gains: pd.DataFrame, rows: list[str]) -> pd.DataFrame:
     return cells.rename(columns=HEADINGS).rename_axis("dataset")
 
 
-def _f1(gains: pd.DataFrame, printed: pd.DataFrame, datasets: pd.DataFrame) -> Blocks:
+def _f1(
+    gains: pd.DataFrame, printed: pd.DataFrame, datasets: pd.DataFrame, readings: dict[str, str]
+) -> Blocks:
     rows = list(dict.fromkeys([*printed.index, *gains.index.unique("dataset"), PRIVATE]))
     classes = datasets["classes"].rename("classes_as_printed")
     classes.update(printed["classes_as_printed"])
@@ -160,24 +182,28 @@ def _f1(gains: pd.DataFrame, printed: pd.DataFrame, datasets: pd.DataFrame) -> B
         marked = {HEADINGS[name]: far(ours[name], printed[name]) for name in list(HEADINGS)[:2]}
         marked["Δr"] = ours["delta_r"] * printed["delta_r"] < 0
         label = title if selection == "nested" else f"{title} (optimistic)"
-        panels.append(Panel.of(cells, label, pd.DataFrame(marked)))
+        best = best_of(ours[["f1_flat", "f1_hierarchical"]].round(4)).rename(columns=HEADINGS)
+        panels.append(Panel.of(cells, label, pd.DataFrame(marked), best))
         for row in panels[-1].rows:
             row[0] = remarks.get(row[0], row[0])
         if len(printed):
-            panels[-1].beside = Panel.of(theirs, "as published, summarised over our datasets")
+            panels[-1].beside = Panel.of(theirs.rename(remarks), "as published")
         for column, panel in (("f1_flat", "Flat"), ("f1_hierarchical", "Hierarchical")):
             pair = {"paper": compared[column], "ours": ours[column], "panel": panel, "kind": title}
             points.append(pd.DataFrame(pair).rename_axis("dataset").reset_index())
     numbers = gains.reset_index().join(classes, on="dataset")
+    systems = "rDAB_r (flat) and H_rDAB_r (hierarchical)"
+    if readings["bleaching"] != "rdab":
+        systems = f"flat and hierarchical DRASiW with {readings['bleaching']} bleaching"
     yield Table(
         "table3_f1",
-        "Macro F1 of rDAB_r (flat) and H_rDAB_r (hierarchical), averaged over the folds, under "
+        f"{readings['f1'].capitalize()} F1 of {systems}, averaged over the folds, under "
         "each selection of n and z. Δr is their difference and Gain is Δr / (1 − flat F1). Rows "
         "without scores stay out of the average.",
         numbers[["dataset", *printed.columns, "selection"]],
         panels,
         f"Marked F1 values are more than {CLOSE} from the published ones, and a marked Δr has the "
-        "opposite sign.",
+        "opposite sign. The published values are summarised over our datasets.",
     )
     if len(printed):
         drawing = plots.ours_against_theirs(pd.concat(points), CLOSE)
@@ -196,8 +222,9 @@ def _permutations(scores: pd.DataFrame, names: list[str]) -> Blocks:
     points = deltas.stack().reset_index(name="delta").assign(kind="one permutation")
     yield Figure(
         "permutations",
-        f"Δr under {deltas.shape[1]} permutations of the input bits, at the nested n and z. Its "
-        f"sign changes on {unstable} of {len(deltas)} datasets, and their overall means are "
+        f"Δr under {counted(deltas.shape[1], 'permutation')} of the input bits, at the nested n "
+        f"and z. Its sign changes on {unstable} of {counted(len(deltas), 'dataset')}. Mean Δr by "
+        "permutation: "
         f"{listing(number(mean, '+.4f') for mean in deltas.mean())}.",
         plots.dots(points, "delta", "kind", "Δr"),
     )
