@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from dichotomies.learners.registry import is_compiled
+
 SMALL_ROWS = 3000  # up to here, one job takes all folds
 SPAN = r"\d+(-\d+)?"
 
@@ -16,6 +18,11 @@ def blocks(count: int, size: int) -> list[str]:
 def numbers(block: str) -> range:
     first, _, last = block.partition("-")
     return range(int(first), int(last or first) + 1)
+
+
+def minutes(study: dict[str, Any], learner: str) -> int:
+    """What a training job first asks of a cluster."""
+    return 10 if is_compiled(learner) and study["readings"]["engine"] == "auto" else 240
 
 
 def method_names(ks: list[int]) -> list[str]:
@@ -32,9 +39,10 @@ def fold_blocks(dataset: str, folds: int, size: int | str, catalogue: dict[str, 
 def table2_jobs(study: dict[str, Any], catalogue: dict[str, Any]) -> Iterator[dict[str, str]]:
     """The wildcards of each training job of the first paper."""
     batch, methods = study["batch"], method_names(study["k"])
+    groups = ["+".join(methods)] if batch["methods"] == "together" else methods
     for dataset in study["datasets"]:
         for learner in study["learners"]:
-            for group in ["+".join(methods)] if batch["methods"] == "together" else methods:
+            for group in [*groups, *study["heuristics"]]:  # a further heuristic has its own jobs
                 for seeds in blocks(study["seeds"], batch["seeds"]):
                     for folds in fold_blocks(dataset, study["folds"], batch["folds"], catalogue):
                         yield dict(

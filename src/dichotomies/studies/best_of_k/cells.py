@@ -1,30 +1,35 @@
-"""Table 2 of Melnikov and Hüllermeier: the accuracy of Best-of-K and RPND, cell by cell."""
+"""Table 2 of Melnikov and Hüllermeier: the accuracy of each method, cell by cell."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
+from dichotomies import heuristics
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.errors import InputError
-from dichotomies.heuristics import random_pair
 from dichotomies.nodes import Nodes
 from dichotomies.seeds import seed_for
 from dichotomies.selection import best_of_each
+from dichotomies.studies import plugins
+from dichotomies.studies.plugins import Defined
 from dichotomies.tree import Dichotomy
 
 
 def choose_trees(
-    nodes: Nodes, methods: Sequence[str], identity: tuple[Any, ...], shared: bool
+    nodes: Nodes, methods: Sequence[str], identity: tuple[Any, ...], shared: bool, defined: Defined
 ) -> dict[str, Dichotomy]:
-    ks = [int(method[2:]) for method in methods if method != "RPND"]
+    ks = [int(method[2:]) for method in methods if re.fullmatch(r"Bo\d+", method)]
     trees: dict[str, Dichotomy] = {}
     for group in [ks] if shared and ks else [[k] for k in ks]:
         best = best_of_each(nodes, group, seed_for(*identity, *([] if shared else group)))
         trees |= {f"Bo{k}": tree for k, tree in best.items()}
-    if "RPND" in methods:
-        trees["RPND"] = random_pair.build(nodes, np.random.default_rng(seed_for(*identity, "RPND")))
+    for method in [method for method in methods if method not in trees]:
+        build = "random_pair" if method == "RPND" else plugins.heuristic(method, defined)
+        rng = np.random.default_rng(seed_for(*identity, method))
+        trees[method] = heuristics.run(build, nodes, rng)
     return trees
 
 
@@ -36,16 +41,17 @@ def score_cells(
     folds: Sequence[int],
     fold_count: int,
     readings: dict[str, str],
+    defined: Defined = plugins.NONE,
 ) -> list[dict[str, Any]]:
     """One row for each method, seed and fold. No row depends on which others are asked for."""
-    shared = readings["candidates"] == "shared"
+    shared, estimator = readings["candidates"] == "shared", plugins.node_learner(learner, defined)
     if max(folds) >= fold_count or len(dataset.y) < fold_count:
         raise InputError(f"{dataset.name} in {fold_count} folds has no fold {max(folds)}.")
 
     def prepare(test: np.ndarray) -> tuple[Nodes, np.ndarray, np.ndarray, np.ndarray]:
         X, y, X_test, y_test = dataset.split(test, readings["one_hot"])
         present, y = np.unique(y, return_inverse=True)
-        nodes = Nodes(learner, X, y, readings["engine"], hard=readings["prediction"] == "hard")
+        nodes = Nodes(estimator, X, y, readings["engine"], hard=readings["prediction"] == "hard")
         return nodes, present, X_test, y_test
 
     @lru_cache(maxsize=1)  # consecutive seeds share one training set, and so its node models
@@ -54,7 +60,8 @@ def score_cells(
 
     @cache
     def chosen_on_all_rows(identity: tuple[Any, ...]) -> dict[str, Dichotomy]:
-        return choose_trees(prepare(np.zeros(len(dataset.y), bool))[0], methods, identity, shared)
+        nodes = prepare(np.zeros(len(dataset.y), bool))[0]
+        return choose_trees(nodes, methods, identity, shared, defined)
 
     rows = []
     for fold in folds:
@@ -66,7 +73,7 @@ def score_cells(
                 codes = {label: code for code, label in enumerate(present.tolist())}
                 trees = {m: t.restrict(codes) for m, t in chosen_on_all_rows(identity).items()}
             else:
-                trees = choose_trees(nodes, methods, identity, shared)
+                trees = choose_trees(nodes, methods, identity, shared, defined)
             labels = [dataset.classes[label] for label in present]
             results = {
                 tree: {

@@ -1,6 +1,7 @@
 """Table 3 of Melnikov and Hüllermeier: seconds to generate and train one tree."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,25 +9,38 @@ from threadpoolctl import threadpool_limits
 
 from dichotomies import reference_loop
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.learners.stock import paper_learner
 from dichotomies.seeds import seed_for
-from dichotomies.tree import sample_dichotomy
+from dichotomies.studies import plugins
+from dichotomies.tree import Dichotomy, sample_dichotomy
 
 
 def time_trees(
-    dataset: Dataset, learner: str, fold_count: int, one_hot: str, pool: dict[str, int]
+    dataset: Dataset,
+    learner: str,
+    fold_count: int,
+    one_hot: str,
+    pool: dict[str, int],
+    heuristic: str | None = None,
+    defined: plugins.Defined = plugins.NONE,
 ) -> list[dict[str, Any]]:
-    """Time each tree once, with stock scikit-learn on one thread and the first training fold."""
+    """Time each tree once, with stock scikit-learn on one thread and the first training fold.
+
+    The trees are the paper's two kinds or, if one is named, a further heuristic's.
+    """
     X, y, _, _ = dataset.split(dataset.folds(fold_count) == 0, one_hot)
-    estimator, classes = paper_learner(learner), np.unique(y).tolist()
+    estimator, classes = plugins.stock_learner(learner, defined), np.unique(y).tolist()
     rng = np.random.default_rng(seed_for(dataset.name, "timing"))
-    generators = {
+    generators: dict[str, tuple[int, Callable[[], Dichotomy]]] = {
         "random": (pool["random_trees"], lambda: sample_dichotomy(classes, rng)),
         "RPND": (pool["rpnd_trees"], lambda: reference_loop.random_pair(estimator, X, y, rng)),
     }
     rows = []
     with threadpool_limits(1):
         reference_loop.fit_node(estimator, X, y, classes[:1], classes[1:2])  # first calls load code
+        if heuristic:
+            generate = _generator(plugins.heuristic(heuristic, defined), estimator, X, y, rng)
+            generate()
+            generators = {heuristic: (pool["rpnd_trees"], generate)}
         for kind, (count, generate) in generators.items():
             for number in range(count):
                 wall, cpu = time.perf_counter(), time.process_time()
@@ -40,3 +54,16 @@ def time_trees(
                     | spent
                 )
     return rows
+
+
+def _generator(
+    heuristic: Any, estimator: Any, X: np.ndarray, y: np.ndarray, rng: np.random.Generator
+) -> Callable[[], Dichotomy]:
+    """Each tree starts with no node fitted, as in the plain loop."""
+    from dichotomies import heuristics  # the paper's own times do not depend on these
+    from dichotomies.nodes import Nodes
+
+    present, codes = np.unique(y, return_inverse=True)
+    return lambda: heuristics.run(heuristic, Nodes(estimator, X, codes, "sklearn"), rng).relabel(
+        present.tolist()
+    )

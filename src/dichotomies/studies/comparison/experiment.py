@@ -3,13 +3,16 @@
 import time
 import warnings
 from collections import Counter
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import f1_score
 
 from dichotomies.datasets.dataset import Dataset, Split
+from dichotomies.learners.registry import LEARNERS
 from dichotomies.seeds import seed_for
+from dichotomies.studies import plugins
 from dichotomies.studies.comparison.models import fit_model
 
 Rows = list[dict[str, Any]]
@@ -39,16 +42,16 @@ def compare(dataset: Dataset, learner: str, plan: dict[str, Any]) -> dict[str, R
     scores: Rows = []
     confusion: Counter[tuple[str, int, int]] = Counter()
     warnings.filterwarnings("ignore", "The number of unique classes")  # the reader has judged that
-    fit_model(
-        {"model": "best_of_k", "options": {"k": 2}}, learner, 0, np.eye(3), np.arange(3)
-    )  # loads code
+    fit = partial(fit_model, defined=plan.get("defined", plugins.NONE))
+    if learner in LEARNERS:  # the first fit loads code, which is not to be timed
+        fit({"model": "best_of_k", "options": {"k": 2}}, learner, 0, np.eye(3), np.arange(3))
 
     for fold in np.unique(folds).tolist():
         split = dataset.split(folds == fold)
         for name, method in plan["methods"].items():
             for number, seed in enumerate(seeds[: method.get("seeds")]):
                 start = time.process_time()
-                model = fit_model(method, learner, seed, split.X_train, split.y_train)
+                model = fit(method, learner, seed, split.X_train, split.y_train)
                 seconds = time.process_time() - start
                 predicted = model.predict(split.X_test)
                 cell = {"group": plan["group"], "method": name, "seed": number, "fold": fold}
@@ -69,7 +72,7 @@ def compare(dataset: Dataset, learner: str, plan: dict[str, Any]) -> dict[str, R
     if plan["group"] == "own":
         X, y, _, _ = dataset.split(np.zeros(len(folds), bool))
         for name in dict.fromkeys(row["method"] for row in scores if row["structure"]):
-            model = fit_model(plan["methods"][name], learner, seeds[0], X, y)
+            model = fit(plan["methods"][name], learner, seeds[0], X, y)
             trees.append(names | {"method": name, "structure": _newick(model, dataset)})
     label = dataset.classes
     confusions = [

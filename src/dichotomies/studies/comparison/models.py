@@ -3,14 +3,15 @@
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 
-from dichotomies.drasiw.estimators import DRASiWClassifier, HierarchicalDRASiWClassifier
+from dichotomies.drasiw.estimators import HierarchicalDRASiWClassifier
 from dichotomies.ensemble import DichotomyEnsembleClassifier
 from dichotomies.estimators import BestOfKClassifier, NestedDichotomyClassifier
-from dichotomies.learners.stock import paper_learner, seeded_clone
+from dichotomies.learners.stock import seeded_clone
+from dichotomies.studies import plugins
+from dichotomies.studies.comparison.plans import HEURISTIC_OPTION, heuristic_of
 from dichotomies.studies.mental_images.grid import choose_grid_point
 
 TREES = {
@@ -21,22 +22,25 @@ TREES = {
 REDUCTIONS = {"one_against_rest": OneVsRestClassifier, "one_against_one": OneVsOneClassifier}
 
 
-def _stock(learner: str) -> Any:
-    others = {"drasiw": DRASiWClassifier, "forest": RandomForestClassifier}
-    return others[learner]() if learner in others else paper_learner(learner)
-
-
-def fit_model(method: dict[str, Any], learner: str, seed: int, X: np.ndarray, y: np.ndarray) -> Any:
+def fit_model(
+    method: dict[str, Any],
+    learner: str,
+    seed: int,
+    X: np.ndarray,
+    y: np.ndarray,
+    defined: plugins.Defined = plugins.NONE,
+) -> Any:
     kind, options = method["model"], method.get("options", {})
+    if name := heuristic_of(method):
+        options = options | {HEURISTIC_OPTION[kind]: plugins.heuristic(name, defined)}
     if "grid" in method:
         bits, levels = choose_grid_point(X, y, method["grid"], seed)
         options = options | {"bits": bits, "levels": levels}
 
     if kind in TREES:
-        base = learner if learner in ("cart", "logistic") else _stock(learner)
-        model = TREES[kind](base, random_state=seed)
+        model = TREES[kind](plugins.node_learner(learner, defined), random_state=seed)
     elif kind in REDUCTIONS:
-        model = REDUCTIONS[kind](seeded_clone(_stock(learner), seed))
+        model = REDUCTIONS[kind](seeded_clone(plugins.stock_learner(learner, defined), seed))
     elif kind == "hierarchical":
         model = HierarchicalDRASiWClassifier(random_state=seed)
     elif learner == "logistic":
@@ -44,5 +48,5 @@ def fit_model(method: dict[str, Any], learner: str, seed: int, X: np.ndarray, y:
         small = X.shape[1] * (y.max() + 1) <= 1000
         model = LogisticRegression(solver="newton-cholesky" if small else "newton-cg", max_iter=300)
     else:
-        model = seeded_clone(_stock(learner), seed)
+        model = seeded_clone(plugins.stock_learner(learner, defined), seed)
     return model.set_params(**options).fit(X, y)
