@@ -8,24 +8,23 @@ configfile: f"{workflow.basedir}/config/config.yaml"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
-include: "workflow/rules/best_of_k.smk"
-include: "workflow/rules/mental_images.smk"
-include: "workflow/rules/sensitivity.smk"
-include: "workflow/rules/comparison.smk"
+
+
+for study in STUDIES.values():
+
+    include: f"workflow/rules/{study.package}.smk"
+
+
 include: "workflow/rules/report.smk"
 
 
 onstart:
-    if workflow.local_exec:
-        # Snakemake 9.27 leaks a timer per job while this is set, soon costing a third of a core.
-        workflow.scheduler.job_rate_limiter = None
-    list_benchmarks(BENCHMARKS, [job.benchmark for job in workflow.dag.jobs])
-    progress.watch(workflow.dag, PROJECT / "workflow/job_seconds.csv", logger.warning)
+    internals.start(workflow, BENCHMARKS, PROJECT / "workflow/job_seconds.csv", logger.warning)
 
 
 onsuccess:
-    if Path(rules.report_page.output[0]).exists():
-        logger.warning(f"The report is {Path(rules.report_page.output[0]).absolute()}")
+    for page in internals.pages(workflow):
+        logger.warning(f"The report is {page}")
 
 
 rule all:
@@ -34,27 +33,16 @@ rule all:
         rules.report_page.output,
 
 
-rule best_of_k:
-    input:
-        FIGURES["best-of-k"],
-
-
-rule mental_images:
-    input:
-        FIGURES["mental-images"],
-
-
 rule figures:
     input:
-        [FIGURES[study] for study in STUDIES],
+        lambda wildcards: [file for name in reported_studies(wildcards) for file in FIGURES[name]],
 
 
-# Naming one of these two adds its section to the report.
-rule sensitivity:
-    input:
-        rules.report_page.output,
+# A study outside the default run joins the report when it is named.
+for study in STUDIES.values():
 
-
-rule beyond:
-    input:
-        rules.report_page.output,
+    rule:
+        name:
+            study.target
+        input:
+            FIGURES[study.name] if study.is_configured else rules.report_page.output,

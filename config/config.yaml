@@ -1,6 +1,8 @@
 # Both papers in full. Other configs override parts of this one; docs/configuration.md has each key.
 run: papers
 mirror: null
+learners: {}
+heuristics: {}
 
 best_of_k:
   datasets:
@@ -9,6 +11,7 @@ best_of_k:
      openml/letter, openml/optdigits, openml/page-blocks, openml/pendigits, openml/vowel,
      openml/yeast]
   learners: [cart, logistic]
+  heuristics: []
   k: [1, 5, 10, 20, 50, 100]
   seeds: 50
   folds: 10
@@ -91,6 +94,7 @@ sensitivity:
     classic: {bleaching: classic}
 
 beyond:
+  only: null
   seeds: 10
   development:
     [builtin/led24, openml/segment, openml/mfeat-fourier, openml/letter, openml/pendigits]

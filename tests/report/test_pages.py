@@ -21,11 +21,12 @@ from dichotomies.pipeline.origin import checkout
 from dichotomies.pipeline.page import write_report
 from dichotomies.pipeline.provenance import closing_blocks, time_per_rule
 from dichotomies.report import sections
-from dichotomies.report.outputs import REPORTED, list_benchmarks
+from dichotomies.report.outputs import list_benchmarks
 from dichotomies.report.plots import STYLE
 from dichotomies.report.stored import Run, read_table
 from dichotomies.report.text import inert, markdown
 from dichotomies.studies.own import section as own
+from dichotomies.studies.registry import STUDIES
 
 PAPERS = ["best-of-k", "mental-images"]
 LABELS = ["NA", "01", "<script>x</script>", r"$\nope$ 5% & _", "=1+1", "[a|b]*", "Ωé"]
@@ -76,7 +77,7 @@ def test_every_declared_file_is_written_and_no_other(full, tiny):
     for folder, _ in (full, tiny):
         for study in PAPERS:
             written = {f.name for f in (folder / study).iterdir() if re.match("table|fig", f.name)}
-            assert written == set(REPORTED[study].drawn())
+            assert written == set(STUDIES[study].drawn())
 
 
 def test_csv_tables_have_the_columns_of_their_published_twins(full):
@@ -194,9 +195,9 @@ def test_time_counts_only_the_jobs_of_the_current_config(full, tmp_path):
     files[0].parent.mkdir(parents=True)
     for file, memory in zip(files, ("-", 50, 99), strict=True):
         file.write_text(f"s\th:m:s\tmax_rss\tcpu_time\n30\t0:00:30\t{memory}\t20\n")
-    log = tmp_path / "logs/run/train/openml/zoo.log"
-    log.parent.mkdir(parents=True)
-    log.write_text("INFO: Finished after 29.00 CPU-seconds\n")
+    record = tmp_path / "results/run/records/train/openml/zoo.json"
+    record.parent.mkdir(parents=True)
+    record.write_text('{"cpu_seconds": 29}')
     list_benchmarks(tmp_path / "results/run/benchmarks", [None, *files[:2]])
     rules = time_per_rule(tmp_path / "results/run")
     facts = json.loads((full[0] / "provenance.json").read_text()) | {"rules": rules}

@@ -1,5 +1,15 @@
+from dichotomies.studies.best_of_k import batches
+from dichotomies.studies.protocol import PROTOCOL
+
 BEST = config["best_of_k"]
 CELLS = "{dataset}/{learner}/{methods}/seed{seeds}_fold{folds}"
+METHOD = "|".join([plugins.PAPERS_METHOD, *BEST["heuristics"]])
+
+
+wildcard_constraints:
+    methods=rf"({METHOD})(\+({METHOD}))*",
+    seeds=batches.SPAN,
+    folds=batches.SPAN,
 
 
 rule best_of_k_cells:
@@ -12,15 +22,18 @@ rule best_of_k_cells:
     benchmark:
         f"{BENCHMARKS}/best_of_k_cells/{CELLS}.tsv"
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(1200),
-        runtime=growing(10 if BEST["readings"]["engine"] == "auto" else 240),
+        mem_mb=doubled_on_retry(1200),
+        runtime=lambda wildcards, attempt: batches.minutes(BEST, wildcards.learner)
+        * 2 ** (attempt - 1),
     params:
         folds=BEST["folds"],
         readings=BEST["readings"],
-        code=lambda wildcards: learner_hash("studies/best_of_k/cells.py", wildcards.learner),
+        defined=lambda wildcards: plugins.definitions(
+            config, [wildcards.learner], wildcards.methods.split("+")
+        ),
     script:
         "../scripts/best_of_k_cells.py"
 
@@ -36,19 +49,35 @@ rule best_of_k_times:
         f"{BENCHMARKS}/best_of_k_times/{{dataset}}/{{learner}}.tsv"
     priority: -1  # last, so that no core idles while they wait for an empty machine
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     # It uses one thread, and claims every core so that no other job runs beside it.
     threads: lambda wildcards: workflow.resource_settings.cores or 1
     resources:
-        mem_mb=growing(500),
-        runtime=growing(15),
+        mem_mb=doubled_on_retry(500),
+        runtime=doubled_on_retry(15),
     params:
-        folds=BEST["folds"],
-        one_hot=BEST["readings"]["one_hot"],
-        pool=BEST["timing"],
-        code=learner_hash("studies/best_of_k/timing.py", "stock"),
+        function="dichotomies.studies.best_of_k.timing.time_trees",
+        arguments=lambda wildcards: dict(
+            learner=wildcards.learner,
+            fold_count=BEST["folds"],
+            one_hot=BEST["readings"]["one_hot"],
+            pool=BEST["timing"],
+            heuristic=wildcards.get("heuristic"),
+            defined=plugins.definitions(config, [wildcards.learner], [wildcards.get("heuristic")]),
+        ),
     script:
-        "../scripts/best_of_k_times.py"
+        "../scripts/measure.py"
+
+
+use rule best_of_k_times as best_of_k_heuristic_times with:
+    output:
+        f"{RESULTS}/best-of-k/parts/{{dataset}}/{{learner}}/{{heuristic}}/times.csv",
+    log:
+        f"{LOGS}/best_of_k_heuristic_times/{{dataset}}/{{learner}}/{{heuristic}}.log",
+    benchmark:
+        f"{BENCHMARKS}/best_of_k_heuristic_times/{{dataset}}/{{learner}}/{{heuristic}}.tsv"
+    wildcard_constraints:
+        heuristic="[^/]+",
 
 
 rule best_of_k_density:
@@ -61,17 +90,21 @@ rule best_of_k_density:
     benchmark:
         f"{BENCHMARKS}/best_of_k_density/{{dataset}}/{{learner}}.tsv"
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(1200),
-        runtime=growing(10 if BEST["readings"]["engine"] == "auto" else 240),
+        mem_mb=doubled_on_retry(1200),
+        runtime=lambda wildcards, attempt: batches.minutes(BEST, wildcards.learner)
+        * 2 ** (attempt - 1),
     params:
-        trees=BEST["density"]["trees"],
-        readings={key: BEST["readings"][key] for key in ("engine", "prediction", "one_hot")},
-        code=lambda wildcards: learner_hash("studies/best_of_k/density.py", wildcards.learner),
+        function="dichotomies.studies.best_of_k.density.score_random_trees",
+        arguments=lambda wildcards: dict(
+            learner=wildcards.learner,
+            count=BEST["density"]["trees"],
+            readings={key: BEST["readings"][key] for key in ("engine", "prediction", "one_hot")},
+        ),
     script:
-        "../scripts/best_of_k_density.py"
+        "../scripts/measure.py"
 
 
 BEST_PARTS = {
@@ -81,9 +114,17 @@ BEST_PARTS = {
     ],
     "times": expand(
         rules.best_of_k_times.output, dataset=BEST["datasets"], learner=BEST["learners"]
+    )
+    + expand(
+        rules.best_of_k_heuristic_times.output,
+        dataset=BEST["datasets"],
+        learner=BEST["learners"],
+        heuristic=BEST["heuristics"],
     ),
     "density": expand(
-        rules.best_of_k_density.output, dataset=BEST["density"]["dataset"], learner=BEST["learners"]
+        rules.best_of_k_density.output,
+        dataset=BEST["density"]["dataset"],
+        learner=[name for name in BEST["learners"] if name in PROTOCOL["best_of_k"]["learners"]],
     ),
 }
 
@@ -99,10 +140,10 @@ rule collect:
         table="|".join(BEST_PARTS),
     localrule: True
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(400),
-        runtime=growing(5),
+        mem_mb=doubled_on_retry(400),
+        runtime=doubled_on_retry(5),
     script:
         "../scripts/collect.py"

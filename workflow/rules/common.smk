@@ -1,16 +1,18 @@
-import sys
 from pathlib import Path
 
-from dichotomies.pipeline import config as settings
-from dichotomies.pipeline import progress
-from dichotomies.studies.best_of_k import batches
-from dichotomies.pipeline.code_hash import code_hash, learner_hash
 from dichotomies.errors import InputError
-from dichotomies.report.outputs import list_benchmarks
+from dichotomies.learners.registry import LEARNERS
+from dichotomies.pipeline import config as settings
+from dichotomies.pipeline import internals
+from dichotomies.studies import plugins
+from dichotomies.studies.registry import STUDIES
 
 PROJECT = Path(workflow.basedir)
 try:
     config.update(settings.checked(config, PROJECT))
+    if internals.plans_the_run(workflow):
+        settings.check_before_running(config)
+        internals.let_records_decide(workflow, PROJECT / "workflow/scripts")
 except InputError as error:
     raise SystemExit(error) from None
 
@@ -19,18 +21,21 @@ LOGS = f"logs/{config['run']}"
 BENCHMARKS = f"{RESULTS}/benchmarks"
 PREPARED = f"data/prepared/{config['run']}/{{dataset}}.npz"
 OWN = settings.own_datasets(config)
-# Snakemake tells a Snakefile nothing about its targets, hence the command line.
-STUDIES = settings.studies(config, sys.argv, RESULTS)
 
 
 wildcard_constraints:
     dataset=r"(builtin|openml|keel|own)/[^/]+",
-    learner="cart|logistic",
-    methods=r"(Bo[1-9]\d*|RPND)(\+(Bo[1-9]\d*|RPND))*",
-    seeds=batches.SPAN,
-    folds=batches.SPAN,
+    learner="|".join([*LEARNERS, *config["learners"]]),
 
 
-def growing(first_request):
-    """A resource request that doubles with each retry."""
+def reported_studies(wildcards):
+    return settings.reported_studies(config, internals.targets(workflow), RESULTS)
+
+
+def conda_environment(wildcards):
+    """The one that environment.yml makes. Given a name, Snakemake calls conda even unasked."""
+    return "dichotomies" if internals.uses_conda(workflow) else None
+
+
+def doubled_on_retry(first_request):
     return lambda wildcards, attempt: first_request * 2 ** (attempt - 1)

@@ -1,4 +1,4 @@
-from dichotomies.studies.comparison.plans import plans
+from dichotomies.studies.comparison.plans import drasiw_datasets, plans
 
 PLANS = {study: plans(config, study) for study in ("beyond", "own")}
 COMPARED = "{study}/parts/{dataset}/{learner}"
@@ -17,18 +17,21 @@ rule compare:
         f"{BENCHMARKS}/compare/{{study}}/{{dataset}}/{{learner}}.tsv"
     wildcard_constraints:
         study="beyond|own",
-        learner="cart|logistic|drasiw|forest",
+        learner="[^/]+",
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(1500),
-        runtime=growing(45),
+        mem_mb=doubled_on_retry(1500),
+        runtime=doubled_on_retry(45),
     params:
-        plan=lambda wildcards: PLANS[wildcards.study][wildcards.dataset, wildcards.learner],
-        code=code_hash("studies/comparison/experiment.py", "heuristics/*.py"),
+        function="dichotomies.studies.comparison.experiment.compare",
+        arguments=lambda wildcards: dict(
+            learner=wildcards.learner.split("+")[0],
+            plan=PLANS[wildcards.study][wildcards.dataset, wildcards.learner],
+        ),
     script:
-        "../scripts/compare.py"
+        "../scripts/measure.py"
 
 
 use rule collect as collect_comparison with:
@@ -46,3 +49,40 @@ use rule collect as collect_comparison with:
     wildcard_constraints:
         study="beyond|own",
         table="scores|confusion|trees",
+
+
+rule mental_beyond:
+    input:
+        dataset=PREPARED,
+        scores=rules.mental_study.output.scores,
+    output:
+        f"{RESULTS}/beyond/parts/drasiw/{{dataset}}.csv",
+    log:
+        f"{LOGS}/mental_beyond/{{dataset}}.log",
+    benchmark:
+        f"{BENCHMARKS}/mental_beyond/{{dataset}}.tsv"
+    conda:
+        conda_environment
+    threads: 1
+    resources:
+        mem_mb=doubled_on_retry(1000),
+        runtime=doubled_on_retry(15),
+    params:
+        grid=MENTAL["grid"],
+        f1=MENTAL["readings"]["f1"],
+        group=lambda wildcards: (
+            "development"
+            if wildcards.dataset in config["beyond"]["drasiw_development"]
+            else "held_out"
+        ),
+    script:
+        "../scripts/mental_beyond.py"
+
+
+use rule collect as mental_collect_beyond with:
+    input:
+        expand(rules.mental_beyond.output, dataset=drasiw_datasets(config)),
+    output:
+        f"{RESULTS}/beyond/drasiw.csv",
+    log:
+        f"{LOGS}/mental_collect/beyond.log",

@@ -9,8 +9,7 @@ INVENTORIES = {
 }
 
 
-# Nothing here may make Snakemake fetch a file again or delete one that was placed by hand: the
-# mirror and the code are no params, and a param that takes `output` is not watched for changes.
+# It runs only for a missing file, and keeps one that was placed by hand.
 rule download:
     output:
         update(f"{DOWNLOADS}/{{source}}/{{file}}"),
@@ -21,13 +20,13 @@ rule download:
         file=r"[^/]+\.(arff|zip)",
     localrule: True  # compute nodes often have no network
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(600),
-        runtime=growing(30),
+        mem_mb=doubled_on_retry(600),
+        runtime=doubled_on_retry(30),
     params:
-        catalogue=lambda wildcards, output: CATALOGUE,
+        catalogue=CATALOGUE,
     script:
         "../scripts/download.py"
 
@@ -40,18 +39,15 @@ rule prepare:
     log:
         f"{LOGS}/prepare/{{dataset}}.log",
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
         mem_mb=lambda wildcards, input, attempt: int(600 + 40 * input.size_mb) * 2 ** (attempt - 1),
-        runtime=growing(15),
+        runtime=doubled_on_retry(15),
     params:
         recipe=lambda wildcards: CATALOGUE.recipe(wildcards.dataset, OWN),
-        # A fingerprint pins what the readers return, so editing them retrains only own data.
-        code=lambda wildcards: code_hash(
-            "datasets/prepare.py"
-            if wildcards.dataset.startswith("own/")
-            else "datasets/assembling.py"
+        folds=lambda wildcards: (
+            config["own"]["folds"] if wildcards.dataset.startswith("own/") else None
         ),
     script:
         "../scripts/prepare.py"
@@ -67,14 +63,13 @@ rule list_datasets:
     wildcard_constraints:
         study="|".join(INVENTORIES),
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(500),
-        runtime=growing(5),
+        mem_mb=doubled_on_retry(500),
+        runtime=doubled_on_retry(5),
     params:
         folds=lambda wildcards: INVENTORIES[wildcards.study][1],
         references=lambda wildcards: CATALOGUE.reference_folds(INVENTORIES[wildcards.study][0]),
-        code=code_hash("datasets/inventory.py"),
     script:
         "../scripts/list_datasets.py"

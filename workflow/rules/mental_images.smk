@@ -12,19 +12,18 @@ rule mental_study:
     benchmark:
         f"{BENCHMARKS}/mental_study/{{dataset}}.tsv"
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
+        mem_mb=doubled_on_retry(1000),
+        runtime=doubled_on_retry(10),
     params:
-        grid=MENTAL["grid"],
-        readings=MENTAL["readings"],
-        permutations=MENTAL["permutations"],
-        sampled_trees=MENTAL["sampled_trees"],
-        code=code_hash("studies/mental_images/experiment.py"),
+        function="dichotomies.studies.mental_images.experiment.run_study",
+        arguments={
+            key: MENTAL[key] for key in ("grid", "readings", "permutations", "sampled_trees")
+        },
     script:
-        "../scripts/mental_study.py"
+        "../scripts/measure.py"
 
 
 use rule collect as mental_collect with:
@@ -49,17 +48,16 @@ rule mental_splits:
     log:
         f"{LOGS}/mental_splits.log",
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(500),
-        runtime=growing(5),
+        mem_mb=doubled_on_retry(500),
+        runtime=doubled_on_retry(5),
     params:
-        levels=max(MENTAL["grid"]["levels"]),
-        readings=MENTAL["readings"],
-        code=code_hash("studies/mental_images/examples.py"),
+        function="dichotomies.studies.mental_images.examples.scored_splits",
+        arguments=dict(levels=max(MENTAL["grid"]["levels"]), readings=MENTAL["readings"]),
     script:
-        "../scripts/mental_splits.py"
+        "../scripts/measure.py"
 
 
 rule mental_intensities:
@@ -70,85 +68,13 @@ rule mental_intensities:
     log:
         f"{LOGS}/mental_intensities.log",
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(500),
-        runtime=growing(5),
+        mem_mb=doubled_on_retry(500),
+        runtime=doubled_on_retry(5),
     params:
-        levels=max(MENTAL["grid"]["levels"]),
-        classes=MENTAL["figure"]["classes"],
-        code=code_hash("studies/mental_images/examples.py"),
+        function="dichotomies.studies.mental_images.examples.image_intensities",
+        arguments=dict(levels=max(MENTAL["grid"]["levels"]), classes=MENTAL["figure"]["classes"]),
     script:
-        "../scripts/mental_intensities.py"
-
-
-rule mental_sensitivity:
-    input:
-        PREPARED,
-    output:
-        f"{RESULTS}/sensitivity/parts/mental_images/{{dataset}}.csv",
-    log:
-        f"{LOGS}/mental_sensitivity/{{dataset}}.log",
-    benchmark:
-        f"{BENCHMARKS}/mental_sensitivity/{{dataset}}.tsv"
-    conda:
-        PROJECT / "environment.yml"
-    threads: 1
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(15),
-    params:
-        grid=MENTAL["grid"],
-        readings=MENTAL["readings"],
-        variants=config["sensitivity"]["mental_images"],
-        code=code_hash("studies/mental_images/experiment.py"),
-    script:
-        "../scripts/mental_sensitivity.py"
-
-
-use rule collect as mental_collect_sensitivity with:
-    input:
-        expand(rules.mental_sensitivity.output, dataset=MENTAL["datasets"]),
-    output:
-        f"{RESULTS}/sensitivity/mental_images.csv",
-    log:
-        f"{LOGS}/mental_collect/sensitivity.log",
-
-
-rule mental_beyond:
-    input:
-        dataset=PREPARED,
-        scores=rules.mental_study.output.scores,
-    output:
-        f"{RESULTS}/beyond/parts/drasiw/{{dataset}}.csv",
-    log:
-        f"{LOGS}/mental_beyond/{{dataset}}.log",
-    benchmark:
-        f"{BENCHMARKS}/mental_beyond/{{dataset}}.tsv"
-    conda:
-        PROJECT / "environment.yml"
-    threads: 1
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(15),
-    params:
-        grid=MENTAL["grid"],
-        f1=MENTAL["readings"]["f1"],
-        group=lambda wildcards: (
-            "development"
-            if wildcards.dataset in config["beyond"]["drasiw_development"]
-            else "held_out"
-        ),
-        code=code_hash("studies/comparison/drasiw_variants.py"),
-    script:
-        "../scripts/mental_beyond.py"
-
-
-use rule collect as mental_collect_beyond with:
-    input:
-        expand(rules.mental_beyond.output, dataset=MENTAL["datasets"]),
-    output:
-        f"{RESULTS}/beyond/drasiw.csv",
-    log:
-        f"{LOGS}/mental_collect/beyond.log",
+        "../scripts/measure.py"

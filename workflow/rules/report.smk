@@ -1,13 +1,13 @@
-from dichotomies.report.outputs import ANALYSIS, REPORTED
+from importlib.resources import files
 
-REPORT_CODE = code_hash(
-    "report/*.py", "report/templates/*", "studies/*/section.py", "pipeline/page.py", "drawing.py"
-)
+from dichotomies.report.outputs import ANALYSIS
+
+TEMPLATES = sorted(files("dichotomies.report").joinpath("templates").iterdir())
 REPORT_CONFIG = {key: value for key, value in config.items() if key != "mirror"}
-STORED = {study: REPORTED[study].stored(f"{RESULTS}/{study}") for study in REPORTED}
+STORED = {study: STUDIES[study].stored(f"{RESULTS}/{study}") for study in STUDIES}
 FIGURES = {
-    study: [f"{RESULTS}/{study}/{name}" for name in [*REPORTED[study].drawn(), ANALYSIS]]
-    for study in REPORTED
+    study: [f"{RESULTS}/{study}/{name}" for name in [*STUDIES[study].drawn(), ANALYSIS]]
+    for study in STUDIES
 }
 
 
@@ -15,15 +15,19 @@ report: "../report/workflow.rst"
 
 
 # Every study has its rule, since a cluster job does not see which ones the user asked for.
-for study in REPORTED:
-    shown = {"caption": f"../report/{study}.rst", "category": REPORTED[study].title}
+for study in STUDIES:
+    shown = {
+        "caption": str(STUDIES[study].folder / "caption.rst"),
+        "category": STUDIES[study].title,
+    }
 
     rule:
         name:
-            f"draw_{study.replace('-', '_')}"
+            f"draw_{STUDIES[study].target}"
         input:
             STORED[study],
             published=sorted(PROJECT.glob("data/published/*.csv")),
+            templates=TEMPLATES,
         output:
             [
                 report(path, labels={"file": Path(path).name}, **shown)
@@ -38,20 +42,19 @@ for study in REPORTED:
         log:
             f"{LOGS}/draw/{study}.log",
         conda:
-            PROJECT / "environment.yml"
+            conda_environment
         threads: 1
         resources:
-            mem_mb=growing(1000),
-            runtime=growing(10),
+            mem_mb=doubled_on_retry(1000),
+            runtime=doubled_on_retry(10),
         params:
-            code=REPORT_CODE,
             study=study,
             config=REPORT_CONFIG,
         script:
             "../scripts/draw_study.py"
 
 
-# No code hash: this reruns only with the results, so it keeps the commit that made them.
+# This reruns with the results and not with the drawing, so it keeps the commit that made them.
 rule record_origin:
     input:
         lambda wildcards: STORED[wildcards.study],
@@ -62,19 +65,23 @@ rule record_origin:
     wildcard_constraints:
         study="[^/]+",
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(300),
-        runtime=growing(5),
+        mem_mb=doubled_on_retry(300),
+        runtime=doubled_on_retry(5),
     script:
         "../scripts/record_origin.py"
 
 
 rule report_page:
     input:
-        [FIGURES[study] for study in STUDIES],
-        expand(rules.record_origin.output, study=STUDIES),
+        lambda wildcards: [
+            file
+            for study in reported_studies(wildcards)
+            for file in [*FIGURES[study], f"{RESULTS}/{study}/origin.json"]
+        ],
+        templates=TEMPLATES,
     output:
         report(
             f"{RESULTS}/report.html",
@@ -88,15 +95,14 @@ rule report_page:
         f"{LOGS}/report_page.log",
     localrule: True
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(500),
-        runtime=growing(5),
+        mem_mb=doubled_on_retry(500),
+        runtime=doubled_on_retry(5),
     params:
-        code=REPORT_CODE,
         config=REPORT_CONFIG,
-        studies=STUDIES,
+        studies=reported_studies,
     script:
         "../scripts/report_page.py"
 
@@ -109,13 +115,13 @@ rule publish:
         f"{LOGS}/publish.log",
     localrule: True
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(500),
-        runtime=growing(5),
+        mem_mb=doubled_on_retry(500),
+        runtime=doubled_on_retry(5),
     params:
         config=REPORT_CONFIG,
-        studies=STUDIES,
+        studies=reported_studies,
     script:
         "../scripts/publish.py"

@@ -16,7 +16,7 @@ use rule best_of_k_cells as best_of_k_variant with:
         folds=BEST["folds"],
         readings=lambda wildcards: BEST["readings"]
         | config["sensitivity"]["best_of_k"][wildcards.study]["variants"][wildcards.variant],
-        code=lambda wildcards: learner_hash("studies/best_of_k/cells.py", wildcards.learner),
+        defined=lambda wildcards: plugins.definitions(config, [wildcards.learner]),
 
 
 rule pair_variants:
@@ -29,13 +29,47 @@ rule pair_variants:
         f"{LOGS}/pair_variants.log",
     localrule: True
     conda:
-        PROJECT / "environment.yml"
+        conda_environment
     threads: 1
     resources:
-        mem_mb=growing(400),
-        runtime=growing(5),
+        mem_mb=doubled_on_retry(400),
+        runtime=doubled_on_retry(5),
     params:
         names=[(job["study"], job["variant"]) for job in VARIANT_JOBS],
-        code=code_hash("studies/sensitivity/pairing.py"),
     script:
         "../scripts/pair_variants.py"
+
+
+rule mental_sensitivity:
+    input:
+        PREPARED,
+    output:
+        f"{RESULTS}/sensitivity/parts/mental_images/{{dataset}}.csv",
+    log:
+        f"{LOGS}/mental_sensitivity/{{dataset}}.log",
+    benchmark:
+        f"{BENCHMARKS}/mental_sensitivity/{{dataset}}.tsv"
+    conda:
+        conda_environment
+    threads: 1
+    resources:
+        mem_mb=doubled_on_retry(1000),
+        runtime=doubled_on_retry(15),
+    params:
+        function="dichotomies.studies.mental_images.experiment.run_sensitivity",
+        arguments=dict(
+            grid=MENTAL["grid"],
+            readings=MENTAL["readings"],
+            variants=config["sensitivity"]["mental_images"],
+        ),
+    script:
+        "../scripts/measure.py"
+
+
+use rule collect as mental_collect_sensitivity with:
+    input:
+        expand(rules.mental_sensitivity.output, dataset=MENTAL["datasets"]),
+    output:
+        f"{RESULTS}/sensitivity/mental_images.csv",
+    log:
+        f"{LOGS}/mental_collect/sensitivity.log",

@@ -8,5 +8,6 @@ with job(snakemake):
     names, params = snakemake.wildcards, snakemake.params
     folds = numbers(names.get("folds", f"0-{params.folds - 1}"))
     cells = (names.learner, names.methods.split("+"), numbers(names.seeds), folds)
-    rows = score_cells(Dataset.load(snakemake.input[0]), *cells, params.folds, params.readings)
+    dataset = Dataset.load(snakemake.input[0])
+    rows = score_cells(dataset, *cells, params.folds, params.readings, params.defined)
     write_rows(snakemake.output[0], rows)

@@ -1,8 +1,7 @@
 from dichotomies.datasets.prepare import prepare
 from dichotomies.pipeline.jobs import job
 
-with job(snakemake):
+name, params = snakemake.wildcards.dataset, snakemake.params
+with job(snakemake, pinned=[] if name.startswith("own/") else ["io"]):
     path = snakemake.input[0] if snakemake.input else None
-    folds = snakemake.config["own"].get("folds", 5)
-    dataset = prepare(snakemake.wildcards.dataset, snakemake.params.recipe, path, folds)
-    dataset.save(snakemake.output[0])
+    prepare(name, params.recipe, path, params.folds).save(snakemake.output[0])

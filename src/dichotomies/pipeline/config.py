@@ -1,7 +1,8 @@
 """Checks of a run's config, and what follows from it. Light enough for a Snakefile."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,35 @@ import yaml
 
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.errors import InputError
+from dichotomies.learners.registry import LEARNERS
+from dichotomies.studies.plugins import check_definitions
+from dichotomies.studies.registry import STUDIES
+from dichotomies.studies.study import Config, Study
 
-Config = dict[str, Any]
-OPTIONAL_STUDIES = ("sensitivity", "beyond")
+KEPT_FOLDERS = ("reference", "redrawn", "verified")  # under results/
+_LITERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|true|false|null", re.IGNORECASE)
+
+
+def _schema(config: Config, project: Path) -> Config:
+    schema = yaml.safe_load((project / "workflow/schemas/config.schema.yaml").read_bytes())
+    for study in STUDIES.values():
+        if (part := study.folder / "schema.yaml").exists():
+            schema["properties"] |= yaml.safe_load(part.read_bytes())
+    defined = config["learners"] if isinstance(config["learners"], dict) else {}
+    schema["$defs"]["learner"] = {"enum": [*LEARNERS, *defined]}
+    return schema
+
+
+def _option(value: Any) -> Any:
+    """No schema says that an option's 1e-6, which YAML reads as text, is a number."""
+    if isinstance(value, dict):
+        return {key: _option(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_option(item) for item in value]
+    if not isinstance(value, str) or not _LITERAL.fullmatch(value):
+        return None if value == "None" else value
+    parsed = yaml.safe_load(value.lower())
+    return float(value) if isinstance(parsed, str) else parsed
 
 
 def _typed(value: Any, schema: Any, definitions: Config) -> Any:
@@ -22,7 +49,10 @@ def _typed(value: Any, schema: Any, definitions: Config) -> Any:
         others = schema.get("additionalProperties") or {}
         known = schema.get("properties", {})
         return {
-            key: _typed(item, known.get(key, others), definitions) for key, item in value.items()
+            key: _option(item)
+            if key == "options" and key in known
+            else _typed(item, known.get(key, others), definitions)
+            for key, item in value.items()
         }
     if isinstance(value, list):
         return [_typed(item, schema.get("items", {}), definitions) for item in value]
@@ -32,7 +62,7 @@ def _typed(value: Any, schema: Any, definitions: Config) -> Any:
 
 def checked(config: Config, project: Path) -> Config:
     """The config with numbers as numbers, or an InputError that names the setting at fault."""
-    schema = yaml.safe_load((project / "workflow/schemas/config.schema.yaml").read_bytes())
+    schema = _schema(config, project)
     config = _typed(config, schema, schema["$defs"])
     try:
         jsonschema.validate(config, schema)
@@ -40,6 +70,8 @@ def checked(config: Config, project: Path) -> Config:
         place = ".".join(map(str, error.absolute_path)) or "the top level"
         raise InputError(f"Bad config at {place}: {error.message}") from None
 
+    if config["run"].lower() in KEPT_FOLDERS:
+        raise InputError(f"Bad config at run: results/{config['run']} is taken. Choose another.")
     if config["mental_images"]["alzheimer"]:
         config["mental_images"]["datasets"].append("own/alzheimer")
     catalogue, own = Catalogue(project / "config/datasets.yaml"), own_datasets(config)
@@ -61,14 +93,26 @@ def own_datasets(config: Config) -> Config:
     return config["own"]["datasets"] | ({"alzheimer": {"path": alzheimer}} if alzheimer else {})
 
 
-def studies(config: Config, targets: Iterable[str], results: str) -> list[str]:
-    """The report's sections. An optional study stays in the report once it has been run."""
-    has_data = {
-        "best-of-k": config["best_of_k"]["datasets"],
-        "mental-images": config["mental_images"]["datasets"],
-        "own": config["own"]["datasets"],
-    }
-    optional = [
-        s for s in OPTIONAL_STUDIES if s in targets or Path(results, s, "origin.json").exists()
-    ]
-    return [*(study for study, datasets in has_data.items() if datasets), *optional]
+def check_before_running(config: Config) -> None:
+    """What only the process that plans the jobs need check: users' files, code and methods."""
+    for name, dataset in own_datasets(config).items():
+        # Snakemake would take the old results for up to date.
+        if "path" in dataset and not Path(dataset["path"]).expanduser().exists():
+            raise InputError(f"The dataset {name} has no file at {dataset['path']}.")
+    check_definitions(config)
+    for study in STUDIES.values():
+        study.check(config)
+
+
+def reported_studies(config: Config, targets: Collection[str], results: str) -> list[str]:
+    """The report's sections. A study that has been run stays, if the config has its data."""
+    named = [study for study in STUDIES.values() if study.target in targets]
+    alone = "all" not in targets and named and all(study.runs_alone(config) for study in named)
+
+    def is_reported(study: Study) -> bool:
+        has_run = Path(results, study.name, "origin.json").exists()
+        if study.is_configured is None:
+            return study in named or has_run
+        return study.is_configured(config) and (has_run or not alone)
+
+    return [name for name, study in STUDIES.items() if is_reported(study)]

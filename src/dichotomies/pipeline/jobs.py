@@ -1,20 +1,28 @@
 """What every workflow script does around its one call."""
 
+import json
 import logging
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from dichotomies.errors import InputError
+from dichotomies.files import atomic
+from dichotomies.pipeline import loaded_code, records
 
 
 @contextmanager
-def job(snakemake: Any) -> Iterator[None]:
-    """Keep to the rule's threads and write its log. Warnings and errors reach the terminal too."""
+def job(snakemake: Any, pinned: Collection[str] = ()) -> Iterator[None]:
+    """Keep to the rule's threads, and write its log and its record.
+
+    Warnings and errors reach the terminal too. `pinned` names folders of the package whose work
+    the job checks against a fingerprint, so that an edit there need not rerun it.
+    """
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
     file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
@@ -22,11 +30,32 @@ def job(snakemake: Any) -> Iterator[None]:
     logging.captureWarnings(True)
     log = logging.getLogger("dichotomies")
     log.setLevel(logging.INFO)
+    script = Path(sys.modules["__main__"].__file__ or "")
+    record = records.opening(dict(snakemake.params.items()), snakemake.input, script)
     try:
         with threadpool_limits(snakemake.threads):
             yield
     except Exception as error:
         log.error("%s", error, exc_info=not isinstance(error, InputError))
         sys.exit(1)
-    # Snakemake's benchmarks sample CPU time only twice a minute, so the report reads this line.
+    if snakemake.output and snakemake.rule not in records.UNRECORDED_RULES:
+        _finish(record, snakemake, pinned)
     log.info("Finished after %.2f CPU-seconds", time.process_time())
+
+
+def _finish(record: records.Record, snakemake: Any, pinned: Collection[str]) -> None:
+    # Snakemake has just written this copy of the script, so its date is the job's start by the
+    # file system's clock.
+    started_ns = Path(sys.argv[0]).stat().st_mtime_ns
+    plugins = sys.modules.get("dichotomies.studies.plugins")
+    packages = {"dichotomies", *(plugins.named_packages if plugins else ())}
+    skipped = tuple(f"dichotomies/{folder}/" for folder in pinned)
+    modules = loaded_code.loaded_modules(packages, started_ns)
+    record |= {
+        "modules": {name: code for name, code in modules.items() if not name.startswith(skipped)},
+        "libraries": {} if pinned else loaded_code.loaded_libraries(),
+        "outputs": {file: records.content_hash(file) for file in snakemake.output},
+        "cpu_seconds": round(time.process_time(), 2),  # Snakemake samples it only twice a minute
+    }
+    with atomic(records.record_path(snakemake.log[0])) as scratch:
+        scratch.write_text(json.dumps(record, indent=1), encoding="utf-8")

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from dichotomies.pipeline.provenance import closing_blocks, provenance
-from dichotomies.report.outputs import REPORTED, SECTION
+from dichotomies.report.outputs import SECTION
 from dichotomies.report.rendering import render, write_text
+from dichotomies.studies.registry import STUDIES
 
 
 def write_report(folder: Path, config: dict[str, Any], studies: list[str], project: Path) -> None:
     facts = provenance(folder, config, studies, project)
     sections = [
-        _section(study, REPORTED[study].title, json.loads((folder / study / SECTION).read_bytes()))
-        for study in REPORTED
+        _section(study, STUDIES[study].title, json.loads((folder / study / SECTION).read_bytes()))
+        for study in STUDIES
         if study in studies
     ]
     sections.append(_section("provenance", "Time and provenance", closing_blocks(facts)))

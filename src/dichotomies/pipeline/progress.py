@@ -31,14 +31,15 @@ def describe(work: Sequence[float], finished: Sequence[bool], elapsed: float) ->
     return f"{line}, about {max(elapsed * (1 / share - 1) / 60, 1):.0f} min left" if share else line
 
 
-def watch(dag: Any, measured: Path, say: Callable[[str], None]) -> None:
+def watch(
+    jobs: Sequence[Any], finished: Callable[[Any], bool], measured: Path, say: Callable[[str], None]
+) -> None:
     """Report in the background until Snakemake exits."""
-    jobs, start = list(dag.needrun_jobs()), time.monotonic()
-    work = expected_work(jobs, measured)
+    work, start = expected_work(jobs, measured), time.monotonic()
 
     def report() -> None:
         while jobs:
             time.sleep(SECONDS_BETWEEN_LINES)
-            say(describe(work, [dag.finished(job) for job in jobs], time.monotonic() - start))
+            say(describe(work, list(map(finished, jobs)), time.monotonic() - start))
 
     threading.Thread(target=report, daemon=True).start()

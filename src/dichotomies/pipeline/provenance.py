@@ -1,7 +1,6 @@
 """Where a run's results came from, and where its time went."""
 
 import json
-import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import pandas as pd
 
 from dichotomies.files import FORMAT_VERSION
 from dichotomies.pipeline.origin import origin
+from dichotomies.pipeline.records import RECORDS
 from dichotomies.report.model import Panel
 from dichotomies.report.outputs import CURRENT_JOBS
 from dichotomies.report.stored import read_table
@@ -29,21 +29,22 @@ def without_paths(config: dict[str, Any]) -> dict[str, Any]:
     return {key: clean(key, value) for key, value in config.items() if key != "mirror"}
 
 
-def _benchmark(file: Path, log: Path) -> pd.DataFrame:
-    """A job's benchmark, with the exact CPU time from its log if that is still there."""
+def _benchmark(file: Path, record: Path) -> pd.DataFrame:
+    """A job's benchmark, with the exact CPU time from its record if it has one."""
     row = pd.read_csv(file, sep="\t", na_values="-").tail(1)
-    exact = log.exists() and re.search(rb"([\d.]+) CPU-seconds\s*\Z", log.read_bytes())
-    return row.assign(cpu_time=float(exact[1])) if exact else row
+    if not record.exists():
+        return row
+    return row.assign(cpu_time=json.loads(record.read_bytes())["cpu_seconds"])
 
 
 def read_benchmarks(folder: Path) -> pd.DataFrame:
     """One row per job of the current config or, where they are not listed, per job on disk."""
-    benchmarks, logs = folder / "benchmarks", folder.parent.parent / "logs" / folder.name
+    benchmarks, records = folder / "benchmarks", folder / RECORDS
     names = sorted(file.relative_to(benchmarks) for file in benchmarks.glob("*/**/*.tsv"))
     if (listed := benchmarks / CURRENT_JOBS).exists():
         current = set(listed.read_text(encoding="utf-8").splitlines())
         names = [name for name in names if name.as_posix() in current]
-    jobs = [_benchmark(benchmarks / name, logs / name.with_suffix(".log")) for name in names]
+    jobs = [_benchmark(benchmarks / name, records / name.with_suffix(".json")) for name in names]
     keys = [(name.parts[0], name.with_suffix("").as_posix()) for name in names]
     return pd.concat(jobs, keys=keys, names=["rule", "job"]) if jobs else pd.DataFrame()
 

@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from dichotomies.errors import InputError
-from dichotomies.report.outputs import ANALYSIS, REPORTED, SECTION
+from dichotomies.report.outputs import ANALYSIS, SECTION
 from dichotomies.studies.protocol import shortfalls
+from dichotomies.studies.registry import STUDIES
 
 MOST_BYTES = 10_000_000
 _COMPRESS_ABOVE = 200_000
@@ -41,9 +42,9 @@ def publish(folder: Path, config: dict[str, Any], studies: list[str], target: Pa
 def _stage(study: str, source: Path, target: Path) -> None:
     internal = shutil.ignore_patterns(".*", Path(SECTION).name)
     shutil.copytree(source / ANALYSIS, target / ANALYSIS, ignore=internal)
-    for name in REPORTED[study].drawn():
+    for name in STUDIES[study].drawn():
         shutil.copyfile(source / name, target / name)
-    for file in map(Path, REPORTED[study].stored(str(source))):
+    for file in map(Path, STUDIES[study].stored(str(source))):
         content = file.read_bytes()
         if len(content) > _COMPRESS_ABOVE:
             (target / f"{file.name}.gz").write_bytes(gzip.compress(content, mtime=0))

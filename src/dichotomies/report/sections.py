@@ -16,16 +16,14 @@ from dichotomies.report.plots import STYLE
 from dichotomies.report.rendering import render, write_text
 from dichotomies.report.stored import Run
 from dichotomies.report.text import inert
+from dichotomies.studies.registry import STUDIES
 
 DPI = 150
 _MOST_PIXELS = 16_000  # on a side; a tree of hundreds of classes is very tall
 
 
 def draw_study(study: str, folder: Path, config: dict[str, Any], published: Path) -> None:
-    """Run the `section` of the module that is named after the study."""
-    module = import_module(
-        f"dichotomies.studies.{study.replace('-', '_').replace('beyond', 'comparison')}.section"
-    )
+    module = import_module(f"dichotomies.studies.{STUDIES[study].package}.section")
     blocks = []
     with matplotlib.rc_context(STYLE):
         for block in module.section(Run(folder, config, published)):

@@ -9,8 +9,9 @@ cluster-generic-cancel-cmd: qdel
 default-resources:
   placement: "''"
 set-resources:
-  best_of_k_times:
+  best_of_k_times: &alone
     placement: "'-l place=excl'"  # Table 3 is timed with no other job on the node
+  best_of_k_heuristic_times: *alone
 
 jobs: 64
 local-cores: 2
@@ -25,6 +26,7 @@ groups:
   best_of_k_density: cells
   best_of_k_variant: variants
   best_of_k_times: times
+  best_of_k_heuristic_times: times
   mental_study: mental
   mental_splits: mental
   mental_intensities: mental

@@ -8,8 +8,9 @@ slurm-init-seconds-before-status-checks: 10
 #   slurm_account: my-project
 
 set-resources:
-  best_of_k_times:
+  best_of_k_times: &alone
     slurm_extra: "'--exclusive'"  # Table 3 is timed with no other job on the node
+  best_of_k_heuristic_times: *alone
 
 jobs: 64
 local-cores: 2
@@ -24,6 +25,7 @@ groups:
   best_of_k_density: cells
   best_of_k_variant: variants
   best_of_k_times: times
+  best_of_k_heuristic_times: times
   mental_study: mental
   mental_splits: mental
   mental_intensities: mental

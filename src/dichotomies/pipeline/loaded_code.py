@@ -1,0 +1,100 @@
+"""The code that a job has loaded, and whether that code is still the same."""
+
+import ast
+import sys
+import sysconfig
+from collections.abc import Collection, Mapping
+from functools import cache
+from hashlib import sha256
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+
+# These keep the books or word a message, and so cannot affect a result.
+NO_EFFECT = (
+    "dichotomies/errors.py",
+    "dichotomies/pipeline/jobs.py",
+    "dichotomies/pipeline/loaded_code.py",
+    "dichotomies/pipeline/records.py",
+)
+# Their version stands for their code.
+LIBRARIES = {
+    "matplotlib": "matplotlib",
+    "numba": "numba",
+    "numpy": "numpy",
+    "pandas": "pandas",
+    "scipy": "scipy",
+    "sklearn": "scikit-learn",
+}
+EDITED = "edited while the job ran"
+
+
+@cache
+def code_hash(file: Path) -> str:
+    """Blind to comments, docstrings and layout."""
+    try:
+        source = file.read_bytes()
+        if file.suffix == ".py":
+            source = ast.unparse(_without_docstrings(ast.parse(source))).encode()
+    except (OSError, SyntaxError, ValueError):
+        return "unreadable"
+    return sha256(source).hexdigest()[:16]
+
+
+def _without_docstrings(module: ast.Module) -> ast.Module:
+    for node in ast.walk(module):
+        has_one = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+        if has_one and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
+            del node.body[0]  # type: ignore[attr-defined]
+    return module
+
+
+def _is_installed(file: str) -> bool:
+    standard = (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"))
+    return "site-packages" in file or "dist-packages" in file or file.startswith(standard)
+
+
+def loaded_modules(packages: Collection[str], started_ns: int) -> dict[str, str]:
+    """Hashes, by path from the top-level package, of this process's modules.
+
+    They are those of `packages`, and all that are not installed, such as a user's helper files.
+    """
+    hashes = {}
+    for name, module in sorted(sys.modules.copy().items()):
+        top, file = name.partition(".")[0], getattr(module, "__dict__", {}).get("__file__")
+        if not isinstance(file, str) or top in LIBRARIES or top.startswith("__"):
+            continue
+        if top in packages or not _is_installed(file):
+            path = Path(file)
+            depth = name.count(".") + 1 + (path.stem == "__init__")
+            key = "/".join(path.parts[-depth:])
+            if key not in NO_EFFECT and path.exists():
+                hashes[key] = EDITED if path.stat().st_ctime_ns > started_ns else code_hash(path)
+    return hashes
+
+
+def loaded_libraries() -> dict[str, str]:
+    return {name: _version(name) for module, name in LIBRARIES.items() if module in sys.modules}
+
+
+@cache
+def _version(library: str) -> str:
+    return metadata.version(library)
+
+
+@cache
+def _current_hash(key: str) -> str | None:
+    """Of the file that an import would load now."""
+    top, _, rest = key.partition("/")
+    spec = find_spec(top.partition(".")[0])
+    if spec is None:
+        return None
+    folders = spec.submodule_search_locations or []
+    files = [Path(folder, rest) for folder in folders] if rest else [Path(spec.origin or "")]
+    return next((code_hash(file) for file in files if file.is_file()), None)
+
+
+def is_unchanged(modules: Mapping[str, str], libraries: Mapping[str, str]) -> bool:
+    return all(_current_hash(key) == then for key, then in modules.items()) and all(
+        _version(name) == then for name, then in libraries.items()
+    )

@@ -1,0 +1,26 @@
+# Its keys in a config. The $defs are in workflow/schemas/config.schema.yaml.
+own:
+  type: object
+  additionalProperties: false
+  properties:
+    folds: {$ref: "#/$defs/folds"}
+    seeds: {$ref: "#/$defs/count"}
+    datasets:
+      type: object
+      propertyNames: {$ref: "#/$defs/name"}
+      additionalProperties:
+        type: object
+        additionalProperties: false
+        oneOf: [{required: [path]}, {required: [openml_id]}]
+        properties:
+          path: {type: string}
+          openml_id: {$ref: "#/$defs/count"}
+          target: {type: [string, integer, "null"]}
+          sheet: {type: [string, integer, "null"]}
+          separator: {type: [string, "null"]}
+          decimal: {enum: [".", ",", null]}
+          encoding: {type: [string, "null"]}
+          header_row: {anyOf: [{type: integer, minimum: 0}, {type: "null"}]}
+          missing: {$ref: "#/$defs/texts"}
+          categorical: {$ref: "#/$defs/texts"}
+          ignore: {$ref: "#/$defs/texts"}

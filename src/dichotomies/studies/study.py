@@ -1,0 +1,42 @@
+"""What the workflow and the report need to know of a study."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Config = dict[str, Any]
+FORMATS = {"table": ("csv", "md", "tex"), "figure": ("pdf", "png")}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    name: str  # its folder in a run's results
+    package: str  # its folder under studies/, and its rule file
+    title: str
+    inputs: tuple[str, ...]  # the stored tables that its section reads, without ".csv"
+    numbered: tuple[str, ...] = ()  # the paper's own tables and figures
+    # Whether the config puts it into the default run. Without this, only its target does.
+    is_configured: Callable[[Config], bool] | None = None
+    # Whether its target leaves the configured studies out.
+    runs_alone: Callable[[Config], bool] = lambda config: False
+    # Raises an InputError for settings that the schema cannot judge.
+    check: Callable[[Config], None] = lambda config: None
+
+    @property
+    def target(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def folder(self) -> Path:
+        return Path(__file__).parent / self.package
+
+    def stored(self, folder: str) -> list[str]:
+        return [f"{folder}/{name}.csv" for name in self.inputs]
+
+    def drawn(self) -> list[str]:
+        return [
+            f"{name}.{suffix}"
+            for name in self.numbered
+            for suffix in FORMATS["table" if name.startswith("table") else "figure"]
+        ]

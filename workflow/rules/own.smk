@@ -1,0 +1,1 @@
+# The rules of comparison.smk serve this study too.
