@@ -2,15 +2,17 @@ import gzip
 import hashlib
 import json
 import os
+import shutil
+import ssl
 import subprocess
 import sys
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 import yaml
+from conftest import CONFIG
+from loopback import serving
 
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.datasets.downloading import download
@@ -27,37 +29,12 @@ DESCRIPTION = "/api/v1/json/data/7"
 FILE = "/files/1007.arff"
 
 
-class Handler(BaseHTTPRequestHandler):
-    """Gives a path's answers in turn, and then the last one for ever."""
-
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        answers = self.server.answers.get(self.path, [(404, b"")])
-        answer = answers.pop(0) if len(answers) > 1 else answers[0]
-        if answer == "silence":
-            self.rfile.read(1)  # returns when the client hangs up
-            return
-        status, body, *headers = (200, answer) if isinstance(answer, bytes) else answer
-        self.send_response(status)
-        for name, value in ({"Content-Length": len(body)} | dict(headers)).items():
-            if value is not None:
-                self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *args):
-        pass
-
-
 @pytest.fixture
 def site(monkeypatch):
     monkeypatch.delenv("DICHOTOMIES_MIRROR", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url, server.asked, server.answers = f"http://127.0.0.1:{server.server_port}", [], {}
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with serving() as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -160,6 +137,44 @@ def test_the_fallback_stands_in_for_the_site(site, catalogue, tiny):
     assert tiny.read_bytes() == TINY
 
 
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_a_bad_certificate_is_named_and_the_advice_works(catalogue, tiny, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    make = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x"
+    make += " -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run([*make.split(), "-keyout", key, "-out", certificate], capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with serving(tls) as secure:
+        secure.answers["/openml/tiny.arff"] = [TINY]
+        with pytest.raises(InputError, match=r"certificate could not .* REQUESTS_CA_BUNDLE"):
+            download(catalogue, tiny, secure.url, HASTY)
+        assert not secure.asked
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+        download(catalogue, tiny, secure.url, HASTY)
+    assert tiny.read_bytes() == TINY
+
+
+def test_a_copy_without_folds_gets_the_stored_ones(site, catalogue, tiny, tmp_path):
+    catalogue.datasets["keel/tiny"]["fallback_url"] = f"{site.url}/tiny.dat"
+    site.answers["/tiny.dat"] = [HEADER + b"\n".join(TINY.removeprefix(HEADER).split()[::-1])]
+    path = tmp_path / "keel" / "tiny-5-fold.zip"
+    download(catalogue, path, None, HASTY)
+    dataset = prepare(
+        "keel/tiny", catalogue.entry("keel/tiny") | {"folds": [[4, 0], [1, 3, 2]]}, path
+    )
+    assert dataset.values[:, 0].tolist() == [4, 1, 3, 2, 5]
+    assert dataset.folds(2).tolist() == [0, 0, 1, 1, 1]
+
+
+def test_every_download_has_a_second_source():
+    entries = Catalogue(PROJECT / "config/datasets.yaml").datasets
+    papers = [*CONFIG["best_of_k"]["datasets"], *CONFIG["mental_images"]["datasets"]]
+    assert [name for name in papers if "fallback_url" not in entries[name]] == ["builtin/led24"]
+
+
 def test_keel_folds_are_fetched_and_kept(site, catalogue, tiny, tmp_path):
     with zipfile.ZipFile(tmp_path / "folds.zip", "w") as archive:
         for fold, row in enumerate(TINY.removeprefix(HEADER).split()[::-1], 1):
@@ -225,7 +240,7 @@ def test_the_workflow_goes_on_after_a_failure_and_takes_a_file_placed_by_hand(tm
     prepared = tmp_path / "data/prepared/test/own/there.npz"
     written = prepared.stat().st_mtime_ns
     by_hand.write_bytes(TINY)
-    os.utime(by_hand, (1e9, 1e9))  # older than the rule's script, so the rule runs on it
+    os.utime(by_hand, (1e9, 1e9))
     finished = run("another mirror")
     assert not finished.returncode, finished.stderr
     assert by_hand.read_bytes() == TINY and prepared.stat().st_mtime_ns == written

@@ -17,6 +17,7 @@ class Catalogue:
         content = yaml.safe_load(Path(path).read_text(encoding="utf-8"))
         self.sites: dict[str, str] = content["sites"]
         self.datasets: dict[str, Entry] = content["datasets"]
+        self._folds = Path(path).parent / "folds"
 
     def entry(self, dataset: str) -> Entry:
         if dataset not in self.datasets:
@@ -30,7 +31,11 @@ class Catalogue:
         if source == "own":
             return own[name]
         entry = self.entry(dataset)
-        return {key: entry[key] for key in ("shape", "fingerprint", "one_hot") if key in entry}
+        recipe = {key: entry[key] for key in ("shape", "fingerprint", "one_hot") if key in entry}
+        if (folds := self._folds / f"{dataset}.txt").exists():
+            lines = folds.read_text(encoding="utf-8").splitlines()
+            recipe["folds"] = [list(map(int, line.split())) for line in lines]
+        return recipe
 
     def files(self, dataset: str, own: dict[str, Entry]) -> list[str]:
         """The file that a dataset is read from, unless it is built in."""

@@ -5,9 +5,10 @@ import json
 import logging
 import os
 import shutil
+import zipfile
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from dichotomies.datasets.catalogue import Catalogue, Entry
 from dichotomies.datasets.fetching import Patience, TransientError, get, retried
@@ -47,6 +48,8 @@ def download(
         elif source == "openml" and not mirror and place == places[0]:
             notes = None if "fingerprint" in entry else path.with_suffix(".json")
             fetch = partial(_from_openml, place, patience, notes)
+        elif path.suffix == ".zip" and not place.endswith(".zip"):
+            fetch = partial(_pack, place, patience)
         else:
             fetch = partial(_save, place, patience)
         attempt = partial(_attempt, fetch, place, path, dataset, entry)
@@ -88,6 +91,16 @@ def _copy(place: str, to: Path) -> None:
 
 def _save(url: str, patience: Patience, to: Path) -> None:
     to.write_bytes(get(url, patience))
+
+
+def _pack(url: str, patience: Patience, to: Path) -> None:
+    """Make KEEL's archive from a copy of its whole table, or of its five test folds."""
+    parts = dict.fromkeys(url.replace("{fold}", fold) for fold in "12345")
+    with zipfile.ZipFile(to, "w") as archive:
+        for part in parts:
+            # A ZipInfo has a fixed date, so the archive's hash is the same in every run.
+            name = zipfile.ZipInfo(f"{PurePosixPath(part).stem}.dat")
+            archive.writestr(name, get(part, patience))
 
 
 def _from_openml(url: str, patience: Patience, notes: Path | None, to: Path) -> None:

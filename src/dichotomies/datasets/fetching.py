@@ -57,6 +57,11 @@ def get(url: str, patience: Patience) -> bytes:
         raise TransientError(f"{url}: timed out.") from None
     except requests.ConnectionError as error:
         log.info("%s", error)
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            raise InputError(
+                f"{url}: its certificate could not be verified. If your network signs with its "
+                "own authority, set REQUESTS_CA_BUNDLE to that authority's file."
+            ) from None
         raise TransientError(f"{url}: no connection ({type(error).__name__}).") from None
     except urllib3.exceptions.HTTPError:
         raise TransientError(f"{url}: the answer was cut off or damaged.") from None

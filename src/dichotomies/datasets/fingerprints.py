@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,21 @@ import numpy as np
 from dichotomies.datasets.dataset import Dataset
 
 
+def _rows(dataset: Dataset, folds: np.ndarray | None = None) -> np.ndarray:
+    rows = np.column_stack([dataset.values, dataset.y, *([] if folds is None else [folds])])
+    return np.where(np.isnan(rows), np.inf, rows + 0.0)  # one bit pattern for NaN, and one for 0
+
+
+def with_folds(dataset: Dataset, folds: list[list[int]]) -> Dataset:
+    """Each fold lists its rows by their places among the sorted rows, which no edition changes."""
+    order = np.lexsort(_rows(dataset).T)[np.concatenate(folds)]
+    given = np.repeat(np.arange(len(folds)), list(map(len, folds)))
+    return replace(dataset, values=dataset.values[order], y=dataset.y[order], given_folds=given)
+
+
 def fingerprint(dataset: Dataset, folds: np.ndarray | None = None) -> str:
     """SHA-256 of the labels and the sorted rows; with `folds`, also of where each row is tested."""
-    rows = np.column_stack([dataset.values, dataset.y, *([] if folds is None else [folds])])
-    rows = np.where(np.isnan(rows), np.inf, rows + 0.0)  # one bit pattern for NaN, and one for 0
+    rows = _rows(dataset, folds)
     digest = hashlib.sha256(json.dumps([dataset.classes, rows.shape]).encode())
     digest.update(rows[np.lexsort(rows.T)].astype("<f8").tobytes())
     return digest.hexdigest()

@@ -11,7 +11,7 @@ from dichotomies.datasets.assembling import assemble
 from dichotomies.datasets.builtin import load_builtin
 from dichotomies.datasets.catalogue import Entry
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.datasets.fingerprints import file_hash, fingerprint
+from dichotomies.datasets.fingerprints import file_hash, fingerprint, with_folds
 from dichotomies.errors import InputError
 from dichotomies.io.data_warnings import data_warnings
 from dichotomies.io.limits import check_limit
@@ -46,6 +46,9 @@ def prepare_pinned(dataset: str, entry: Entry, path: str | Path | None) -> Datas
             f"{found}, but should have {_described(entry['shape'])} and {entry['fingerprint']}."
         )
     log.info("%s has %s, and the pinned fingerprint.", dataset, _described(shape))
+    if "folds" in entry and not len(prepared.given_folds):
+        log.info("The file has no folds, so it gets those of the reference results.")
+        return with_folds(prepared, entry["folds"])
     return prepared
 
 
