@@ -1,11 +1,30 @@
 """The first paper's remarks on parallel training and on validation, each with its rule."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
 import pandas as pd
 
+from dichotomies.report.model import Blocks, Claim
 from dichotomies.report.statistics import mean_interval
-from dichotomies.report.text import LEARNERS, listing
-from dichotomies.report.verdicts import EFFECT_SHARE, Check, Finding, grade
+from dichotomies.report.text import learner_title, listing
+from dichotomies.report.verdicts import EFFECT_SHARE, Check, Finding, grade, judge
 from dichotomies.studies.best_of_k.claims import BEST_OF, COMPARABLE
+from dichotomies.studies.protocol import Gap, gaps, papers_datasets
+
+SELECTIONS = {
+    "Bo10": {"model": "best_of_k", "options": {"k": 10}},
+    "Bo10 validated": {"model": "best_of_k", "options": {"k": 10, "selection": "validation"}},
+}
+VALIDATION_SEEDS = 3
+
+
+def first_paper_claims(checks: Iterable[Check], missing: list[Gap]) -> Blocks:
+    """Verdicts from another study, to stand among the paper's and under its notices."""
+    for block in judge(checks, missing, papers_data=True):
+        if isinstance(block, Claim):
+            yield replace(block, about="best-of-k")
 
 
 def speedup_check(seconds: pd.Series) -> Check:
@@ -19,19 +38,37 @@ def speedup_check(seconds: pd.Series) -> Check:
             raise KeyError("Bo5")
         method = shares.min().idxmin()
         least = shares[method].min()
-        text = f"at least {least:.2f} K on average, which {method} has; computed from Table 3"
+        text = f"at least {least:.3f} K on average, which {method} has; computed from Table 3"
         return Finding(text, grade(least >= 1 - EFFECT_SHARE, least > 1 / 2))
 
-    return Check("K cores make Best-of-K nearly K times faster", "close to K", find)
+    claim = "K cores make Best-of-K nearly K times faster"
+    return Check(claim, "close to K", find, caveat="depends on the implementation")
+
+
+def validation_claim(scores: pd.DataFrame, config: dict[str, Any]) -> Blocks:
+    """The verdict from the study "beyond", if it ran both selections on the paper's datasets."""
+    methods, papers = config["beyond"]["methods"], papers_datasets(config, "best_of_k")
+    ran = all(
+        {key: (methods.get(name) or {}).get(key) for key in wanted} == wanted
+        for name, wanted in SELECTIONS.items()
+    )
+    if not (ran and papers and len(scores)):
+        return
+    rows = scores[scores["dataset"].isin(papers) & scores["method"].isin(SELECTIONS)]
+    rows = rows[rows["group"].isin(["development", "held_out"])]  # KEEL repeats some names
+    seeds = rows.groupby(["dataset", "learner", "method"])["seed"].nunique()
+    enough = seeds[seeds.index.isin(["cart", "logistic"], "learner")] >= VALIDATION_SEEDS
+    short = [Gap("beyond has too few seeds or learners", True)] * int(
+        enough.sum() < 4 * len(papers)
+    )
+    yield from first_paper_claims([validation_check(rows)], gaps(config, "best_of_k") + short)
 
 
 def validation_check(scores: pd.DataFrame) -> Check:
-    """`scores` are those of the study "beyond" on the paper's datasets."""
-
     def find() -> Finding:
         cells = scores.pivot_table("accuracy", ["learner", "dataset", "seed", "fold"], "method")
         lead = (cells["Bo10 validated"] - cells["Bo10"]).groupby(["learner", "dataset"]).mean()
-        leads = {title: mean_interval(lead[learner]) for learner, title in LEARNERS.items()}
+        leads = {learner_title(name): mean_interval(lead[name]) for name in ("cart", "logistic")}
         enough = [ours.value <= COMPARABLE for ours in leads.values()]
         text = listing(f"{title} {ours.text()}" for title, ours in leads.items())
         text = f"Best-of-10 chosen by validation, minus by training error: {text}"

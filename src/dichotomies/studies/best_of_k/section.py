@@ -16,6 +16,7 @@ from dichotomies.report.verdicts import CLOSE, far, judge
 from dichotomies.studies.best_of_k.batches import method_names
 from dichotomies.studies.best_of_k.claims import TIE, Evidence
 from dichotomies.studies.best_of_k.figure_names import figure_suffixes
+from dichotomies.studies.best_of_k.further_claims import speedup_check
 from dichotomies.studies.best_of_k.layout import KEYS, bars, by_learner, panels
 from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets
 from dichotomies.tree import Dichotomy
@@ -67,7 +68,8 @@ def section(run: Run) -> Blocks:
         accuracy.loc[judged], times["mean"][judged], printed["mean"], settings["seeds"], density
     )
     missing = gaps(run.config, "best_of_k")
-    yield from judge(evidence.checks(), missing, bool(papers), "Melnikov and Hüllermeier")
+    checks = [*evidence.checks(), speedup_check(evidence.seconds)]
+    yield from judge(checks, missing, bool(papers), "Melnikov and Hüllermeier")
     yield _summary(accuracy["mean"], settings)
     yield from fold_notices(datasets)
     yield _readings(settings["readings"], "krkopt" in papers, bool(len(printed)))

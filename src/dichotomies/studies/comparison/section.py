@@ -13,6 +13,7 @@ from dichotomies.report.stored import Run
 from dichotomies.report.tables import plain_table, tests_table
 from dichotomies.report.text import MISSING, counted, in_words, learner_title, listing, number
 from dichotomies.report.verdicts import OTHER_DATA
+from dichotomies.studies.best_of_k.further_claims import validation_claim
 from dichotomies.studies.protocol import has_papers_data
 
 GROUPS = {
@@ -34,6 +35,7 @@ def section(run: Run) -> Blocks:
     groups = {group: groups[group] for group in GROUPS if group in groups}
     if not has_papers_data(run.config):
         yield OTHER_DATA
+    yield from validation_claim(scores, run.config)
     if groups:
         # A user's data first, then the widest comparison that had no part in the development.
         shown = next(g for g in ("own", "held_out", "development", "confirmation") if g in groups)

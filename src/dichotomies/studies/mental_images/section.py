@@ -13,6 +13,7 @@ from dichotomies.report.tables import best_of, fold_notices, plain_table, tests_
 from dichotomies.report.text import MISSING, NOT_LEGIBLE, counted, listing, number
 from dichotomies.report.verdicts import CLOSE, far, judge
 from dichotomies.studies.mental_images.claims import SELECTIONS, Evidence
+from dichotomies.studies.mental_images.further_claims import further_checks
 from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets
 
 HEADINGS = {"f1_flat": "flat", "f1_hierarchical": "hierarchical", "gain": "Gain", "delta_r": "Δr"}
@@ -46,7 +47,8 @@ def section(run: Run) -> Blocks:
         f1_gains(private, ["fold"])["delta_r"] if len(private) else private["f1"],
     )
     missing, readings = gaps(run.config, "mental_images"), settings["readings"]
-    yield from judge(evidence.checks(), missing, bool(papers), "Coda et al.")
+    further = further_checks(evidence, splits, run.published("mental_images_tables1_2_splits"))
+    yield from judge([*evidence.checks(), *further], missing, bool(papers), "Coda et al.")
     yield _summary(evidence.gains.loc["nested", "delta_r"], readings["f1"])
     yield from fold_notices(datasets)
     yield Paragraph(

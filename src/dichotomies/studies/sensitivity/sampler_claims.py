@@ -28,7 +28,12 @@ def checks(counts: pd.DataFrame, times: pd.DataFrame) -> list[Check]:
             "no figure",
             lambda: uneven(tested("random_splits")),
         ),
-        Check("The sampler's time is linear in the classes", "O(c)", lambda: linear(times)),
+        Check(
+            "The sampler's time is linear in the classes",
+            "O(c)",
+            lambda: linear(times),
+            caveat="depends on the implementation, and ours adds a sort",
+        ),
     ]
 
 
@@ -66,5 +71,4 @@ def linear(times: pd.DataFrame) -> Finding:
     text = (
         f"time grows as c^{exponent:.2f} from {fastest.index[0]} to {fastest.index[-1]:,} classes"
     )
-    verdict = grade(exponent <= LINEAR, exponent <= NEARLY_LINEAR)
-    return Finding(text, verdict, "in our implementation, which adds a sort")
+    return Finding(text, grade(exponent <= LINEAR, exponent <= NEARLY_LINEAR))

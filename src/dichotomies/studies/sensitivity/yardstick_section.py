@@ -1,0 +1,169 @@
+"""The published Δr beside what permutations and choosing on test folds yield by themselves."""
+
+import numpy as np
+import pandas as pd
+
+from dichotomies.report import plots
+from dichotomies.report.model import Blocks, Figure, Panel, Paragraph, Summary, Table
+from dichotomies.report.statistics import mean_interval
+from dichotomies.report.stored import Run
+from dichotomies.report.tables import plain_table
+from dichotomies.report.text import number
+from dichotomies.studies.protocol import papers_datasets
+
+POINT = ["bits", "levels"]
+SYSTEMS = ["f1_flat", "f1_hierarchical"]
+GAINS = {
+    "published": "as published",
+    "delta_r": "hierarchy − flat, at the nested n and z, permutations averaged",
+    "both_chosen": "hierarchy − flat, each at its own best run",
+    "hierarchy_chosen": "hierarchy's best run − flat",
+    "flat_chosen": "flat's best run − flat",
+    "flat_point_chosen": "flat's best n and z of one permutation − flat",
+}
+
+
+def permutation_gains(scores: pd.DataFrame, table3: pd.DataFrame) -> pd.DataFrame:
+    """Δr by dataset and permutation, at the n and z that each fold's nested selection chose."""
+    nested = table3.query("selection == 'nested' and system == 'flat'")
+    chosen = scores.merge(nested[["dataset", "fold", *POINT]])
+    chosen["delta_r"] = chosen["f1_hierarchical"] - chosen["f1_flat"]
+    return chosen.pivot_table("delta_r", "dataset", "permutation", sort=False).round(10)
+
+
+def chosen_gains(scores: pd.DataFrame) -> pd.Series:
+    """One dataset's gains when a side is chosen by its mean test F1.
+
+    A run is a grid point with a permutation. The chosen run is compared with the flat system at
+    the same point, averaged over the other permutations.
+    """
+    runs = scores.groupby(["levels", "bits", "permutation"])[SYSTEMS]
+    complete = runs.mean()[runs.size() == scores["fold"].nunique()].round(10)
+    flat, hierarchy = (complete[system].unstack("permutation").to_numpy() for system in SYSTEMS)
+    others = (flat.sum(axis=1, keepdims=True) - flat) / (flat.shape[1] - 1)
+    best_points = flat.argmax(axis=0), np.arange(flat.shape[1])
+    gains = {
+        "both_chosen": hierarchy.max() - flat.max(),
+        "hierarchy_chosen": hierarchy.max() - others.flat[hierarchy.argmax()],
+        "flat_chosen": flat.max() - others.flat[flat.argmax()],
+        "flat_point_chosen": (flat - others)[best_points].mean(),
+    }
+    return pd.Series({"runs": flat.size} | gains).round(10)
+
+
+def yardstick(run: Run) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """By dataset: the published Δr with our yardsticks, and Δr under each permutation."""
+    scores = run.read("sensitivity/yardstick")
+    deltas = permutation_gains(scores, run.read("mental-images/scores"))
+    printed = run.published("mental_images_table3_f1").set_index("dataset")["delta_r"]
+    table = pd.DataFrame({"delta_r": deltas.mean(axis=1), "delta_r_sd": deltas.std(axis=1)})
+    table = table.join(scores.groupby("dataset").apply(chosen_gains)).astype({"runs": int})
+    if papers := papers_datasets(run.config, "mental_images"):
+        table.insert(0, "published", printed[papers])
+    return table, deltas
+
+
+def summary(table: pd.DataFrame) -> Summary:
+    means = table.dropna(subset=["published"]).mean()
+    return Summary(
+        f"The hierarchy's published gain in F1 averages {number(means['published'], '+.3f')}. For "
+        f"scale, our flat system gains {number(means['flat_chosen'], '+.3f')} over itself when one "
+        "side is chosen on the test folds. That says nothing about how the paper's was obtained."
+    )
+
+
+def blocks(table: pd.DataFrame, deltas: pd.DataFrame) -> Blocks:
+    yield Paragraph(
+        "Two yardsticks for Δr. The first is its spread between permutations of the input bits, "
+        "with all else fixed. The second is a control, the flat system against itself: one side is "
+        "the run (n, z and permutation) with the best F1 on the test folds, and the other is the "
+        "mean of the other permutations at that n and z. Both sides are the same system, so all of "
+        "this gain comes from the choice."
+    )
+    compared = table.dropna(subset=["published"]) if "published" in table else table
+    yield _means(compared, deltas.shape[1])
+    yield _figure(table, deltas)
+    if "published" in table:
+        yield Paragraph(_comparison(compared))
+    yield Paragraph(
+        "This shows how large a Δr must be to stand out from chance and from choice in our "
+        "reconstruction. It cannot show where the published values came from. The paper's "
+        "classifier may vary less between permutations, or may gain from a hierarchy where ours "
+        "does not, and the control grows with the number of runs. The paper says that both "
+        "systems share one configuration, and nothing here is evidence about how it was set."
+    )
+    headings = {
+        "published": "published Δr",
+        "delta_r": "our mean Δr",
+        "delta_r_sd": "its sd over permutations",
+        "both_chosen": "best − best",
+        "hierarchy_chosen": "best hierarchy − flat",
+        "flat_chosen": "best flat − flat",
+        "flat_point_chosen": "best flat n and z − flat",
+    }
+    shown = table.rename(columns=headings)
+    detail = plain_table("yardstick", "The yardsticks on each dataset.", shown, ".4f")
+    detail.numbers = table.reset_index()
+    yield detail
+
+
+def _means(table: pd.DataFrame, permutations: int) -> Table:
+    rows = {
+        GAINS[name]: (*mean_interval(table[name]), (table[name].round(4) > 0).sum())
+        for name in GAINS
+        if name in table
+    }
+    numbers = pd.DataFrame.from_dict(rows, orient="index", columns=["mean", "low", "high", "wins"])
+    cells = pd.DataFrame(
+        {
+            "mean": [mean_interval(table[name]).text("+.4f") for name in GAINS if name in table],
+            "above 0": [f"{wins} of {len(table)}" for wins in numbers["wins"]],
+        },
+        numbers.index.rename("difference in F1"),
+    )
+    caption = (
+        f"Mean differences over the datasets, with {permutations} permutations. A best run is "
+        f"chosen on the test folds from {table['runs'].min()} to {table['runs'].max()} runs."
+    )
+    numbers = numbers.rename_axis("difference").reset_index()
+    return Table("yardstick_means", caption, numbers, [Panel.of(cells)])
+
+
+def _comparison(table: pd.DataFrame) -> str:
+    published, sd = table["published"], table["delta_r_sd"]
+    # Each dataset draws its own permutations, so their variances add.
+    sd_of_mean = np.sqrt((sd**2).sum()) / len(table)
+    return (
+        f"The published Δr is within two standard deviations of zero on "
+        f"{(published.abs() <= 2 * sd).sum()} of {len(table)} datasets, and no larger than the "
+        f"control on {(published <= table['flat_chosen']).sum()}. Its mean is "
+        f"{number(published.mean(), '+.4f')}. Between permutations our mean has a standard "
+        f"deviation of {number(sd_of_mean, '.4f')}, and the control's mean is "
+        f"{number(table['flat_chosen'].mean(), '+.4f')}."
+    )
+
+
+def _figure(table: pd.DataFrame, deltas: pd.DataFrame) -> Figure:
+    table = table.sort_values("flat_chosen", kind="stable")
+    rows = np.arange(len(table))
+    drawing, (ax,) = plots.canvas(1.3 + 0.22 * len(table))
+    ax.axvline(0, color="0.3", linewidth=0.8)
+    spread = "our Δr: mean ± 2 sd over permutations"
+    ax.barh(
+        rows,
+        4 * table["delta_r_sd"],
+        left=table["delta_r"] - 2 * table["delta_r_sd"],
+        height=0.6,
+        color="0.8",
+        linewidth=0,
+        label=spread,
+    )
+    ax.plot(deltas.loc[table.index], rows, "|", color="0.45", markersize=5, markeredgewidth=0.8)
+    ax.plot(table["flat_chosen"], rows, "D", color="C1", label="control: flat over itself")
+    if "published" in table:
+        ax.plot(table["published"], rows, "o", color="C0", label="published Δr")
+    ax.set_yticks(rows, map(plots.short, table.index))
+    ax.set(xlabel="Difference in F1", ylim=(-0.7, len(table) - 0.3))
+    drawing.legend(loc="outside upper center", ncols=3)
+    caption = "Δr against both yardsticks. Each tick is our Δr under one permutation."
+    return Figure("yardstick", caption, drawing)
