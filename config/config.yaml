@@ -92,6 +92,8 @@ sensitivity:
     any_group_sizes: {group_sizes: any}
     dab: {bleaching: dab}
     classic: {bleaching: classic}
+  chain: {liblinear: [openml/mfeat-morphological]}
+  yardstick: {permutations: 10}
 
 beyond:
   only: null

@@ -1,3 +1,5 @@
+from dichotomies.studies.sensitivity.plans import chain_jobs, papers_learners, timing_pool
+
 VARIANT = "{study}/{variant}/{dataset}/{learner}/{methods}/seed{seeds}"
 VARIANT_JOBS = list(batches.sensitivity_jobs(config))
 
@@ -73,3 +75,115 @@ use rule collect as mental_collect_sensitivity with:
         f"{RESULTS}/sensitivity/mental_images.csv",
     log:
         f"{LOGS}/mental_collect/sensitivity.log",
+
+
+rule rpnd_chain:
+    input:
+        PREPARED,
+    output:
+        f"{RESULTS}/sensitivity/parts/chain/{{dataset}}/{{learner}}/{{solver}}.csv",
+    log:
+        f"{LOGS}/rpnd_chain/{{dataset}}/{{learner}}/{{solver}}.log",
+    benchmark:
+        f"{BENCHMARKS}/rpnd_chain/{{dataset}}/{{learner}}/{{solver}}.tsv"
+    wildcard_constraints:
+        solver="default|liblinear",
+    conda:
+        conda_environment
+    threads: 1
+    resources:
+        mem_mb=doubled_on_retry(1200),
+        runtime=lambda wildcards, attempt: batches.minutes(BEST, wildcards.learner) * 2**attempt,
+    params:
+        function="dichotomies.studies.sensitivity.chain.score_forms",
+        arguments=lambda wildcards: dict(
+            learner=wildcards.learner,
+            solver=wildcards.solver,
+            seeds=list(range(BEST["seeds"])),
+            fold_count=BEST["folds"],
+            readings=BEST["readings"],
+        ),
+    script:
+        "../scripts/measure.py"
+
+
+# It compares CPU seconds within one job, so other jobs may run beside it.
+rule rpnd_row_by_row:
+    input:
+        PREPARED,
+    output:
+        f"{RESULTS}/sensitivity/parts/row_by_row/{{dataset}}/{{learner}}.csv",
+    log:
+        f"{LOGS}/rpnd_row_by_row/{{dataset}}/{{learner}}.log",
+    benchmark:
+        f"{BENCHMARKS}/rpnd_row_by_row/{{dataset}}/{{learner}}.tsv"
+    conda:
+        conda_environment
+    threads: 1
+    resources:
+        mem_mb=doubled_on_retry(500),
+        runtime=doubled_on_retry(15),
+    params:
+        function="dichotomies.studies.sensitivity.row_by_row.time_forms",
+        arguments=lambda wildcards: dict(
+            learner=wildcards.learner,
+            fold_count=BEST["folds"],
+            one_hot=BEST["readings"]["one_hot"],
+            pool=timing_pool(config),
+        ),
+    script:
+        "../scripts/measure.py"
+
+
+use rule mental_sensitivity as mental_yardstick with:
+    output:
+        f"{RESULTS}/sensitivity/parts/yardstick/{{dataset}}.csv",
+    log:
+        f"{LOGS}/mental_yardstick/{{dataset}}.log",
+    benchmark:
+        f"{BENCHMARKS}/mental_yardstick/{{dataset}}.tsv"
+    params:
+        function="dichotomies.studies.sensitivity.yardstick.score_permutations",
+        arguments=dict(
+            grid=MENTAL["grid"],
+            readings=MENTAL["readings"],
+            permutations=config["sensitivity"]["yardstick"]["permutations"],
+        ),
+
+
+rule sample_trees:
+    output:
+        counts=f"{RESULTS}/sensitivity/sampler.csv",
+        times=f"{RESULTS}/sensitivity/sampler_times.csv",
+    log:
+        f"{LOGS}/sample_trees/all.log",
+    benchmark:
+        f"{BENCHMARKS}/sample_trees/all.tsv"
+    conda:
+        conda_environment
+    threads: 1
+    resources:
+        mem_mb=doubled_on_retry(400),
+        runtime=doubled_on_retry(5),
+    script:
+        "../scripts/sample_trees.py"
+
+
+EXPLANATION_PARTS = {
+    "chain": [rules.rpnd_chain.output[0].format(**job) for job in chain_jobs(config)],
+    "row_by_row": expand(
+        rules.rpnd_row_by_row.output, dataset=BEST["datasets"], learner=papers_learners(config)
+    ),
+    "yardstick": expand(rules.mental_yardstick.output, dataset=MENTAL["datasets"]),
+}
+
+
+use rule collect as collect_explanation with:
+    input:
+        lambda wildcards: EXPLANATION_PARTS[wildcards.table],
+    output:
+        f"{RESULTS}/sensitivity/{{table}}.csv",
+    log:
+        f"{LOGS}/collect/sensitivity/{{table}}.log",
+    wildcard_constraints:
+        table="|".join(EXPLANATION_PARTS),

@@ -31,6 +31,9 @@ groups:
   mental_splits: mental
   mental_intensities: mental
   mental_sensitivity: mental_variants
+  mental_yardstick: mental_variants
+  rpnd_chain: variants
+  rpnd_row_by_row: variants
   mental_beyond: mental_beyond
   compare: compare
 group-components:

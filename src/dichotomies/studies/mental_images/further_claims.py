@@ -1,5 +1,6 @@
 """Coda et al.'s claims about single datasets and scores, each with the rule that decides it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -21,7 +22,7 @@ def further_checks(evidence: Evidence, splits: pd.DataFrame, printed: pd.DataFra
         cells, verdict, _ = agreement(ours, evidence.printed["f1_hierarchical"].loc[ours.index])
         return Finding(f"mean {mean_interval(ours).text('.3f')}, {cells}", verdict)
 
-    selected = [
+    selected: list[tuple[str, str, Callable[[pd.DataFrame], Finding]]] = [
         ("Δr is largest on Cleveland", "0.0611", partial(extreme, "delta_r", "cleveland", 1)),
         ("Gain is worst on Optdigits", "−0.0675", partial(extreme, "gain", "optdigits", -1)),
         ("Table 3's F1 of the hierarchy", "mean 0.778 on the 25 public datasets", level),

@@ -1,5 +1,6 @@
 """The printed RPND column beside RPND as described, and beside the chain."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -10,7 +11,7 @@ from dichotomies.report.model import Blocks, Figure, Panel, Paragraph, Summary, 
 from dichotomies.report.statistics import over_seeds
 from dichotomies.report.stored import Run
 from dichotomies.report.text import NOT_LEGIBLE, learner_title, number, with_spread
-from dichotomies.report.verdicts import Check
+from dichotomies.report.verdicts import Check, Finding
 from dichotomies.studies.best_of_k.batches import method_names
 from dichotomies.studies.best_of_k.claims import Evidence
 from dichotomies.studies.best_of_k.layout import bars
@@ -97,7 +98,7 @@ def checks(columns: Columns, seeds: int) -> list[Check]:
     if columns.papers:
         accuracy = accuracy[accuracy.index.isin(columns.papers, "dataset")]
     evidence = Evidence(accuracy, pd.Series(), columns.published["mean"], seeds, pd.DataFrame())
-    claims = [
+    claims: list[tuple[str, str, Callable[[], Finding]]] = [
         (
             "With logistic regression, K > 5 beats RPND on most datasets",
             "most of 15",

@@ -22,3 +22,13 @@ sensitivity:
     mental_images:
       type: object
       additionalProperties: {$ref: "#/$defs/second_readings"}
+    chain:
+      type: object
+      additionalProperties: false
+      properties:
+        liblinear: {$ref: "#/$defs/datasets"}
+    yardstick:
+      type: object
+      additionalProperties: false
+      properties:
+        permutations: {type: integer, minimum: 2}
