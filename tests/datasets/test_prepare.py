@@ -109,7 +109,7 @@ def test_small_and_lookalike_classes_are_kept_with_a_warning(tmp_path, caplog):
 def test_data_that_cannot_be_trained_on_is_refused(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="6 rows cannot fill 7 folds"):
         own(tmp_path, ROWS, folds=7)
-    monkeypatch.setitem(LIMITS, "columns after encoding", 3)
+    monkeypatch.setitem(LIMITS, "columns", 3)
     with pytest.raises(InputError, match=r"own.csv: 4 columns .* 'colour' alone has 3 categories"):
         own(tmp_path, ROWS)
 

@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 from dichotomies import read_dataset
 from dichotomies.errors import InputError
 from dichotomies.io.limits import LIMITS
-from dichotomies.io.reading import read_table
+from dichotomies.io.table import read_table
 
 CLEAN = "size,colour,kind\n1.5,red,01\n-2,dark blue,NA\n,red,1.0\n1234.25,,None\n3,red,é ü\n"
 LABELS = ["01", "NA", "1.0", "None", "é ü"]
@@ -76,6 +76,7 @@ SPELLINGS = {
     "thousands points.csv": GERMAN.replace("1234", "1.234"),
     "thousands spaces.csv": GERMAN.replace("1234", "1\u00a0234"),
     "windows.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "unicode text.txt": CLEAN.replace(",", "\t").encode("utf-16"),
     "old mac.csv": CLEAN.replace("\n", "\r"),
     "blank rows.csv": "\n" + CLEAN.replace("\n", "\n,,\n \n"),
     "title.csv": "Trees; a survey\nSaved by,Ann\n\n" + CLEAN,
@@ -108,7 +109,7 @@ def test_every_spelling_gives_the_clean_result(tmp_path, name):
     ("content", "setting", "value"),
     [
         (CLEAN.encode("cp1252"), "encoding", "cp1252"),
-        (CLEAN.encode("utf-16"), "encoding", "utf-16"),
+        (CLEAN.encode("utf-16-le"), "encoding", "utf-16-le"),
         (CLEAN.replace(",", ":"), "separator", ":"),
         (CLEAN.replace("\n,red", "\nlost,red"), "missing", ["lost"]),
         ("one,full,line,of,notes\n" + CLEAN, "header_row", 2),
@@ -226,7 +227,7 @@ CONTINUOUS = "x,y\n" + "".join(f"{n},{n / 7}\n" for n in range(30))
         ("a.zip", zipped({"a.csv": CLEAN})[:-30], "not a readable"),
         ("a.xlsx", zipped({"a.csv": CLEAN}), "not a readable"),
         ("a.parquet", CLEAN, "not a readable"),
-        ("a.xls", CLEAN, "save it as"),
+        ("a.xls", CLEAN, "rename it to .csv"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
@@ -249,7 +250,7 @@ def test_numbers_are_classes_if_the_user_says_so(tmp_path):
     assert read_dataset(saved(tmp_path, CONTINUOUS), categorical=["y"])[1].nunique() == 30
 
 
-@pytest.mark.parametrize("limit", LIMITS)
+@pytest.mark.parametrize("limit", sorted({*LIMITS} - {"sparse columns"}))
 def test_each_limit_is_enforced(tmp_path, monkeypatch, limit):
     monkeypatch.setitem(LIMITS, limit, 1)
     with pytest.raises(InputError, match=f"{limit} exceed the limit of 1"):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dichotomies.datasets.dataset import Dataset
+from dichotomies.io.schema import in_order, spelled_numbers
 
 
 def assemble(
@@ -18,33 +19,25 @@ def assemble(
     facts: dict[str, Any],
 ) -> Dataset:
     """`one_hot` counts columns from 0."""
-    classes, positions = _coded(y)
-    nominal = np.array([isinstance(kind, pd.CategoricalDtype) for kind in X.dtypes])
+    classes, positions = coded(y)
+    nominal = np.array([isinstance(kind, pd.CategoricalDtype) for kind in X.dtypes], bool)
     values = np.empty(X.shape)
     for at, (_, column) in enumerate(X.items()):
         if nominal[at]:
-            categories, codes = _coded(column)
-            numbers = _numbers(categories)
-            # The code -1 of a missing value picks the NaN at the end.
-            values[:, at] = np.array([*(numbers or range(len(categories))), np.nan])[codes]
+            categories, codes = coded(column)
+            values[:, at] = category_values(categories)[codes]
         else:
             values[:, at] = column
     expanded = np.isin(np.arange(len(nominal)), list(one_hot))
     return Dataset(name, classes, values, positions, nominal, expanded, folds, facts)
 
 
-def _coded(column: pd.Series) -> tuple[list[str], np.ndarray]:
-    """The distinct texts, in an order that ignores that of the rows, and each row's position."""
-    texts = sorted(column.dropna().unique())
-    if numbers := _numbers(texts):
-        texts = [text for _, text in sorted(zip(numbers, texts, strict=True))]
+def coded(column: pd.Series) -> tuple[list[str], np.ndarray]:
+    """The distinct texts, and each row's position among them or -1."""
+    texts = in_order(column)
     return texts, pd.Index(texts, dtype="str").get_indexer(column.astype("str")).astype(np.int64)
 
 
-def _numbers(texts: list[str]) -> list[float]:
-    """The numbers that the texts spell, unless one spells none or two spell the same."""
-    try:
-        numbers = [float(text) for text in texts]
-    except ValueError:
-        return []
-    return numbers if np.isfinite(numbers).all() and len(set(numbers)) == len(texts) else []
+def category_values(categories: list[str]) -> np.ndarray:
+    """The float that stands for each category. The position -1 picks the NaN at the end."""
+    return np.array([*(spelled_numbers(categories) or range(len(categories))), np.nan])

@@ -27,6 +27,12 @@ def fingerprint(dataset: Dataset, folds: np.ndarray | None = None) -> str:
     rows = _rows(dataset, folds)
     digest = hashlib.sha256(json.dumps([dataset.classes, rows.shape]).encode())
     digest.update(rows[np.lexsort(rows.T)].astype("<f8").tobytes())
+    # Only a user's own data has these, and there the order of the rows may count.
+    if dataset.texts:
+        digest.update(json.dumps(dataset.texts).encode())
+    if (sparse := dataset.sparse) is not None:
+        for part in (sparse.data, sparse.indices, sparse.indptr):
+            digest.update(part.astype("<f8").tobytes())
     return digest.hexdigest()
 
 

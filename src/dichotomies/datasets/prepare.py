@@ -2,22 +2,32 @@
 
 import json
 import logging
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from dichotomies.datasets.assembling import assemble
+from dichotomies.datasets.assembling import assemble, coded
 from dichotomies.datasets.builtin import load_builtin
 from dichotomies.datasets.catalogue import Entry
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.datasets.fingerprints import file_hash, fingerprint, with_folds
+from dichotomies.datasets.matrix import learn_plan, to_matrix
 from dichotomies.errors import InputError
 from dichotomies.io.data_warnings import data_warnings
 from dichotomies.io.limits import check_limit
-from dichotomies.io.reading import Table, read_table
+from dichotomies.io.table import Table, read_table
 
 log = logging.getLogger(__name__)
+
+_TITLES = {
+    "number": "Numbers",
+    "date": "Dates",
+    "category": "Categories",
+    "text": "Free text",
+    "sparse": "Sparse features",
+}
 
 
 def prepare(dataset: str, recipe: Entry, path: str | Path | None = None, folds: int = 5) -> Dataset:
@@ -35,10 +45,15 @@ def prepare(dataset: str, recipe: Entry, path: str | Path | None = None, folds: 
 def prepare_pinned(dataset: str, entry: Entry, path: str | Path | None) -> Dataset:
     """Prepare a dataset of the catalogue, and refuse any content but the pinned one."""
     source, name = dataset.split("/")
-    table = read_table(path) if path else Table(*load_builtin(name), np.empty(0, np.int64))
+    if path:
+        table = read_table(path)
+        X, y, folds = table.X, table.y, table.folds
+    else:
+        X, y, folds = *load_builtin(name), np.empty(0, np.int64)
     one_hot = [number - 1 for number in entry.get("one_hot", [])]
-    prepared = _assembled(source, name, table, one_hot, path)
-    shape = dict(zip(("rows", "features"), table.X.shape, strict=True))
+    prepared = assemble(name, X, y, folds, one_hot, _origin(source, path))
+    prepared.facts["fingerprint"] = fingerprint(prepared)
+    shape = dict(zip(("rows", "features"), X.shape, strict=True))
     shape["classes"] = len(prepared.classes)
     if (found := prepared.facts["fingerprint"]) != entry["fingerprint"]:
         raise InputError(
@@ -57,29 +72,66 @@ def prepare_own(name: str, spec: Entry, path: str | Path, folds: int = 5) -> Dat
     options = _openml_defaults(Path(path)) if "openml_id" in spec else {}
     options |= {k: v for k, v in spec.items() if k not in ("path", "openml_id") and v is not None}
     table = read_table(path, **options)
-    X, y, _ = table
-    categories = X.select_dtypes("category").nunique()
     try:
-        _check_size(X, categories, folds)
+        _check_folds(table, folds)
+        dataset = _assembled(name, table, _origin("own", path))
+        _check_size(dataset, table)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    log.info("%s: %d rows; the target %r has %d classes.", path, len(y), y.name, y.nunique())
-    log.info("Numbers: %s", ", ".join(repr(n) for n in X if n not in categories) or "none")
-    log.info("Categories: %s", ", ".join(f"{n!r} ({c})" for n, c in categories.items()) or "none")
-    if (gaps := X.isna().sum()).any():
-        log.info("Missing: %s", ", ".join(f"{n!r} ({c})" for n, c in gaps[gaps > 0].items()))
-    for doubt in data_warnings(X, y, folds):
-        log.warning("%s: %s", path, doubt)
-    return _assembled("own", name, table, list(X.columns.get_indexer(categories.index)), path)
-
-
-def _assembled(
-    source: str, name: str, table: Table, one_hot: list[int], path: str | Path | None
-) -> Dataset:
-    facts = {"source": source, "sha256": file_hash(path) if path else ""}
-    dataset = assemble(name, *table, one_hot, facts)
+    doubts = data_warnings(table, folds)
+    dataset.facts.update(file=Path(path).name, schema=table.schema, warnings=doubts)
     dataset.facts["fingerprint"] = fingerprint(dataset)
+    _log_columns(path, dataset)
+    for doubt in doubts:
+        log.warning("%s: %s", path, doubt)
     return dataset
+
+
+def _origin(source: str, path: str | Path | None) -> dict[str, Any]:
+    return {"source": source, "sha256": file_hash(path) if path else ""}
+
+
+def _assembled(name: str, table: Table, facts: dict[str, Any]) -> Dataset:
+    """The user's table with every category one-hot, and with its size when it is encoded."""
+    columns = table.schema["columns"]
+    texts = [column["name"] for column in columns if column["kind"] == "text"]
+    X = table.X.drop(columns=texts)
+    one_hot = [at for at, kind in enumerate(X.dtypes) if kind == "category"]
+    dataset = replace(
+        assemble(name, X, table.y, table.folds, one_hot, facts),
+        groups=np.empty(0, np.int64) if table.groups is None else coded(table.groups)[1],
+        texts=[table.X[name].fillna("").tolist() for name in texts],
+        sparse=None if table.sparse is None else table.sparse[:, columns[0]["first"] :],
+    )
+    plan = learn_plan(dataset.features, dataset.one_hot)
+    for name, words in zip(texts, plan["texts"], strict=True):
+        if not words["terms"]:
+            raise InputError(
+                f"no word occurs in two rows of column {name!r}, which `text` names. Words are "
+                "runs of two or more letters or digits. Take the column out of `text`."
+            )
+    matrix = to_matrix(dataset.features, plan, sparse=True)
+    dataset.facts.update(width=matrix.shape[1], nonzeros=matrix.nnz)
+    return dataset
+
+
+def _log_columns(path: str | Path, dataset: Dataset) -> None:
+    schema, size = dataset.facts["schema"], (len(dataset.y), len(dataset.classes))
+    log.info("%s: %d rows; the target %r has %d classes.", path, size[0], schema["target"], size[1])
+    for kind, title in _TITLES.items():
+        if columns := [column for column in schema["columns"] if column["kind"] == kind]:
+            log.info("%s: %s", title, ", ".join(map(_with_categories, columns)))
+    if gaps := [
+        f"{c['name']!r} ({c['empty_cells']})" for c in schema["columns"] if c["empty_cells"]
+    ]:
+        log.info("Missing: %s", ", ".join(gaps))
+    for column in schema["left_out"]:
+        log.info("Left out: %r, as %s.", column["name"], column["reason"])
+
+
+def _with_categories(column: dict[str, Any]) -> str:
+    count = f" ({len(column['categories'])})" if "categories" in column else ""
+    return f"{column['name']!r}{count}"
 
 
 def _described(shape: dict[str, int]) -> str:
@@ -92,12 +144,19 @@ def _openml_defaults(path: Path) -> Entry:
     return json.loads(description.read_bytes()) if description.exists() else {}
 
 
-def _check_size(X: pd.DataFrame, categories: pd.Series, folds: int) -> None:
-    if len(X) < folds:
-        raise InputError(f"its {len(X)} rows cannot fill {folds} folds. Lower `own.folds`.")
-    width = X.shape[1] + int((categories - 1).sum())
-    advice = "Use a sample of the rows, or list columns under `ignore`"
-    if len(categories):
+def _check_folds(table: Table, folds: int) -> None:
+    count, units = len(table.y), "rows"
+    if table.groups is not None:
+        count, units = table.groups.nunique(), f"groups in {table.groups.name!r}"
+    if count < folds:
+        advice = f"Lower `own.folds` to {count}." if count > 1 else "Check `group_by`."
+        raise InputError(f"its {count} {units} cannot fill {folds} folds. {advice}")
+
+
+def _check_size(dataset: Dataset, table: Table) -> None:
+    advice = "list columns under `ignore`"
+    if len(categories := table.X.select_dtypes("category").nunique()):
         advice += f": {categories.idxmax()!r} alone has {categories.max():,} categories"
-    check_limit("columns after encoding", width, f"{advice}.")
-    check_limit("cells", width * len(X), f"{advice}.")
+    columns = "sparse columns" if dataset.is_sparse else "columns"
+    check_limit(columns, dataset.width, f"That is after encoding; {advice}.")
+    check_limit("cells", dataset.stored_values, f"Use a sample of the rows, or {advice}.")

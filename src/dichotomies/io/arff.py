@@ -1,16 +1,14 @@
 """Weka's ARFF format and KEEL's dialect of it, which no library reads."""
 
-import logging
 import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import pandas as pd
 
 from dichotomies.errors import InputError
-from dichotomies.io.cells import Cells, first_of, text_frame
-from dichotomies.io.limits import check_limit
-
-log = logging.getLogger(__name__)
+from dichotomies.io.cells import CHUNK_CELLS, Cells, composed, first_of, text_frame
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _COMMENT = re.compile(rf"(?:^|(?<=[\s,{{]))(?:({_QUOTED})|%.*)|(?<=}})%.*")
@@ -45,46 +43,59 @@ def is_arff(text: str) -> bool:
     return first is not None and first[1].lower().startswith(("@relation", "@attribute"))
 
 
-def read_arff(text: str) -> Cells:
-    lines = text.split("\n")
-    declarations, start = _declarations(lines)
+def read_arff(lines: Iterable[str]) -> Iterator[Cells]:
+    numbered = enumerate(lines, 1)
+    declarations = _declarations(numbered)
     attributes = _attributes(declarations)
-    check_limit("columns after encoding", len(attributes) - 1, "Keep fewer attributes.")
-    check_limit("cells", (len(lines) - start) * len(attributes))
-    rows, places, weighted = [], [], False
-    for number, line in enumerate(lines[start:], start + 1):
+    inputs, outputs = (_named(declarations, role, attributes) for role in ("@input", "@output"))
+    names = [attribute.name for attribute in attributes]
+    used = {*inputs, *outputs} if inputs and outputs else {*names}
+    declared = {a.name: a.kind for a in attributes if a.kind != "date"}
+    rows = _rows(numbered, attributes)
+    while chunk := list(islice(rows, 1 + CHUNK_CELLS // max(1, len(names)))):
+        places, values, weights = zip(*chunk, strict=True)
+        yield Cells(
+            _checked(text_frame(names, values, places, "line"), attributes),
+            declared,
+            outputs,
+            left_out={n: "it is not among the file's @inputs" for n in names if n not in used},
+            warnings=["its rows have weights, which are not used."] if any(weights) else [],
+        )
+
+
+def _rows(
+    lines: Iterable[tuple[int, str]], attributes: list[_Attribute]
+) -> Iterator[tuple[int, list[str | None], bool]]:
+    """Each row's line number, its values, and whether it has a weight."""
+    for number, line in lines:
         # Most lines need no tokenizer.
         row: list = [] if _SPECIAL.search(line) else [v.strip() or None for v in line.split(",")]
-        if len(row) != len(attributes):
+        weights = 0
+        if len(row) != len(attributes) or row == [None]:
             line, weights = _WEIGHT.subn("", _without_comment(line))
-            weighted |= bool(weights)
             if not line:
                 continue
             row = _row(line.rstrip(", \t") if weights else line, attributes, number)
-        rows.append(row)
-        places.append(number)
-    if weighted:
-        log.warning("The file gives its rows weights. They are not used.")
-    frame = text_frame([attribute.name for attribute in attributes], rows, places, "line")
+        yield number, row, bool(weights)
+
+
+def _checked(frame: pd.DataFrame, attributes: list[_Attribute]) -> pd.DataFrame:
     for name, kind, values, detail in attributes:
         if kind == "date" and detail:
             frame[name] = _iso_dates(frame[name], detail)
         if values and len(undeclared := frame[name][~frame[name].isin(values)].dropna()):
             raise InputError(f"{first_of(undeclared)}, a value that the header does not declare.")
-    inputs, outputs = (_named(declarations, role, attributes) for role in ("@input", "@output"))
-    if inputs and outputs:
-        frame = frame[[name for name in frame.columns if name in {*inputs, *outputs}]]
-    return Cells(frame, {a.name: a.kind for a in attributes if a.kind != "date"}, outputs)
+    return frame
 
 
-def _declarations(lines: list[str]) -> tuple[list[tuple[int, str, str]], int]:
-    """The header's (line number, keyword, rest), and how many lines it takes."""
+def _declarations(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str, str]]:
+    """The header's (line number, keyword, rest). The lines of data stay in `lines`."""
     found: list[tuple[int, str, str]] = []
-    for number, line in enumerate(lines, 1):
+    for number, line in lines:
         line = _without_comment(line)
         if match := re.match(r"(@[a-zA-Z]+)\s*(.*)", line):
             if match[1].lower() == "@data":
-                return found, number
+                return found
             found.append((number, match[1].lower(), match[2]))
         elif line and found:  # a long list of values goes on
             found[-1] = (*found[-1][:2], f"{found[-1][2]} {line}")
@@ -108,7 +119,7 @@ def _attributes(declarations: list[tuple[int, str, str]]) -> list[_Attribute]:
         if not depth:
             listed = match[2] or ""
             tokens = (_FIELD if "," in listed else _WORD).findall(listed)
-            name, detail = _unquoted(match[1]), _unquoted(match[4] or "")
+            name, detail = composed(_unquoted(match[1])), _unquoted(match[4] or "")
             attributes.append(_Attribute(name, kind, [*map(_unquoted, tokens)], detail))
         depth += kind == "relational"
     return attributes
@@ -122,7 +133,9 @@ def _named(
     known |= {attribute.name: attribute.name for attribute in attributes}
     names = []
     for number, keyword, rest in declarations:
-        for name in map(_unquoted, _WORD.findall(rest) if keyword.startswith(role) else []):
+        for name in map(
+            _unquoted, _WORD.findall(composed(rest)) if keyword.startswith(role) else []
+        ):
             if name not in known and name.casefold() not in known:
                 raise InputError(f"line {number} names {name!r}, which is not an attribute.")
             names.append(known.get(name) or known[name.casefold()])

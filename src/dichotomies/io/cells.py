@@ -1,11 +1,25 @@
 """What every file format is first turned into: named columns of text."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from dichotomies.errors import InputError
+
+CHUNK_CELLS = 500_000  # files are read in chunks of about this many cells
+
+
+class Layout(NamedTuple):
+    """What is known of a file before it is opened."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+    wanted: Sequence[str] = ()  # in a file of rows to predict: the columns that the model needs
 
 
 @dataclass
@@ -14,27 +28,57 @@ class Cells:
     declared: dict[str, str] = field(default_factory=dict)  # "number", "nominal" or "relational"
     outputs: list[str] = field(default_factory=list)  # the targets that the file names
     folds: pd.Series | None = None  # each row's test fold, if the file has a partition
+    unnamed: list[str] = field(default_factory=list)  # columns that are called by their position
+    left_out: dict[str, str] = field(default_factory=dict)  # columns that are no features, and why
+    warnings: list[str] = field(default_factory=list)
+    sparse: Any = None  # LIBSVM's features, as a CSR matrix whose columns are the file's indices
 
 
 def text_frame(
     names: Sequence[str], rows: Sequence[Sequence[str | None]], places: Sequence[int], unit: str
 ) -> pd.DataFrame:
     """Rows of text, indexed by their number in the file. `unit` is "line" or "row"."""
-    index = pd.Index(names)
+    index = pd.Index([composed(name) for name in names])
     if index.has_duplicates:
         raise InputError(f"two columns are named {index[index.duplicated()][0]!r}. Rename one.")
-    if not rows:
-        raise InputError("there are no rows of data.")
     return pd.DataFrame(rows, pd.Index(places, name=unit), index, dtype="str")
+
+
+def composed(text: str) -> str:
+    """One spelling for an accented letter, which macOS stores as two characters."""
+    return unicodedata.normalize("NFC", text)
+
+
+def folded(name: str) -> str:
+    return composed(name).strip().casefold()
+
+
+def matching(
+    wanted: Iterable[str], names: Collection[str], others: Collection[str] = ()
+) -> dict[str, str]:
+    """Each wanted column's name among `names`: its own, or the only one that differs just in case
+    and is not another column's."""
+    wanted, present = list(wanted), set(names)
+    taken = {*wanted, *others}
+    loose: dict[str, list[str]] = {}
+    for name in present - taken:
+        loose.setdefault(folded(name), []).append(name)
+    found = {}
+    for name in wanted:
+        if name in present:
+            found[name] = name
+        elif len(alike := loose.pop(folded(name), [])) == 1:
+            found[name] = alike[0]
+    return found
 
 
 def first_of(values: pd.Series) -> str:
     """Where the first of a column's `values` stands and what it is, for a message."""
-    value = values.iloc[0]
+    value = str(values.iloc[0])
     return f"{values.index.name} {values.index[0]} has {value[:60]!r} in column {values.name!r}"
 
 
-def listing(names: Sequence[str] | pd.Index, most: int = 40) -> str:
+def listing(names: Iterable[str], most: int = 40) -> str:
     """Quoted names for a message. A long list loses its middle, as the last is often the target."""
     shown = [repr(name[:60]) for name in names]
     if len(shown) > most:

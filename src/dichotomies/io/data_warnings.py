@@ -7,10 +7,45 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
+from dichotomies.io import leakage
 from dichotomies.io.cells import listing
+from dichotomies.io.table import Table
+from dichotomies.io.values import ISO_DATE, NO_NUMBER, NUMBER
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = (
+    rf"(?i:([a-z]+,? )?(\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[a-z.]*[- ]{_MONTH}[-, ]+\d{{2,4}}"
+    rf"|{_MONTH} \d\d?[a-z]*,? \d{{4}})([T, ].*)?)"
+)
+_CURRENCY = r"([A-Z]{0,2}[$€£¥₹₩₽]|[A-Z]{3}[ \xa0]|(Rs|kr|Fr)\.?)[ \xa0]?"
+_MONEY_OR_SHARE = rf"[-(]?({_CURRENCY}({NUMBER})|({NUMBER})[ \xa0]?([%$€£¥₽]|[A-Z]{{3}}))\)?"
+_AMOUNT = rf"{_MONEY_OR_SHARE}|\W{{0,2}}\d+([^\d].*)?"
+_ODD_MARKS = {*NO_NUMBER} - {"none", "nat", "?"} | {"#div/0!", "#value!", "#ref!", "#name?"}
 
 
-def data_warnings(X: pd.DataFrame, y: pd.Series, folds: int) -> Iterator[str]:
+def data_warnings(table: Table, folds: int) -> list[str]:
+    """All that is doubtful, from reading the file to its use in `folds` folds."""
+    X, y, groups = table.X, table.y, table.groups
+    doubts = [*table.warnings, *_about_labels(y, folds)]
+    ids = []
+    for about in table.schema["columns"]:
+        if about["kind"] in ("sparse", "text"):
+            continue
+        name, present = about["name"], X[about["name"]].dropna()
+        ids += [name] if _looks_like_row_id(present, about["kind"]) else []
+        if doubt := _about_column(present, name in ids, name in table.nominal):
+            doubts.append(f"column {name!r} {doubt}")
+    if groups is None:
+        measured = [c["name"] for c in table.schema["columns"] if c["kind"] in ("date", "text")]
+        doubts += leakage.possible_groups(X.drop(columns=measured).join(table.ignored), y)
+    else:
+        doubts += leakage.classes_of_one_group(y, groups)
+        if twins := _lookalikes(groups.unique()):
+            doubts.append(f"these groups look alike, but are kept apart: {listing(twins, 10)}.")
+    return [*doubts, *leakage.duplicates(X.drop(columns=ids), y, groups)]
+
+
+def _about_labels(y: pd.Series, folds: int) -> Iterator[str]:
     sizes = y.value_counts()
     if len(small := sizes.index[sizes < folds]):
         yield (
@@ -19,25 +54,56 @@ def data_warnings(X: pd.DataFrame, y: pd.Series, folds: int) -> Iterator[str]:
         )
     if twins := _lookalikes(sizes.index):
         yield f"these labels look alike, but are separate classes: {listing(twins, 10)}."
-    for name, column in X.items():
-        if doubt := _about_column(column.dropna()):
-            yield f"column {name!r} {doubt}"
+    if marks := [label for label in sizes.index if label.lower() in {*_ODD_MARKS, "?"}]:
+        yield (
+            f"the target {y.name!r} has the class {listing(marks)}. If that stands for no label, "
+            "list it under `missing`."
+        )
 
 
-def _about_column(present: pd.Series) -> str | None:
+def _about_column(present: pd.Series, is_row_id: bool, is_declared: bool) -> str | None:
     if present.empty:
         return "has no values."
     is_category = isinstance(present.dtype, pd.CategoricalDtype)
     texts = pd.Series(present.unique() if is_category else [], dtype="str")
-    if len(texts) > 5 and texts.str.match(r"\W{0,2}\d+[^\d]|\W{1,2}\d").all():
-        return (
-            f"is taken as {len(texts)} categories, such as {texts[0]!r}. If these are amounts or "
-            "dates, write them as plain numbers or as 2031-12-24. List a row id under `ignore`."
-        )
-    if len(present) >= 10 and present.is_unique and (is_category or _counts_rows(present)):
+    if not is_declared and (doubt := _about_measurements(texts)):
+        return doubt
+    if len(texts) > max(10, len(present) / 2) and texts.str.count(" ").median() >= 3:
+        return "looks like free text. List it under `text` to use its words, or under `ignore`."
+    if is_row_id:
         return "looks like a row id. If it is one, list it under `ignore`."
+    if marks := [text for text in texts if text.lower() in _ODD_MARKS and not is_declared]:
+        return (
+            f"has the category {listing(marks)}. If that stands for no value, list it under "
+            "`missing`."
+        )
     if twins := _lookalikes(texts):
         return f"has separate categories that look alike: {listing(twins, 10)}."
+    return None
+
+
+def _about_measurements(categories: pd.Series) -> str | None:
+    """A warning if most of the categories seem to be dates or amounts."""
+    texts = categories[~categories.str.lower().isin(NO_NUMBER)]
+    taken = f"is taken as {len(categories):,} categories"
+    for what, pattern in (("dates", ISO_DATE), ("numbers", NUMBER)):
+        fits = texts.str.fullmatch(pattern)
+        if fits.sum() >= 3 and fits.mean() > 0.5 and not fits.all():
+            return (
+                f"{taken}, because it has {listing(texts[~fits], 10)} among its {what}. "
+                "If that stands for no value, list it under `missing`."
+            )
+    for pattern, fewest, advice in (
+        (_DATE, 2, "dates, write them as 2031-12-24"),
+        (_MONEY_OR_SHARE, 2, "amounts, write them as plain numbers"),
+        (_AMOUNT, 6, "amounts, write them as plain numbers"),
+    ):
+        fits = texts.str.fullmatch(pattern)
+        if fits.sum() >= fewest and fits.mean() > 0.5:
+            return (
+                f"{taken}, such as {texts[fits].iloc[0][:60]!r}. If these are {advice}. "
+                "Otherwise list the column under `categorical` or `ignore`."
+            )
     return None
 
 
@@ -49,8 +115,12 @@ def _lookalikes(texts: Iterable[str]) -> list[str]:
     return [text for group in groups.values() if len(group) > 1 for text in group]
 
 
-def _counts_rows(distinct: pd.Series) -> bool:
-    """Whole numbers that are in order, have few gaps, or go by an id's name."""
-    named = re.search(r"(?i:(^|[\W_])(id|no|nr)$)|[a-z]I[dD]$", str(distinct.name))
-    dense = distinct.max() - distinct.min() < 2 * len(distinct)
-    return (distinct % 1 == 0).all() and (bool(named) or dense or distinct.is_monotonic_increasing)
+def _looks_like_row_id(present: pd.Series, kind: str) -> bool:
+    """All different: texts, or whole numbers that are in order, have few gaps or an id's name."""
+    if len(present) < 10 or not present.is_unique:
+        return False
+    if kind != "number":
+        return kind == "category"
+    named = re.search(r"(?i:(^|[\W_])(id|no|nr)$)|[a-z]I[dD]$", str(present.name))
+    dense = present.max() - present.min() < 2 * len(present)
+    return (present % 1 == 0).all() and (bool(named) or dense or present.is_monotonic_increasing)

@@ -1,178 +1,182 @@
-"""From a file of any supported format to its cells."""
+"""From a file of any supported format to its cells, whole or in chunks."""
 
-import io
+import lzma
 import re
-import warnings
 import zipfile
 import zlib
-from pathlib import Path, PurePosixPath
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from dichotomies.errors import InputError
+from dichotomies.io import libsvm
 from dichotomies.io.arff import is_arff, read_arff
-from dichotomies.io.cells import Cells, listing, text_frame
-from dichotomies.io.grids import Row, read_delimited, read_grid
+from dichotomies.io.cells import Cells, Layout
+from dichotomies.io.delimited import read_delimited
+from dichotomies.io.grids import SAMPLE_ROWS, are_row_names
 from dichotomies.io.limits import check_limit
+from dichotomies.io.parquet import check_parquet_size, read_parquet
+from dichotomies.io.sheets import read_sheet
+from dichotomies.io.streams import EncodingError, lines, streams
 
-_UNSUPPORTED = {".xls", ".xlsb", ".ods", ".numbers", ".json", ".gz", ".bz2", ".xz", ".7z"}
-# What zipfile raises for damaged, cut-off or encrypted archives.
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_WORKBOOKS, _PARQUET = (".xlsx", ".xlsm", ".xls"), (".parquet", ".pq")
+_UNSUPPORTED = {".xlsb", ".ods", ".numbers", ".json", ".jsonl", ".7z", ".tar", ".tgz", ".zst"}
+_UNSUPPORTED |= {".sav", ".dta", ".sas7bdat", ".rds", ".rdata", ".mat", ".feather", ".pkl"}
+# What is raised for damaged, cut-off or encrypted archives.
+_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
+_NARROW_LIBSVM = 1_000  # up to so many features become ordinary columns
+_LAYOUT = Layout()
 
 
-def read_cells(
-    path: Path,
-    encoding: str = "utf-8",
-    separator: str | None = None,
-    header_row: int | None = None,
-    sheet: str | None = None,
-) -> Cells:
-    def parse(content: bytes, suffix: str) -> Cells:
-        text = _decoded(content, encoding)
-        if suffix == ".arff" or is_arff(text):
-            return read_arff(text)
-        return read_delimited(text, separator, header_row)
+def read_cells(path: Path, layout: Layout = _LAYOUT) -> Cells:
+    """The whole file, if it is within the limits."""
+    with _file_errors(path):
+        line_count = _check_size(path)
+        parts, chunks, size = [], [], 0
+        for part, chunk in _parts(path, layout):
+            if chunk.sparse is None:
+                size += chunk.text.size
+                named = chunk.text.shape[1] - len(chunk.unnamed)
+                check_limit("columns", named - 1, "Keep fewer columns.")
+                check_limit("cells", max(size, line_count * named))
+            parts += [part] * len(chunk.text)
+            chunks.append(chunk)
+    if not chunks:
+        raise InputError("there are no rows of data.")
+    cells = _joined(chunks)
+    if parts[-1]:  # the test parts of a partition make up the whole dataset
+        cells.text.index = pd.RangeIndex(1, len(parts) + 1, name="row")
+        cells.folds = pd.Series(parts, cells.text.index)
+    if cells.sparse is not None:
+        return _narrowed(cells)
+    cells = _tidied(cells)
+    check_limit("columns", cells.text.shape[1] - 1, "Keep fewer columns.")
+    return cells
 
-    suffix = path.suffix.lower()
-    if suffix in _UNSUPPORTED:
-        raise InputError(f"{suffix} files are not read. Unpack it, or save it as .csv or .xlsx.")
+
+def check_is_table(path: Path) -> None:
+    """Refuse a file that holds no table, whatever its encoding may turn out to be."""
     try:
-        check_limit("bytes in a file", path.stat().st_size)
-        if suffix in (".xlsx", ".xlsm"):
-            return read_grid(_sheet_rows(path, sheet), header_row, "row")
-        if suffix in (".parquet", ".pq"):
-            return _read_parquet(path)
-        if suffix == ".zip":
-            return _joined([parse(*member) for member in _members(path)])
-        return parse(path.read_bytes(), suffix)
+        read_cells(path)
+    except EncodingError:
+        read_cells(path, Layout(encoding="latin-1"))  # which takes every byte
+
+
+def stream_cells(path: Path, layout: Layout) -> Iterator[Cells]:
+    """The file in chunks of rows, whatever its size."""
+    with _file_errors(path):
+        for _, chunk in _parts(path, layout):
+            yield chunk
+
+
+def _parts(path: Path, layout: Layout) -> Iterator[tuple[int, Cells]]:
+    """The chunks, each with the number of the archive's member that it comes from."""
+    suffix = path.suffix.lower()
+    if suffix in (*_WORKBOOKS, *_PARQUET):
+        chunks = read_parquet(path) if suffix in _PARQUET else read_sheet(path, layout)
+        yield from ((0, chunk) for chunk in chunks)
+        return
+    for part, stream in enumerate(streams(path)):
+        if stream.suffix in (*_UNSUPPORTED, *_WORKBOOKS, *_PARQUET):
+            packed = "" if stream.suffix == suffix else "packed "
+            raise InputError(
+                f"{packed}{stream.suffix} files are not read. Unpack it, or save it as .csv."
+            )
+        with stream.open() as file:
+            for chunk in _read_text(lines(file, layout.encoding), stream.suffix, layout):
+                yield part, chunk
+
+
+def _read_text(rest: Iterator[str], suffix: str, layout: Layout) -> Iterator[Cells]:
+    head, counted, size = [], 0, 0
+    for line in rest:
+        head.append(line)
+        counted += not re.match(r"\s*(%|$)", line)  # ARFF's comments can be long
+        if counted >= SAMPLE_ROWS or (size := size + len(line)) > 20_000_000:
+            break
+    if suffix == ".arff" or is_arff("".join(head)):
+        return read_arff(chain(head, rest))
+    if layout.separator is None and libsvm.is_libsvm(head):
+        return libsvm.read_libsvm(chain(head, rest))
+    return read_delimited(head, rest, layout)
+
+
+@contextmanager
+def _file_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror or error}).") from None
-    except _ZIP_ERRORS as error:
-        raise InputError(f"is not a readable {suffix} file ({error}).") from None
+    except _ARCHIVE_ERRORS as error:
+        raise InputError(f"is not a readable {path.suffix.lower()} file ({error}).") from None
 
 
-def _decoded(content: bytes, encoding: str) -> str:
-    """The text with every kind of line end as a line feed, and without a byte-order mark."""
-    try:
-        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
-    except LookupError:
-        raise InputError(f"`encoding` is {encoding!r}, which is not a known encoding.") from None
-    except UnicodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError(
-            f"is not {encoding} text. Save it as UTF-8, or set `encoding` (Excel on Windows "
-            "writes cp1252 for CSV, and utf-16 for Unicode text)."
-        )
-    return text
+def _check_size(path: Path) -> int:
+    """Refuse a file that is too large before it is parsed. Gives a text's number of lines."""
+    check_limit("bytes in a file", path.stat().st_size)
+    suffix = path.suffix.lower()
+    if suffix in (".xlsx", ".xlsm", ".zip"):
+        with zipfile.ZipFile(path) as archive:
+            check_limit("bytes after unpacking", sum(m.file_size for m in archive.infolist()))
+    if suffix in _PARQUET:
+        check_parquet_size(path)
+    if suffix in (*_WORKBOOKS, *_PARQUET) or path.is_fifo():  # a pipe can be read only once
+        return 0
+    size = line_count = 0
+    for stream in streams(path):
+        with stream.open() as file:
+            for block in iter(partial(file.read, 1 << 22), b""):
+                check_limit("bytes in a file", size := size + len(block))
+                line_count += block.count(b"\n")
+    return line_count - 1
 
 
-def _archive(path: Path) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(path)
-    check_limit("bytes after unpacking", sum(member.file_size for member in archive.infolist()))
-    return archive
-
-
-def _members(path: Path) -> list[tuple[bytes, str]]:
-    """The content and suffix of an archive's one table, or of the test parts of KEEL's folds."""
-    with _archive(path) as archive:
-        names = [n for n in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", n)]
-        folds = {n: match for n in names if (match := re.search(r"(\d+)-(\d+)tst\.dat$", n))}
-        tables = [n for n in names if n.lower().endswith((".dat", ".arff", ".csv", ".tsv"))]
-        if folds:
-            tables = sorted(folds, key=lambda name: int(folds[name][2]))
-            found = [(int(folds[name][1]), int(folds[name][2])) for name in tables]
-            if found[0][0] != len(found) or found != [
-                (len(found), n + 1) for n in range(len(found))
-            ]:
-                raise InputError(f"does not hold one whole set of folds: {listing(tables)}.")
-        elif len(tables) != 1:
-            raise InputError(
-                f"should hold one table or KEEL's folds, but holds {listing(names) or 'nothing'}. "
-                "Unpack it and name the file to read."
-            )
-        check_limit("bytes in a file", sum(archive.getinfo(name).file_size for name in tables))
-        return [(archive.read(name), PurePosixPath(name).suffix.lower()) for name in tables]
-
-
-def _joined(parts: list[Cells]) -> Cells:
-    """The test parts of a partition make up the whole dataset."""
-    if len(parts) == 1:
-        return parts[0]
-    if any(not part.text.columns.equals(parts[0].text.columns) for part in parts):
+def _joined(chunks: list[Cells]) -> Cells:
+    first = chunks[0]
+    if any(not chunk.text.columns.equals(first.text.columns) for chunk in chunks):
         raise InputError("its folds do not all declare the same attributes.")
-    text = pd.concat([part.text for part in parts])
-    text.index = pd.RangeIndex(1, len(text) + 1, name="row")
-    folds = [fold for fold, part in enumerate(parts) for _ in range(len(part.text))]
-    return Cells(text, parts[0].declared, parts[0].outputs, pd.Series(folds, text.index))
+    warnings = [*dict.fromkeys(warning for chunk in chunks for warning in chunk.warnings)]
+    cells = replace(first, text=pd.concat([chunk.text for chunk in chunks]), warnings=warnings)
+    if first.sparse is not None:
+        from scipy import sparse
+
+        width = max(chunk.sparse.shape[1] for chunk in chunks)
+        check_limit("sparse columns", width - 1, "Keep fewer features.")
+        cells.sparse = sparse.vstack([libsvm.resized(c.sparse, width) for c in chunks], "csr")
+    return cells
 
 
-def _sheet_rows(path: Path, sheet: str | None) -> list[Row]:
-    import openpyxl
-
-    _archive(path).close()
-    with path.open("rb") as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
-        try:
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            names = [page.title for page in book.worksheets]
-            if sheet is not None and sheet not in names:
-                raise InputError(f"`sheet` is {sheet!r}, but the sheets are {listing(names)}.")
-            visible = [name for name in names if book[name].sheet_state == "visible"]
-            pages = {name: _page_rows(book[name]) for name in ([sheet] if sheet else visible)}
-        except InputError:
-            raise
-        except (KeyError, SyntaxError, TypeError, ValueError) as error:
-            raise InputError(f"is not a readable workbook ({error}).") from None
-    # A sheet of notes has at most one row with several cells.
-    tables = [n for n, rows in pages.items() if sum(sum(map(bool, r)) > 1 for _, r in rows) > 1]
-    if len(tables) > 1:
-        raise InputError(f"several sheets hold a table: {listing(tables)}. Set `sheet`.")
-    return pages[tables[0]] if tables else []
+def _narrowed(cells: Cells) -> Cells:
+    """LIBSVM's features as ordinary columns, unless they are many and mostly 0."""
+    matrix = cells.sparse
+    rows, width = matrix.shape
+    if width > _NARROW_LIBSVM + 1 or rows * width > max(10 * matrix.nnz, 10_000_000):
+        if np.isnan(matrix.data).any():
+            row = np.searchsorted(matrix.indptr, np.isnan(matrix.data).argmax(), "right") - 1
+            raise InputError(f"line {cells.text.index[row]} has a NaN. Leave that feature out.")
+        return cells
+    check_limit("cells", rows * width)
+    first = int(matrix.indices.min(initial=1) > 0)
+    return libsvm.with_columns(cells, [str(index) for index in range(first, width)])
 
 
-def _page_rows(page: Any) -> list[Row]:
-    page.reset_dimensions()  # some programs write wrong ones
-    rows, width = [], 0
-    for number, values in enumerate(page.iter_rows(values_only=True), 1):
-        cells = ["" if value is None else str(value).strip() for value in values]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            rows.append((number, cells))
-            width = max(width, len(cells))
-            check_limit("cells", len(rows) * width)
-    return [(number, cells + [""] * (width - len(cells))) for number, cells in rows]
-
-
-def _read_parquet(path: Path) -> Cells:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        with pq.ParquetFile(path) as file:
-            about = file.metadata
-            check_limit("columns after encoding", about.num_columns - 1, "Keep fewer columns.")
-            check_limit("cells", about.num_rows * about.num_columns)
-            groups = [about.row_group(group) for group in range(about.num_row_groups)]
-            check_limit("bytes after unpacking", sum(group.total_byte_size for group in groups))
-            table = file.read(use_threads=False)
-        names, columns, declared = [], [], {}
-        for name, column in zip(table.column_names, table.columns, strict=True):
-            if name.startswith("__index_level_"):  # pandas' unnamed index
-                continue
-            kind, name = column.type, name.strip()
-            if pa.types.is_nested(kind):
-                declared[name], column = "relational", pa.nulls(len(column))
-            elif pa.types.is_dictionary(kind):
-                declared[name] = "nominal"
-            elif pa.types.is_floating(kind) or pa.types.is_integer(kind):
-                declared[name] = "number"
-            names.append(name)
-            values = column.to_pylist()  # NaN alone differs from itself
-            columns.append([None if v is None or v != v or v == "" else str(v) for v in values])
-    except pa.ArrowException as error:
-        raise InputError(f"is not a readable Parquet file ({error}).") from None
-    rows = list(zip(*columns, strict=True))
-    return Cells(text_frame(names, rows, range(1, len(rows) + 1), "row"), declared)
+def _tidied(cells: Cells) -> Cells:
+    """Without the unnamed columns that are empty, and with row names marked as no feature."""
+    if len(cells.unnamed) == cells.text.shape[1]:  # there is no header
+        while cells.text.shape[1] > 1 and cells.text[cells.unnamed[-1]].isna().all():
+            cells.text = cells.text.drop(columns=cells.unnamed.pop())
+        return cells
+    empty = [name for name in cells.unnamed if cells.text[name].isna().all()]
+    cells.text = cells.text.drop(columns=empty)
+    cells.unnamed = [name for name in cells.unnamed if name not in empty]
+    first = cells.text.columns[0]
+    if first in cells.unnamed and are_row_names(cells.text[first]):
+        cells.left_out[first] = "it holds row names"
+        cells.warnings.append("the unnamed first column is left out: it holds row names.")
+    return cells

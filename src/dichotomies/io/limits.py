@@ -1,4 +1,4 @@
-"""How large a dataset may be. docs/data.md lists these limits."""
+"""How large a dataset may be. docs/files.md lists these limits."""
 
 from dichotomies.errors import InputError
 
@@ -7,7 +7,8 @@ LIMITS = {
     "bytes after unpacking": 1_000_000_000,
     "cells": 100_000_000,
     "classes": 1_000,
-    "columns after encoding": 10_000,
+    "columns": 10_000,
+    "sparse columns": 1_000_000,
 }
 
 

@@ -1,26 +1,17 @@
-"""Reading a classification dataset from a file."""
+"""Reading a classification dataset from a file, for users of the library."""
 
-import logging
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from dichotomies.errors import InputError
-from dichotomies.io.cells import Cells, listing
-from dichotomies.io.columns import is_continuous, typed, without
-from dichotomies.io.formats import read_cells
-from dichotomies.io.limits import check_limit
+from dichotomies.errors import DataWarning
+from dichotomies.io.data_warnings import data_warnings
+from dichotomies.io.libsvm import sparse_frame
+from dichotomies.io.table import read_table
 
-log = logging.getLogger(__name__)
-
-
-class Table(NamedTuple):
-    X: pd.DataFrame
-    y: pd.Series
-    folds: np.ndarray  # each row's test fold in the file's own partition, or empty
+_FOLDS = 5  # the command's default, and scikit-learn's
 
 
 def read_dataset(
@@ -35,13 +26,15 @@ def read_dataset(
     missing: Iterable[str] = (),
     categorical: Iterable[str] = (),
     ignore: Iterable[str] = (),
+    group_by: str | None = None,
+    text: Iterable[str] = (),
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Read a CSV, TSV, Excel, Parquet, ARFF or KEEL file.
+    """Read a CSV, TSV, Excel, Parquet, ARFF, KEEL or LIBSVM file.
 
     Parameters
     ----------
     path : str or Path
-        The file. A zip archive may hold one text table or KEEL's folds.
+        The file. Text may be compressed, and a zip archive may hold KEEL's folds.
     target : str, optional
         The column of labels. By default KEEL's output, or else the last column.
     separator, decimal : str, optional
@@ -58,11 +51,17 @@ def read_dataset(
         Columns that hold categories although they look like numbers.
     ignore : list of str
         Columns to leave out.
+    group_by : str, optional
+        The column that says which rows belong together. It becomes the index of `X` and `y`,
+        so that `groups=X.index` hands it to scikit-learn's splitters.
+    text : list of str
+        Columns of free text, which stay strings.
 
     Returns
     -------
     X : DataFrame
-        Columns of floats or of categories. Nothing is imputed or encoded.
+        Columns of floats or of categories. Nothing is imputed or encoded. The columns of a wide
+        LIBSVM file are sparse.
     y : Series
         The labels, as the text that the file has.
 
@@ -70,88 +69,31 @@ def read_dataset(
     ------
     ValueError
         If the file is unfit or ambiguous. The message names the cause and what to set.
+
+    Warns
+    -----
+    UserWarning
+        For each doubt about the data that the `dichotomies` command would show.
     """
-    X, y, _ = read_table(
-        path, target, separator, decimal, encoding, header_row, sheet, missing, categorical, ignore
+    table = read_table(
+        path,
+        target,
+        separator=separator,
+        decimal=decimal,
+        encoding=encoding,
+        header_row=header_row,
+        sheet=sheet,
+        missing=missing,
+        categorical=categorical,
+        ignore=ignore,
+        group_by=group_by,
+        text=text,
     )
+    for doubt in data_warnings(table, _FOLDS):
+        warnings.warn(f"{path}: {doubt}", DataWarning, stacklevel=2)
+    X, y = table.X, table.y
+    if table.sparse is not None:
+        X = sparse_frame(table.sparse, table.schema["columns"][-1]["first"])
+    if table.groups is not None:
+        X.index = y.index = pd.Index(table.groups)
     return X, y
-
-
-def read_table(
-    path: str | Path,
-    target: str | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    encoding: str = "utf-8",
-    header_row: int | None = None,
-    sheet: str | None = None,
-    missing: Iterable[str] = (),
-    categorical: Iterable[str] = (),
-    ignore: Iterable[str] = (),
-) -> Table:
-    """`read_dataset`, with the file's own folds."""
-    try:
-        if decimal not in (None, ".", ","):
-            raise InputError(f"`decimal` must be '.' or ',', not {decimal!r}.")
-        sheet = None if sheet is None else str(sheet)
-        cells = read_cells(Path(path), encoding, separator, header_row, sheet)
-        cells.text = without(cells.text, _texts(missing))
-        for name in _columns(cells, "categorical", categorical):
-            cells.declared[name] = "nominal"
-        target = _target(cells, target)
-        y = _labels(cells, target)
-        left_out = {target, *_columns(cells, "ignore", ignore)}
-        X = _features(cells, [n for n in cells.text if n not in left_out], y.index, decimal)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    folds = np.empty(0, np.int64) if cells.folds is None else cells.folds[y.index].to_numpy()
-    return Table(X.reset_index(drop=True), y.reset_index(drop=True), folds)
-
-
-def _texts(values: Iterable[str]) -> list[str]:
-    """YAML reads -999 as a number, and one text is easily given in place of a list."""
-    return [values] if isinstance(values, str) else [str(value) for value in values]
-
-
-def _columns(cells: Cells, setting: str, names: Iterable[str]) -> list[str]:
-    found = [name if name in cells.text else name.strip() for name in _texts(names)]
-    for name in found:
-        if name not in cells.text:
-            raise InputError(
-                f"`{setting}` names {name!r}, but the columns are {listing(cells.text.columns)}."
-            )
-    return found
-
-
-def _target(cells: Cells, target: str | None) -> str:
-    if target is not None:
-        return _columns(cells, "target", [target])[0]
-    if len(cells.outputs) > 1:
-        raise InputError(f"it has several outputs: {listing(cells.outputs)}. Set `target`.")
-    return cells.outputs[0] if cells.outputs else cells.text.columns[-1]
-
-
-def _labels(cells: Cells, target: str) -> pd.Series:
-    y = cells.text[target].dropna()
-    classes = y.unique()
-    if len(classes) < 2:
-        held = f"only one class, {classes[0]!r}" if len(classes) else "no labels"
-        raise InputError(f"the target {target!r} has {held}. Check `target`: two are needed.")
-    if cells.declared.get(target) != "nominal" and is_continuous(y):
-        raise InputError(
-            f"the target {target!r} looks continuous, with {len(classes):,} different numbers in "
-            f"{len(y):,} rows. Set `target` to a column of classes, or list this one under "
-            "`categorical` if its numbers are classes."
-        )
-    check_limit("classes", len(classes), f"Check that {target!r} is the right `target`.")
-    if unlabelled := len(cells.text) - len(y):
-        log.warning("Rows with no value for the target %r are left out: %d.", target, unlabelled)
-    return y
-
-
-def _features(cells: Cells, names: list[str], rows: pd.Index, decimal: str | None) -> pd.DataFrame:
-    if not names:
-        raise InputError("it has no column besides the target. Check `separator` and `ignore`.")
-    if nested := [name for name in names if cells.declared.get(name) == "relational"]:
-        raise InputError(f"{listing(nested)} holds nested data. List it under `ignore`.")
-    return typed(cells.text.loc[rows, names], cells.declared, decimal)
