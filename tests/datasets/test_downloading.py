@@ -214,6 +214,17 @@ def test_any_openml_id_follows_its_description(site, catalogue, tmp_path):
     assert (dataset.classes, dataset.values.shape) == (["5", "6", "7", "8", "9"], (5, 1))
 
 
+def test_an_openml_file_may_have_another_encoding(site, catalogue, tmp_path):
+    text = "@relation r\n@attribute x real\n@attribute y {é,ü}\n@data\n" + "1,é\n2,ü\n" * 3
+    publish(site, 9999, text.encode("cp1252"))
+    spec = {"openml_id": 9999}
+    path = tmp_path / catalogue.files("own/mine", {"mine": spec})[0]
+    download(catalogue, path, None, HASTY)
+    with pytest.raises(InputError, match="set `encoding`"):
+        prepare("own/mine", spec, path)
+    assert prepare("own/mine", spec | {"encoding": "cp1252"}, path).classes == ["é", "ü"]
+
+
 def test_real_files_arrive_from_both_sites(mirror, site, catalogue, tmp_path):
     publish(site, 62, (mirror / "openml/zoo.arff").read_bytes())
     site.answers["/keel/tae-5-fold.zip"] = [(mirror / "keel/tae-5-fold.zip").read_bytes()]

@@ -15,7 +15,7 @@ from dichotomies.datasets.fetching import Patience, TransientError, get, retried
 from dichotomies.datasets.prepare import prepare_pinned
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
-from dichotomies.io.formats import read_cells
+from dichotomies.io.formats import check_is_table
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +75,7 @@ def _attempt(fetch: Fetch, place: str, path: Path, dataset: str, entry: Entry) -
             if "fingerprint" in entry:
                 prepare_pinned(dataset, entry, scratch)
             else:
-                read_cells(scratch)
+                check_is_table(scratch)
         except InputError as error:
             # An overloaded site may send an error page, or half a file, as if all were well.
             reason = str(error).removeprefix(f"{scratch}: ")

@@ -10,7 +10,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from dichotomies.errors import InputError
 from dichotomies.io.cells import listing
@@ -32,7 +32,7 @@ class EncodingError(InputError):
 
 class Stream(NamedTuple):
     suffix: str  # of the text inside
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], Any]  # gives a binary file
 
 
 def streams(path: Path) -> Iterator[Stream]:
