@@ -140,10 +140,8 @@ def test_the_fallback_stands_in_for_the_site(site, catalogue, tiny):
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
 def test_a_bad_certificate_is_named_and_the_advice_works(catalogue, tiny, tmp_path, monkeypatch):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    make = (
-        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x"
     make += " -addext subjectAltName=IP:127.0.0.1"
-    )
     subprocess.run([*make.split(), "-keyout", key, "-out", certificate], capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
