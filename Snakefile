@@ -16,6 +16,7 @@ for study in STUDIES.values():
 
 
 include: "workflow/rules/report.smk"
+include: "workflow/rules/verify.smk"
 
 
 onstart:
@@ -31,6 +32,16 @@ rule all:
     default_target: True
     input:
         rules.report_page.output,
+
+
+rule datasets:
+    input:
+        [
+            file
+            for paper in ("best_of_k", "mental_images")
+            for dataset in config[paper]["datasets"]
+            for file in CATALOGUE.files(dataset, OWN)
+        ],
 
 
 rule figures:

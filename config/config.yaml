@@ -1,6 +1,7 @@
 # Both papers in full. Other configs override parts of this one; docs/configuration.md has each key.
 run: papers
 mirror: null
+verify_seed: 0
 learners: {}
 heuristics: {}
 

@@ -27,6 +27,7 @@ rule download:
         runtime=doubled_on_retry(30),
     params:
         catalogue=CATALOGUE,
+        mirror=config["mirror"],
     script:
         "../scripts/download.py"
 

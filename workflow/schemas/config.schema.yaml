@@ -5,6 +5,7 @@ additionalProperties: false
 properties:
   run: {$ref: "#/$defs/name"}
   mirror: {type: [string, "null"]}
+  verify_seed: {type: integer}
   learners:
     type: object
     propertyNames: {$ref: "#/$defs/method_name"}

@@ -23,6 +23,15 @@ _PATIENCE = Patience()
 Fetch = Callable[[Path], None]  # writes the dataset's file at this path
 
 
+def _mirror(configured: str | None) -> str | None:
+    return configured or os.environ.get("DICHOTOMIES_MIRROR")
+
+
+def at_hand(path: str | Path, mirror: str | None) -> bool:
+    """Whether `download` would ask none of the public sites."""
+    return Path(path).exists() or bool(_mirror(mirror))
+
+
 def download(
     catalogue: Catalogue, path: str | Path, mirror: str | None, patience: Patience = _PATIENCE
 ) -> None:
@@ -33,8 +42,7 @@ def download(
     if path.exists():
         log.info("Keeping %s. It is checked when it is prepared.", path)
         return
-    mirror = mirror or os.environ.get("DICHOTOMIES_MIRROR")
-    if mirror:
+    if mirror := _mirror(mirror):
         places = [f"{mirror.rstrip('/')}/{source}/{path.name}"]
     else:
         places = [f"{catalogue.sites[source]}/{entry.get('openml_id', path.name)}"]
