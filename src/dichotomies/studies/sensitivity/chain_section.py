@@ -231,7 +231,7 @@ def _side_by_side(columns: Columns) -> Table:
     caption = (
         "RPND's accuracy, mean ± standard deviation over seeds. \"As described\" is Table 2's "
         "column, where a seed draws the same pairs of classes in every fold. Fresh trees in each "
-        "fold separate the two effects: they change the spread, and the chain changes the mean. "
+        "fold, which the chain has too, separate their effect from that of the fault. "
         "liblinear is the paper's solver, which can stop short of the optimum."
     )
     return Table("printed_rpnd", caption, numbers.join(columns.group).reset_index(), panels)

@@ -78,7 +78,7 @@ def blocks(table: pd.DataFrame, deltas: pd.DataFrame) -> Blocks:
         "with all else fixed. The second is a control, the flat system against itself: one side is "
         "the run (n, z and permutation) with the best F1 on the test folds, and the other is the "
         "mean of the other permutations at that n and z. Both sides are the same system, so all of "
-        "this gain comes from the choice."
+        "this gain comes from the choice, and it is never negative."
     )
     compared = table.dropna(subset=["published"]) if "published" in table else table
     yield _means(compared, deltas.shape[1])
@@ -134,8 +134,8 @@ def _comparison(table: pd.DataFrame) -> str:
     # Each dataset draws its own permutations, so their variances add.
     sd_of_mean = np.sqrt((sd**2).sum()) / len(table)
     return (
-        f"The published Δr is within two standard deviations of zero on "
-        f"{(published.abs() <= 2 * sd).sum()} of {len(table)} datasets, and no larger than the "
+        f"The published Δr is within two standard deviations of our mean on "
+        f"{((published - table['delta_r']).abs() <= 2 * sd).sum()} of {len(table)} datasets, and no larger than the "
         f"control on {(published <= table['flat_chosen']).sum()}. Its mean is "
         f"{number(published.mean(), '+.4f')}. Between permutations our mean has a standard "
         f"deviation of {number(sd_of_mean, '.4f')}, and the control's mean is "
@@ -148,6 +148,7 @@ def _figure(table: pd.DataFrame, deltas: pd.DataFrame) -> Figure:
     rows = np.arange(len(table))
     drawing, (ax,) = plots.canvas(1.3 + 0.22 * len(table))
     ax.axvline(0, color="0.3", linewidth=0.8)
+    ax.use_sticky_edges = False
     spread = "our Δr: mean ± 2 sd over permutations"
     ax.barh(
         rows,
