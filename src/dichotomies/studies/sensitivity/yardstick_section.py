@@ -131,11 +131,12 @@ def _means(table: pd.DataFrame, permutations: int) -> Table:
 
 def _comparison(table: pd.DataFrame) -> str:
     published, sd = table["published"], table["delta_r_sd"]
+    near = (published - table["delta_r"]).abs() <= 2 * sd
     # Each dataset draws its own permutations, so their variances add.
     sd_of_mean = np.sqrt((sd**2).sum()) / len(table)
     return (
         f"The published Δr is within two standard deviations of our mean on "
-        f"{((published - table['delta_r']).abs() <= 2 * sd).sum()} of {len(table)} datasets, and no larger than the "
+        f"{near.sum()} of {len(table)} datasets, and no larger than the "
         f"control on {(published <= table['flat_chosen']).sum()}. Its mean is "
         f"{number(published.mean(), '+.4f')}. Between permutations our mean has a standard "
         f"deviation of {number(sd_of_mean, '.4f')}, and the control's mean is "
