@@ -16,6 +16,7 @@ _HOMES = {
     "LocalSearchClassifier": "estimators",
     "NestedDichotomyClassifier": "estimators",
     "RandomPairClassifier": "estimators",
+    "load_model": "studies.own.saved",
     "read_dataset": "io.reading",
     "sample_dichotomy": "tree",
 }
