@@ -58,6 +58,10 @@ own:
   datasets: {}
   folds: 5
   seeds: 3
+  metric: accuracy
+  method: null
+  max_minutes: 5
+  max_memory_gb: 8
 
 sensitivity:
   best_of_k:

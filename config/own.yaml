@@ -3,6 +3,7 @@ run: own
 
 best_of_k:
   datasets: []
+  k: [10, 100]
 
 mental_images:
   datasets: []

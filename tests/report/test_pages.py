@@ -8,7 +8,6 @@ from html import unescape
 from importlib import import_module
 
 import matplotlib
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -25,7 +24,6 @@ from dichotomies.report.outputs import list_benchmarks
 from dichotomies.report.plots import STYLE
 from dichotomies.report.stored import Run, read_table
 from dichotomies.report.text import inert, markdown
-from dichotomies.studies.own import section as own
 from dichotomies.studies.registry import STUDIES
 
 PAPERS = ["best-of-k", "mental-images"]
@@ -168,14 +166,6 @@ def test_latex_tables_compile(full, tiny, tmp_path):
     result = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert result.returncode == 0, result.stdout[-1500:]
     assert b"Float too large" not in result.stdout and b"Overfull" not in result.stdout
-
-
-def test_the_confusion_matrix_copes_with_hundreds_of_classes():
-    labels = [f"class {i}" for i in range(300)]
-    counts = pd.Series(1, pd.MultiIndex.from_arrays([labels, ["class 0"] * 300]))
-    ax = own._matrix(counts).axes[0]
-    assert ax.collections[0].get_array().shape == (300, 300)
-    assert len(ax.get_yticklabels()) <= 60 and not ax.texts
 
 
 def test_beyond_needs_none_of_the_papers_datasets(tmp_path):

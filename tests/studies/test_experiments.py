@@ -77,7 +77,7 @@ def test_test_rows_change_the_tree_only_in_the_leaking_variant(dataset, learner,
 
 @pytest.mark.parametrize("learner", ["cart", "logistic", "drasiw"])
 def test_test_rows_change_no_tree_of_any_compared_method(dataset, learner):
-    plan = plans(CONFIG, "beyond")["openml/zoo", learner] | {"folds": 2, "seeds": 1}
+    plan = plans(CONFIG)["openml/zoo", learner] | {"folds": 2, "seeds": 1}
     runs = [
         compare(data, learner, plan)["scores"]
         for data in (dataset, with_other_test_rows(dataset, 2))

@@ -1,6 +1,6 @@
 from dichotomies.studies.comparison.plans import drasiw_datasets, plans
 
-PLANS = {study: plans(config, study) for study in ("beyond", "own")}
+PLANS = plans(config)
 COMPARED = "{study}/parts/{dataset}/{learner}"
 
 
@@ -16,7 +16,7 @@ rule compare:
     benchmark:
         f"{BENCHMARKS}/compare/{{study}}/{{dataset}}/{{learner}}.tsv"
     wildcard_constraints:
-        study="beyond|own",
+        study="beyond",
         learner="[^/]+",
     conda:
         conda_environment
@@ -28,7 +28,7 @@ rule compare:
         function="dichotomies.studies.comparison.experiment.compare",
         arguments=lambda wildcards: dict(
             learner=wildcards.learner.split("+")[0],
-            plan=PLANS[wildcards.study][wildcards.dataset, wildcards.learner],
+            plan=PLANS[wildcards.dataset, wildcards.learner],
         ),
     script:
         "../scripts/measure.py"
@@ -40,14 +40,14 @@ use rule collect as collect_comparison with:
             rules.compare.output[wildcards.table].format(
                 study=wildcards.study, dataset=dataset, learner=learner
             )
-            for dataset, learner in PLANS[wildcards.study]
+            for dataset, learner in PLANS
         ],
     output:
         f"{RESULTS}/{{study}}/{{table}}.csv",
     log:
         f"{LOGS}/collect/{{study}}/{{table}}.log",
     wildcard_constraints:
-        study="beyond|own",
+        study="beyond",
         table="scores|confusion|trees",
 
 

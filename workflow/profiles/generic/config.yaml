@@ -36,6 +36,7 @@ groups:
   rpnd_row_by_row: variants
   mental_beyond: mental_beyond
   compare: compare
+  own_compare: compare
 group-components:
   prepare: 20
   cells: 3

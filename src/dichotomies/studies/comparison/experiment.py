@@ -1,4 +1,4 @@
-"""Many methods on the same folds of one dataset: the studies `beyond` and `own`."""
+"""Many methods on the same folds of one dataset: the study `beyond`."""
 
 import time
 import warnings

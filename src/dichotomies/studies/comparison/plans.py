@@ -1,4 +1,4 @@
-"""Which methods the studies `beyond` and `own` run on which data. Light enough for a Snakefile."""
+"""Which methods the study `beyond` runs on which data. Light enough for a Snakefile."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -28,53 +28,37 @@ def drasiw_datasets(config: Config) -> list[str]:
     return config["mental_images"]["datasets"] if not only or DRASIW_OPTIONS in only else []
 
 
-def _papers_methods(config: Config) -> Config:
-    second = config["mental_images"]
-    options = {"bleaching": second["readings"]["bleaching"]}
-    drasiw = {"learners": ["drasiw"], "grid": second["grid"], "options": options, "seeds": 1}
-    return {
-        **{f"Bo{k}": {"model": "best_of_k", "options": {"k": k}} for k in config["best_of_k"]["k"]},
-        "RPND": {"model": "tree", "options": {"structure": "random_pair"}},
-        "rDAB_r": {"model": "flat", **drasiw},
-        "H_rDAB_r": {"model": "hierarchical", **drasiw},
-    }
-
-
-def _datasets(config: Config, study: str) -> Iterator[tuple[str, str, int]]:
+def _datasets(config: Config) -> Iterator[tuple[str, str, int]]:
     """Each dataset with its group and its number of folds."""
     first, beyond = config["best_of_k"], config["beyond"]
     own = [f"own/{name}" for name in config["own"]["datasets"]]
     for dataset in own:
         yield dataset, "own", config["own"]["folds"]
-    if study == "beyond":
-        for dataset in [d for d in first["datasets"] if d not in own]:
-            yield (
-                dataset,
-                "development" if dataset in beyond["development"] else "held_out",
-                first["folds"],
-            )
-        for dataset in [d for d in beyond["confirmation"] if d not in first["datasets"] + own]:
-            yield dataset, "confirmation", KEEL_FOLDS
+    for dataset in [d for d in first["datasets"] if d not in own]:
+        group = "development" if dataset in beyond["development"] else "held_out"
+        yield dataset, group, first["folds"]
+    for dataset in [d for d in beyond["confirmation"] if d not in first["datasets"] + own]:
+        yield dataset, "confirmation", KEEL_FOLDS
 
 
-def plans(config: Config, study: str) -> dict[tuple[str, str], Config]:
+def plans(config: Config) -> dict[tuple[str, str], Config]:
     """The settings of each job, by dataset and by learner or `learner+heuristic`.
 
     A user's heuristic has jobs of its own, so that adding or editing it trains nothing else.
     """
     beyond = config["beyond"]
-    methods = methods_of(config) if study == "beyond" else _papers_methods(config)
-    if study == "beyond" and beyond["only"]:
+    methods = methods_of(config)
+    if beyond["only"]:
         methods = {name: method for name, method in methods.items() if name in beyond["only"]}
     confirmed = [*beyond["confirmation_methods"], *config["heuristics"]]
     found: dict[tuple[str, str], Config] = {}
-    for dataset, group, folds in _datasets(config, study):
+    for dataset, group, folds in _datasets(config):
         for name, method in methods.items():
             if group == "confirmation" and name not in confirmed:
                 continue
             theirs = [h for h in config["heuristics"] if h == heuristic_of(method)]
             for learner in method.get("learners", config["best_of_k"]["learners"]):
-                plan = {"group": group, "folds": folds, "seeds": config[study]["seeds"]}
+                plan = {"group": group, "folds": folds, "seeds": beyond["seeds"]}
                 plan |= {"defined": plugins.definitions(config, [learner], theirs), "methods": {}}
                 job = (dataset, "+".join([learner, *theirs]))
                 found.setdefault(job, plan)["methods"][name] = method

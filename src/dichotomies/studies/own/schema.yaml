@@ -5,6 +5,10 @@ own:
   properties:
     folds: {$ref: "#/$defs/folds"}
     seeds: {$ref: "#/$defs/count"}
+    metric: {enum: [accuracy, balanced_accuracy, f1, log_loss]}
+    method: {type: [string, "null"]}
+    max_minutes: {$ref: "#/$defs/count"}
+    max_memory_gb: {$ref: "#/$defs/count"}
     datasets:
       type: object
       propertyNames: {$ref: "#/$defs/name"}
@@ -16,6 +20,7 @@ own:
           path: {type: string}
           openml_id: {$ref: "#/$defs/count"}
           target: {type: [string, integer, "null"]}
+          group_by: {type: [string, integer, "null"]}
           sheet: {type: [string, integer, "null"]}
           separator: {type: [string, "null"]}
           decimal: {enum: [".", ",", null]}
@@ -23,4 +28,5 @@ own:
           header_row: {anyOf: [{type: integer, minimum: 0}, {type: "null"}]}
           missing: {$ref: "#/$defs/texts"}
           categorical: {$ref: "#/$defs/texts"}
+          text: {$ref: "#/$defs/texts"}
           ignore: {$ref: "#/$defs/texts"}

@@ -1,78 +1,195 @@
-"""A user's own datasets: the ranking, the best tree and the confusion matrix."""
+"""A user's own datasets: the advice, the ranking, the winner's errors and the tree of classes."""
 
-from typing import Any
+import re
+from collections.abc import Mapping
 
 import pandas as pd
-import seaborn as sns
 
 from dichotomies.report import plots
-from dichotomies.report.model import Blocks, Figure, Heading, Paragraph
-from dichotomies.report.ranking import MODEL, cost_figure, per_dataset, ranking, ranking_table
-from dichotomies.report.stored import Run
+from dichotomies.report.model import (
+    Blocks,
+    Figure,
+    Heading,
+    Notice,
+    Panel,
+    Paragraph,
+    Summary,
+    Table,
+)
+from dichotomies.report.stored import Run, stored_file
 from dichotomies.report.tables import plain_table
+from dichotomies.report.text import number, seconds
+from dichotomies.studies.own import figures
+from dichotomies.studies.own.advice import advice
+from dichotomies.studies.own.labels import figure_labels
+from dichotomies.studies.own.methods import MODELS, title
+from dichotomies.studies.own.ranking import METRICS, MODEL, ranking
+from dichotomies.studies.own.stability import STABLE_SHARE, recurrence
 from dichotomies.tree import Dichotomy
 
-MOST_COUNTS = 20  # classes up to which the matrix prints its counts
-MOST_TICKS = 60
 MOST_ERRORS = 15
+MOST_NAMED = 4  # classes on one side of a split
 
 
 def section(run: Run) -> Blocks:
-    scores, confusion, trees = (run.read(f"own/{n}") for n in ("scores", "confusion", "trees"))
-    yield Paragraph(
-        "This is not the papers' data. Methods are ranked by cross-validated accuracy, so the "
-        "winner's score is slightly optimistic, and small differences may be chance."
+    settings = run.config["own"]
+    metric = settings.get("metric", "accuracy")
+    for dataset in run.read("own/datasets").itertuples():
+        name = dataset.dataset
+        table = ranking(_rows(run, "scores", name), metric)
+        facts = _texts(run, "described", name)
+        saved, file = table.index[0], name
+        if len(facts):  # results of format 1 have neither a description nor a model
+            (saved,) = _texts(run, "saved", name).set_index(MODEL).index
+            yield Summary(advice(table, metric, facts, saved, f"{MODELS}/{name}.skops"))
+            file = facts.loc[facts["kind"] == "file", "name"].item()
+        yield Heading(f"{file}: {dataset.instances:,} rows, {dataset.classes} classes")
+        for text in facts.loc[facts["kind"] == "warning", "text"]:
+            yield Notice(f"Warning: {text}")
+        yield from _ranking(name, table, metric, settings["folds"], "group" in set(facts["kind"]))
+        for row in _texts(run, "left_out", name).itertuples():
+            yield Paragraph(f"Left out: {title(row.learner, row.method)}. {row.reason}")
+
+        confusion = _rows(run, "confusion", name)
+        shown = figure_labels(sorted(set(confusion["truth"]), key=_natural))
+        for model in dict.fromkeys([table.index[0], saved]):
+            stem = name if model == table.index[0] else f"{name}_saved"
+            yield from _errors(stem, title(*model), _of(confusion, model), shown)
+        trees, resampled = _rows(run, "trees", name), _rows(run, "resampled", name)
+        with_tree = resampled if len(resampled) else trees
+        for model in [model for model in table.index if len(_of(with_tree, model))][:1]:
+            (tree,) = map(Dichotomy.from_newick, _of(trees, model)["structure"])
+            others = map(Dichotomy.from_newick, resampled["structure"])
+            yield from _tree(name, title(*model), tree, list(others), shown)
+        if len(columns := facts[~facts["kind"].isin(["file", "warning"])]):
+            columns = columns.rename(columns={"name": "column", "text": "became"})
+            yield _text_table(f"columns_{name}", f"The columns of {file}.", columns)
+
+
+def _rows(run: Run, table: str, dataset: str) -> pd.DataFrame:
+    if not run.has_rows(f"own/{table}"):
+        return pd.DataFrame(columns=[*MODEL, "structure"])
+    rows = run.read(f"own/{table}")
+    return rows[rows["dataset"] == dataset]
+
+
+def _texts(run: Run, table: str, dataset: str) -> pd.DataFrame:
+    """Of a table that is all text, and may be empty or absent."""
+    if not run.has_rows(f"own/{table}"):
+        return pd.DataFrame(columns=["kind", "name", "text"])
+    rows = pd.read_csv(stored_file(run.folder, f"own/{table}"), dtype=str, keep_default_na=False)
+    return rows[rows["dataset"] == dataset]
+
+
+def _of(rows: pd.DataFrame, model: tuple[str, str]) -> pd.DataFrame:
+    return rows[(rows["learner"] == model[0]) & (rows["method"] == model[1])]
+
+
+def _natural(label: str) -> tuple[str, str]:
+    """Sorts 2 before 10."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), label), label
+
+
+def _text_table(name: str, caption: str, columns: pd.DataFrame) -> Table:
+    numbers = columns[["column", "became"]]
+    return Table(name, caption, numbers, [Panel("", list(numbers), numbers.to_numpy().tolist(), 2)])
+
+
+def _ranking(name: str, table: pd.DataFrame, metric: str, folds: int, grouped: bool) -> Blocks:
+    heading = METRICS[metric]
+    cells = pd.DataFrame(
+        {
+            "place": table["place"],
+            "method": [title(*model) for model in table.index],
+            heading: table[metric].map(number),
+            "95% interval": table["low"].map(number) + " to " + table["high"].map(number),
+            "p": table["p"].map(lambda p: "< 0.001" if p < 0.001 else number(p)),
+            "told from the best": table["tied"].map({True: "no", False: "yes"}),
+            **{METRICS[m]: table[m].map(number) for m in METRICS if m in table and m != metric},
+            "seeds": table["seeds"],
+            "seconds to fit": table["fit_seconds"].map(seconds),
+        }
     )
-    for facts in run.read("own/datasets").itertuples():
-        name = facts.dataset
-        table = ranking(per_dataset(scores[scores["dataset"] == name]))
-        yield Heading(f"{name}: {facts.instances:,} rows, {facts.classes} classes")
-        yield ranking_table(f"ranking_{name}", "Means over folds and seeds.", table)
-        yield cost_figure(f"cost_{name}", name, table)
-        for model, rows in _best(table, trees[trees["dataset"] == name]):
-            newick = rows["structure"].iloc[0]
-            caption = f"The tree of the best method that builds one, {model}, fitted on all rows."
-            yield Figure(f"tree_{name}", caption, plots.tree(Dichotomy.from_newick(newick)))
-            yield Paragraph(f"As Newick: {newick}")
-        for model, rows in _best(table, confusion[confusion["dataset"] == name]):
-            counts = rows.set_index(["truth", "predicted"])[["rows"]]
-            caption = f"Test rows by true and predicted class for {model}, over one seed's folds."
-            yield Figure(f"confusion_{name}", caption, _matrix(counts["rows"]))
-            errors = counts.query("truth != predicted and rows > 0").nlargest(MOST_ERRORS, "rows")
-            if len(errors):
-                yield plain_table(f"errors_{name}", "Its most frequent errors.", errors)
-
-
-def _best(table: pd.DataFrame, rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
-    """The name and rows of the highest-ranked model that has any, if there is one."""
-    models = dict(iter(rows.groupby(MODEL)))
-    return [(f"{key[1]} ({key[0]})", models[key]) for key in table.index if key in models][:1]
-
-
-def _matrix(counts: pd.Series) -> Any:
-    matrix = counts.unstack(fill_value=0)
-    labels = matrix.index.union(matrix.columns)
-    matrix = matrix.reindex(index=labels, columns=labels, fill_value=0)
-    drawing, (ax,) = plots.canvas(min(3.5 + 0.2 * len(labels), 6.5))
-    sns.heatmap(
-        matrix.div(matrix.sum(axis=1), axis=0).to_numpy(),
-        annot=matrix.to_numpy() if len(labels) <= MOST_COUNTS else False,
-        annot_kws={"size": 7},
-        fmt="d",
-        cmap="Blues",
-        vmin=0,
-        vmax=1,
-        square=True,
-        rasterized=True,
-        xticklabels=False,
-        yticklabels=False,
-        cbar_kws={"label": "Share of the true class", "shrink": 0.6},
-        ax=ax,
+    cells.loc[table[metric].isna(), ["95% interval", "told from the best"]] = number(float("nan"))
+    cells.loc[table.index[0], ["p", "told from the best"]] = ""
+    caption = (
+        f"Methods by {heading}: means over seeds and {folds} folds"
+        f"{', which keep each group whole' * grouped}. The intervals and the paired t-tests "
+        "against the best allow for the folds' overlapping training rows (Nadeau and Bengio). They "
+        "are rough, and not adjusted for the number of methods; the winner's score is slightly "
+        "optimistic, since it was picked for that score. “logistic-scaled” sees standardised "
+        "columns."
     )
-    shown = range(0, len(labels), -(-len(labels) // MOST_TICKS))
-    ticks = [i + 0.5 for i in shown], [plots.short(labels[i]) for i in shown]
-    size = 8 if len(shown) <= MOST_COUNTS else 5
-    ax.set_xticks(*ticks, size=size, rotation=90 if max(map(len, ticks[1])) > 2 else 0)
-    ax.set_yticks(*ticks, size=size, rotation=0)
-    ax.set(xlabel="Predicted class", ylabel="True class")
-    return drawing
+    first = ["place", *MODEL, "accuracy", "f1", "log_loss", "fit_seconds"]
+    numbers = table.reset_index().assign(datasets=1)
+    numbers = numbers[list(dict.fromkeys([*first, "datasets", *numbers]))]
+    panel = Panel.of(cells.set_index(["place", "method"]))
+    yield Table(f"ranking_{name}", caption, numbers, [panel], folded=False)
+    label = heading[0].upper() + heading[1:]
+    caption = f"{label} with its interval, and cost. Grey methods are measurably worse."
+    yield Figure(f"cost_{name}", caption, figures.ranking(table, metric, label), opening=True)
+
+
+def _errors(name: str, model: str, confusion: pd.DataFrame, shown: Mapping[str, str]) -> Blocks:
+    pairs = confusion.set_index(["truth", "predicted"])[["rows"]]
+    counts = pairs["rows"].unstack(fill_value=0).reindex(shown, columns=shown, fill_value=0)
+    hits = pd.Series(counts.to_numpy().diagonal(), counts.index)
+    classes = pd.DataFrame(
+        {
+            "rows": counts.sum(axis=1),
+            "precision": hits / counts.sum(axis=0),
+            "recall": hits / counts.sum(axis=1),
+        }
+    ).rename_axis("class")
+    if any(plots.short(label) != text for label, text in shown.items()):
+        classes["in figures"] = [text.split()[0] for text in shown.values()]
+    caption = (
+        f"How {model} fares on each class, over one seed's test folds. A class that is never "
+        "predicted has no precision."
+    )
+    yield plain_table(f"classes_{name}", caption, classes)
+    caption = f"Test rows by true and predicted class for {model}, over one seed's folds."
+    yield Figure(f"confusion_{name}", caption, figures.confusions(counts, shown))
+    errors = pairs.query("truth != predicted and rows > 0").nlargest(MOST_ERRORS, "rows")
+    if len(errors):
+        yield plain_table(f"errors_{name}", "Its most frequent errors.", errors)
+
+
+def _side(classes: frozenset[str]) -> str:
+    labels = sorted(classes, key=_natural)
+    rest = f" and {len(labels) - MOST_NAMED} more" if len(labels) > MOST_NAMED else ""
+    return ", ".join(labels[:MOST_NAMED]) + rest
+
+
+def _tree(
+    name: str, model: str, tree: Dichotomy, others: list[Dichotomy], shown: Mapping[str, str]
+) -> Blocks:
+    caption = f"The tree of {model}, fitted on all rows."
+    if not others:
+        if len(tree.classes) > 2:
+            yield Notice("Whether this tree of classes is stable was not measured.")
+        yield Figure(f"tree_{name}", caption, plots.tree(tree.relabel(shown)))
+    else:
+        shares = recurrence(tree, others)
+        stable = sum(share >= STABLE_SHARE for share in shares)
+        test = f"recur in at least {STABLE_SHARE:.0%} of {len(others)} resamples of the rows"
+        if stable == len(shares):
+            yield Paragraph(f"The tree of classes is stable: all its {stable} splits {test}.")
+        else:
+            yield Notice(
+                f"The tree of classes is not stable: {stable} of its {len(shares)} splits {test}. "
+                "Other rows or another seed give another tree, so do not read a dashed split as a "
+                "finding about the classes."
+            )
+        caption += (
+            " It is the best method that derives one tree from the data, where Best-of-K picks "
+            "among random ones. Each split shows how often it recurs with resampled rows and a "
+            "new seed."
+        )
+        yield Figure(f"tree_{name}", caption, figures.tree(tree, shares, shown))
+        sides = pd.MultiIndex.from_tuples(
+            [tuple(map(_side, split)) for split in tree.splits()], names=["one side", "the other"]
+        )
+        splits = pd.DataFrame({"recurs": shares}, sides)
+        yield plain_table(f"splits_{name}", "Its splits, the root first.", splits, ".0%")
+    yield Paragraph(f"As Newick: {tree.to_newick()}")
