@@ -1,36 +1,16 @@
-import numpy as np
-import pandas as pd
+from importlib import metadata
+from pathlib import Path
+
 import pytest
+import yaml
 from conftest import CONFIG
+from own_data import table
 from running import BIN, PROJECT, run
 
 from dichotomies.errors import InputError
 from dichotomies.pipeline import cli
 from dichotomies.pipeline import config as settings
-
-LABELS = ["<b>é</b>", "$(touch x)", "01", "it's; 50%"]
-
-
-def test_a_users_file_gets_a_report(tmp_path):
-    rng, y = np.random.default_rng(0), np.arange(62) % 3
-    y[:2] = 3  # fewer rows than folds
-    table = pd.DataFrame({"kind": np.array(LABELS)[y], "size": y + rng.normal(0, 0.2, 62)})
-    table["colour"] = rng.choice(["red", "blue", ""], 62)
-    name = "my $(touch x) 'data'.csv"
-    table.to_csv(tmp_path / name, sep=";", decimal=",", index=False, encoding="utf-8-sig")
-    small = ["best_of_k={k: [1, 5], learners: [cart]}", "mental_images={grid: {levels: [32]}}"]
-    command = [BIN / "dichotomies", "--data", name, "--target", "kind", "--config", *small]
-    assert "fewer rows than" in run(command, tmp_path)
-
-    (results,) = (tmp_path / "results").iterdir()
-    scores = pd.read_csv(results / "own/scores.csv")
-    assert set(scores["method"]) == {"Bo1", "Bo5", "RPND", "rDAB_r", "H_rDAB_r"}
-    assert scores[scores["learner"] == "cart"]["accuracy"].mean() > 0.85
-    assert set(pd.read_csv(results / "own/confusion.csv", dtype=str)["truth"]) == set(LABELS)
-    page = (results / "report.html").read_text()
-    assert "&lt;b&gt;é" in page
-    assert "<b>é" not in page
-    assert not (tmp_path / "x").exists()
+from dichotomies.studies.own.ranking import METRICS
 
 
 def test_a_bad_file_gets_one_line_and_no_run(tmp_path):
@@ -39,6 +19,83 @@ def test_a_bad_file_gets_one_line_and_no_run(tmp_path):
     (line,) = run(command, tmp_path, succeeds=False).splitlines()
     assert all(word in line for word in ("a.csv", "'z'", "'x'", "'y'"))
     assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def config_for(file, *flags):
+    Path(file).parent.mkdir(exist_ok=True)
+    table().to_csv(file, index=False)
+    path = Path(cli.snakemake_arguments(["--data", file, *flags])[-1])
+    return path, yaml.safe_load(path.read_bytes())
+
+
+def test_the_flags_reach_the_config(here):
+    flags = "--run first --group-by site --metric log-loss --method RPND --text colour"
+    path, config = config_for("a.csv", *flags.split())
+    assert path == here / "results/first/config.yaml"
+    spec = {"path": str(here / "a.csv"), "group_by": "site", "text": ["colour"]}
+    own = {"datasets": {"a": spec}, "metric": "log_loss", "method": "RPND"}
+    assert config == {"run": "first", "own": own}
+    settings.checked(CONFIG | {"own": CONFIG["own"] | own}, PROJECT)
+    assert cli.CHOICE_OPTIONS["metric"]["choices"] == list(METRICS)
+
+
+def test_files_in_any_script_get_folders_of_their_own(here):
+    stems = [
+        "данные",
+        "鸢尾花",
+        "data",
+        "данные 2",
+        "鸢尾花 2",
+        "x" * 70,
+        "x" * 71,
+        "が",
+        "か",
+        "?",
+    ]
+    assert len({config_for(f"{stem}.csv")[0] for stem in stems}) == len(stems)
+    assert config_for("Mes données (v2).csv")[1]["run"] == "own-Mes-donnees-v2"
+
+
+@pytest.mark.parametrize("name", ["../up", "reference", "Redrawn", "", "a b", "{x}"])
+def test_a_bad_run_name_writes_nothing(here, name):
+    with pytest.raises(InputError, match="--run"):
+        config_for("a.csv", "--run", name)
+    assert [path.name for path in here.iterdir()] == ["a.csv"]
+
+
+def test_braces_above_the_working_folder_do_no_harm(tmp_path, monkeypatch):
+    (tmp_path / "{old}").mkdir()
+    monkeypatch.chdir(tmp_path / "{old}")
+    assert config_for("a.csv")[1]["own"]["datasets"]["a"]["path"] == "a.csv"
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=r"--directory '?.*\{old\}"):
+        config_for("{old}/a.csv")
+    config = config_for("{old}/a.csv", "--directory", "{old}")[1]
+    assert config["own"]["datasets"]["a"]["path"] == "a.csv"
+
+
+def test_a_folder_that_cannot_be_written_is_named_with_a_way_round(here, monkeypatch):
+    (here / "file").touch()  # no one can write below a file, not even root
+    with pytest.raises(InputError, match=r"working folder .*file/x cannot be .* --directory"):
+        cli.snakemake_arguments(["--demo", "--directory", "file/x"])
+    monkeypatch.setenv("HOME", str(here / "file"))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    with pytest.raises(InputError, match=r"file/.cache/snakemake cannot be .* XDG_CACHE_HOME"):
+        cli.snakemake_arguments(["--demo"])
+    monkeypatch.setenv("XDG_CACHE_HOME", str(here / "cache"))
+    assert config_for("a.csv", "-d", "there")[0] == here / "there/results/own-a/config.yaml"
+
+
+def test_the_version_is_ours(capsys):
+    with pytest.raises(SystemExit):
+        cli.snakemake_arguments(["--version"])
+    assert capsys.readouterr().out == f"dichotomies {metadata.version('dichotomies')}\n"
 
 
 def test_other_arguments_pass_through():

@@ -1,89 +1,170 @@
 """The `dichotomies` command: Snakemake on the workflow that comes with the package."""
 
 import argparse
+import logging
 import os
 import re
+import shlex
 import sys
+import tempfile
 import unicodedata
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import yaml
+from platformdirs import user_cache_path
 
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
+from dichotomies.seeds import seed_for
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
+_COLUMNS = {"action": "append", "metavar": "COLUMN"}
 READER_OPTIONS: dict[str, dict[str, Any]] = {
     "target": {"metavar": "COLUMN", "help": "the column to predict (default: the last)"},
+    "group_by": {"metavar": "COLUMN", "help": "rows that share its value stay in one fold"},
     "separator": {"help": r"the character between columns, or \t"},
     "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "a point or a comma"},
     "encoding": {"help": "such as cp1252 or utf-16 (default: UTF-8)"},
     "sheet": {"help": "the sheet of an Excel file"},
     "header_row": {"type": int, "metavar": "N", "help": "the row with the names; 0 for none"},
     "missing": {"action": "append", "metavar": "TEXT", "help": "marks a missing value; repeatable"},
-    "categorical": {
-        "action": "append",
-        "metavar": "COLUMN",
-        "help": "holds categories; repeatable",
+    "categorical": _COLUMNS | {"help": "holds categories; repeatable"},
+    "text": _COLUMNS | {"help": "holds free text; repeatable"},
+    "ignore": _COLUMNS | {"help": "is no feature; repeatable"},
+}
+CHOICE_OPTIONS: dict[str, dict[str, Any]] = {
+    "metric": {
+        "type": lambda name: name.replace("-", "_"),
+        "choices": ["accuracy", "balanced_accuracy", "f1", "log_loss"],
+        "help": "what the methods are ranked by (default: accuracy)",
     },
-    "ignore": {"action": "append", "metavar": "COLUMN", "help": "is no feature; repeatable"},
+    "method": {"metavar": "NAME", "help": "save this method of the ranking, not the winner"},
 }
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dichotomies",
-        description="Run both papers in full, or their methods on other data, into ./results.",
-        epilog="Other arguments, such as --cores 4, --dry-run or a target, go to Snakemake.",
+        description="Run both papers in full, or choose a model for your data, into ./results.",
+        epilog="To use a saved model: dichotomies --predict FILE --model MODEL --output OUT.csv; "
+        "see dichotomies --predict --help. Other arguments, such as --cores 4, --dry-run or a "
+        "target like redraw or verify, go to Snakemake.",
         allow_abbrev=False,
     )
+    version = f"dichotomies {metadata.version('dichotomies')}"
+    parser.add_argument("--version", "-v", action="version", version=version)
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--demo", action="store_true", help="a short run that needs no network")
     what.add_argument("--quick", action="store_true", help="the papers' data with few repeats")
     what.add_argument("--data", metavar="FILE", help="your own file, or an OpenML id")
     parser.add_argument("--configfile", "--configfiles", nargs="+", default=[], metavar="FILE")
     parser.add_argument("--profile", help="slurm, generic, or a Snakemake profile of your own")
+    parser.add_argument("--directory", "-d", metavar="FOLDER", help="work there, and not here")
     reader = parser.add_argument_group("reading --data")
-    for name, settings in READER_OPTIONS.items():
-        reader.add_argument("--" + name.replace("_", "-"), **settings)
+    choice = parser.add_argument_group("choosing a model for --data")
+    choice.add_argument("--run", metavar="NAME", help="write results/NAME (default: own-<file>)")
+    for group, options in ((reader, READER_OPTIONS), (choice, CHOICE_OPTIONS)):
+        for name, settings in options.items():
+            group.add_argument("--" + name.replace("_", "-"), **settings)
     return parser
 
 
-def _own_config(data: str, options: dict[str, Any]) -> Path:
-    """Check the user's file, and write the config that runs it."""
-    if data.isdecimal() and not Path(data).exists():
-        name, spec = f"openml-{data}", options | {"openml_id": int(data)}
-    else:
-        from dichotomies.datasets.prepare import prepare_own  # pandas is slow to import
+def dataset_name(path: Path) -> str:
+    """The file's name in ASCII. A number stands for what is lost, so that names stay apart."""
+    plain = unicodedata.normalize("NFKD", path.stem)
+    name = re.sub(r"\W+", "-", plain.encode("ascii", "ignore").decode()).strip("-")
+    if name and len(name) <= 60 and all(c.isascii() or not c.isalnum() for c in plain):
+        return name
+    return f"{name[:60] or 'data'}-{seed_for(ascii(plain)) % 16**6:06x}"
 
-        path = Path(data).expanduser().absolute()
-        letters = unicodedata.normalize("NFKD", path.stem).encode("ascii", "ignore").decode()
-        name, spec = (
-            re.sub(r"\W+", "-", letters).strip("-")[:60] or "data",
-            options | {"path": str(path)},
+
+def _checked_file(data: str, options: dict[str, Any], folder: Path) -> tuple[str, dict[str, Any]]:
+    """The name and settings of a user's file, if it can be read with these options."""
+    from dichotomies.datasets.prepare import prepare_own  # pandas is slow to import
+
+    path = Path(data).expanduser().absolute()
+    # Snakemake would take braces in the name of a folder above for a wildcard.
+    given = str(path)
+    if "{" in str(path.parent):
+        given = os.path.relpath(path.parent.resolve() / path.name, folder.resolve())
+    if re.search(r"\{.*\}", str(Path(given).parent)):
+        raise InputError(
+            f"{path}: Snakemake takes the braces in its folder's name for a wildcard. Move the "
+            f"file, or work in that folder with --directory {shlex.quote(str(path.parent))}."
         )
-        Catalogue(PROJECT / "config/datasets.yaml").files(f"own/{name}", {name: spec})
-        prepare_own(name, spec, path)
-    config = Path(f"results/own-{name}/config.yaml").absolute()
+    name, spec = dataset_name(path), options | {"path": given}
+    Catalogue(PROJECT / "config/datasets.yaml").files(f"own/{name}", {name: spec})
+    # The run's first job gives the warnings, and judges the size by the configured folds.
+    logging.disable(logging.WARNING)
+    try:
+        prepare_own(name, spec, path, folds=2)
+    finally:
+        logging.disable(logging.NOTSET)
+    return name, spec
+
+
+def _own_config(ours: argparse.Namespace) -> Path:
+    """Check the user's file, and write the config that runs it."""
+    options, choice = (_given(ours, names) for names in (READER_OPTIONS, CHOICE_OPTIONS))
+    folder = Path(ours.directory or "")
+    if ours.run is not None:
+        _check_run(ours.run)
+    if ours.data.isdecimal() and not Path(ours.data).exists():
+        name, spec = f"openml-{ours.data}", options | {"openml_id": int(ours.data)}
+    else:
+        name, spec = _checked_file(ours.data, options, folder)
+    run = ours.run or f"own-{name}"
+    config = (folder / f"results/{run}/config.yaml").absolute()
     with atomic(config) as scratch:
-        settings = {"run": f"own-{name}", "own": {"datasets": {name: spec}}}
+        settings = {"run": run, "own": {"datasets": {name: spec}, **choice}}
         scratch.write_text(yaml.safe_dump(settings), encoding="utf-8")
     return config
+
+
+def _check_run(run: str) -> None:
+    from dichotomies.pipeline.config import KEPT_FOLDERS
+
+    if not re.fullmatch(r"\w[\w.-]{0,99}", run, re.ASCII):
+        raise InputError(f"--run {run!r}: use up to 100 of A-Z, a-z, 0-9, '_', '.' and '-'.")
+    if run.lower() in KEPT_FOLDERS:
+        raise InputError(f"--run {run}: results/{run} is taken. Choose another name.")
+
+
+def _given(ours: argparse.Namespace, names: Any) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(ours, name)) is not None}
+
+
+def _check_writable(folder: Path, what: str, way_round: str) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        cause = f"{what} {folder.absolute()} cannot be written ({error.strerror})"
+        raise InputError(f"{cause}. {way_round}.") from None
 
 
 def snakemake_arguments(argv: list[str]) -> list[str]:
     parser = _parser()
     ours, others = parser.parse_known_args(argv)
-    options = {name: value for name in READER_OPTIONS if (value := getattr(ours, name)) is not None}
-    if options and ours.data is None:
-        parser.error(f"--{next(iter(options)).replace('_', '-')} goes with --data")
+    if ours.data is None:
+        for name in _given(ours, [*READER_OPTIONS, *CHOICE_OPTIONS, "run"]):
+            parser.error(f"--{name.replace('_', '-')} goes with --data")
+    _check_writable(
+        Path(ours.directory or ""), "The working folder", "Name another with --directory FOLDER"
+    )
+    _check_writable(
+        user_cache_path("snakemake", "snakemake"),
+        "Snakemake's cache",
+        "Set XDG_CACHE_HOME to a folder that can",
+    )
     configs = [PROJECT / f"config/{name}.yaml" for name in ("demo", "quick") if getattr(ours, name)]
     if ours.data is not None:
-        configs += [PROJECT / "config/own.yaml", _own_config(ours.data, options)]
+        configs += [PROJECT / "config/own.yaml", _own_config(ours)]
     configs += ours.configfile
 
     where = ["--cores", "all"]
@@ -91,14 +172,23 @@ def snakemake_arguments(argv: list[str]) -> list[str]:
         bundled = PROJECT / "workflow/profiles" / ours.profile
         is_bundled = bundled.is_dir() and not Path(ours.profile).exists()
         where = ["--profile", str(bundled) if is_bundled else ours.profile]
+    if ours.directory:
+        where += ["--directory", ours.directory]
     # Later arguments win, and --configfile comes last because it would swallow a target.
     arguments = [*where, "--snakefile", str(PROJECT / "Snakefile"), *others]
     return [*arguments, "--configfile", *map(str, configs)] if configs else arguments
 
 
 def main() -> None:
+    argv = sys.argv[1:]
+    if any(argument.partition("=")[0] == "--predict" for argument in argv):
+        from dichotomies.pipeline import predict_command
+
+        return predict_command.main(argv)
     try:
-        arguments = snakemake_arguments(sys.argv[1:])
+        arguments = snakemake_arguments(argv)
     except InputError as error:
         sys.exit(f"dichotomies: {error}")
+    except OSError as error:
+        sys.exit(f"dichotomies: {error}. Name another working folder with --directory FOLDER.")
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *arguments])
