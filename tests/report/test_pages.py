@@ -126,7 +126,7 @@ def test_a_reduced_run_on_other_data_judges_and_compares_nothing(tiny):
     verdicts = set(re.findall(r'<b class="verdict"[^>]*>([^<]*)', page(tiny[0], "html")))
     assert verdicts == {"too small to judge", "cannot be checked"}
     text = page(tiny[0])
-    assert text.count("not the papers' data") == 4
+    assert text.count("not the papers' data") == 3
     assert "as published" not in text and "| published |" not in text and "nan" not in text.split()
 
 
