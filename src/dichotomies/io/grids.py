@@ -30,7 +30,7 @@ def read_grid(
         return
     if layout.header_row == 0:
         start, header = sample[0][0] - 1, [""] * len(sample[0][1])
-        width = len(_trimmed(sample[0][1]))
+        width = len(header)
     else:
         at = 0 if layout.header_row else _find_header(sample, layout.wanted, unit)
         start, header = sample[at]

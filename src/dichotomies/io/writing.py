@@ -1,0 +1,82 @@
+"""Writing a table chunk by chunk, in the format that the file's name asks for."""
+
+import gzip
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from dichotomies.errors import InputError
+from dichotomies.files import atomic
+
+SUFFIXES = (".csv", ".tsv", ".csv.gz", ".xlsx", ".parquet")
+_SHEET_ROWS, _CELL_LENGTH = 1_048_576, 32_767  # Excel's limits
+
+
+def check_suffix(path: Path) -> None:
+    if not path.name.lower().endswith(SUFFIXES):
+        raise InputError(f"{path}: the output's name must end in one of {', '.join(SUFFIXES)}.")
+
+
+def write_table(path: Path, chunks: Iterable[pd.DataFrame]) -> None:
+    """Write all of the chunks or, if that fails, leave `path` as it was."""
+    check_suffix(path)
+    write = {".xlsx": _write_workbook, ".parquet": _write_parquet}.get(path.suffix.lower())
+    try:
+        with atomic(path) as scratch:
+            (write or _write_text)(scratch, chunks)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror or error}).") from None
+
+
+def _write_text(path: Path, chunks: Iterable[pd.DataFrame]) -> None:
+    suffix = path.suffix.lower()
+    opened: Any = gzip.open if suffix == ".gz" else open
+    separator = "\t" if suffix == ".tsv" else ","
+    with opened(path, "wt", encoding="utf-8", newline="") as file:
+        for at, chunk in enumerate(chunks):
+            chunk.to_csv(file, sep=separator, header=not at, index=False, lineterminator="\n")
+
+
+def _write_parquet(path: Path, chunks: Iterable[pd.DataFrame]) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    tables = (pa.Table.from_pandas(chunk, preserve_index=False) for chunk in chunks)
+    first = next(tables)
+    with path.open("wb") as file, pq.ParquetWriter(file, first.schema) as writer:
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table)
+
+
+def _write_workbook(path: Path, chunks: Iterable[pd.DataFrame]) -> None:
+    import openpyxl
+
+    book = openpyxl.Workbook(write_only=True)
+    page, rows = book.create_sheet("predictions"), 1
+    with path.open("wb") as file:
+        try:
+            for at, chunk in enumerate(chunks):
+                if (rows := rows + len(chunk)) > _SHEET_ROWS:
+                    raise InputError(f"A sheet ends at row {_SHEET_ROWS:,}. Write a .csv file.")
+                if not at:
+                    page.append([_cell(page, name) for name in chunk.columns])
+                for row in chunk.itertuples(index=False):
+                    page.append([_cell(page, value) for value in row])
+        finally:
+            book.save(file)  # which also removes openpyxl's own scratch file
+
+
+def _cell(page: Any, value: Any) -> Any:
+    """Text stays text, even if it looks like a formula, a number or one of Excel's errors."""
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    if not isinstance(value, str):
+        return None if pd.isna(value) else value
+    if len(value) > _CELL_LENGTH or ILLEGAL_CHARACTERS_RE.search(value):
+        raise InputError(f"A sheet's cell cannot hold {value[:60]!r}. Write a .csv file.")
+    cell = WriteOnlyCell(page, value)
+    cell.data_type, cell.number_format = "s", "@"
+    return cell
