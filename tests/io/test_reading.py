@@ -1,103 +1,41 @@
 import csv
+import gzip
 import io
-import zipfile
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
+from users_files import (
+    ARFF,
+    CASES,
+    CLEAN,
+    FEATURES,
+    GERMAN,
+    LABELS,
+    NEEDING_AN_OPTION,
+    ROWS,
+    SPELLINGS,
+    saved,
+    workbook,
+    zipped,
+)
 
 from dichotomies import read_dataset
 from dichotomies.errors import InputError
+from dichotomies.io import arff, grids, libsvm, parquet
 from dichotomies.io.limits import LIMITS
 from dichotomies.io.table import read_table
 
-CLEAN = "size,colour,kind\n1.5,red,01\n-2,dark blue,NA\n,red,1.0\n1234.25,,None\n3,red,é ü\n"
-LABELS = ["01", "NA", "1.0", "None", "é ü"]
-FEATURES = pd.DataFrame(
-    {
-        "size": [1.5, -2, np.nan, 1234.25, 3],
-        "colour": pd.Categorical(["red", "dark blue", "red", None, "red"]),
-    }
-)
-GERMAN = CLEAN.replace(",", ";").replace("1.5", "1,5").replace("1234.25", "1234,25")
-ARFF_HEADER = (
-    "@relation r\n@attribute size real\n@attribute colour {red,'dark blue'}\n"
-    "@attribute kind {01,NA,1.0,None,'é ü'}\n@data\n"
-)
-ARFF = ARFF_HEADER + "1.5,red,01\n-2,'dark blue',NA\n?,red,1.0\n1234.25,?,None\n3,red,'é ü'\n"
-KEEL = (
-    "@Relation r\r\n@Attribute kind{01, NA, 1.0, None, é ü}\r\n@attribute size real[-2,1234.25]\r\n"
-    "@attribute unused integer [0, 1]\r\n@attribute colour {red, dark blue}\r\n"
-    "@inputs size, Colour\r\n@output kind\r\n\r\n@data\r\n01, 1.5, 0, red\r\n"
-    "NA, -2.0, 1.0, dark blue\r\n\r\n1.0, <null>, 0, red\r\nNone, 1234.25, 0, ?\r\né ü, 3, 0, red"
-)
-
-
-def saved(folder, content, name="data.csv"):
-    path = folder / name
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return path
-
-
-def zipped(members):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in members.items():
-            archive.writestr(name, text)
-    return content.getvalue()
-
-
-def workbook(folder, **sheets):
-    book = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        page = book.create_sheet(name)
-        for row in rows:
-            page.append(row)
-    book.save(folder / "data.xlsx")
-    return folder / "data.xlsx"
+pytestmark = pytest.mark.filterwarnings("ignore::dichotomies.errors.DataWarning")
 
 
 def assert_clean(path, **options):
     X, y = read_dataset(path, **options)
     assert_frame_equal(X, FEATURES)
     assert (y.name, y.tolist()) == ("kind", LABELS)
-
-
-SPELLINGS = {
-    "clean.csv": CLEAN,
-    "tabs.tsv": CLEAN.replace(",", "\t"),
-    "decimal commas.csv": GERMAN,
-    "quoted decimal commas.csv": CLEAN.replace("1.5", '"1,5"').replace("1234.25", '"1234,25"'),
-    "thousands.csv": CLEAN.replace("1234.25", '"1,234.25"'),
-    "thousands points.csv": GERMAN.replace("1234", "1.234"),
-    "thousands spaces.csv": GERMAN.replace("1234", "1\u00a0234"),
-    "windows.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
-    "unicode text.txt": CLEAN.replace(",", "\t").encode("utf-16"),
-    "old mac.csv": CLEAN.replace("\n", "\r"),
-    "blank rows.csv": "\n" + CLEAN.replace("\n", "\n,,\n \n"),
-    "title.csv": "Trees; a survey\nSaved by,Ann\n\n" + CLEAN,
-    "padded title.csv": "Trees, a survey;;\n" + GERMAN,
-    "spaces.csv": CLEAN.replace(",", " , ").replace("\n", " \n"),
-    "quotes.csv": "".join('"' + '", "'.join(r.split(",")) + '"\n' for r in CLEAN.splitlines()),
-    "separator line.csv": "sep=;\n" + GERMAN,
-    "final separator.csv": CLEAN.replace("\n", ",\n"),
-    "row names.csv": "".join(f"{n or ''},{r}\n" for n, r in enumerate(CLEAN.splitlines())),
-    "marks.csv": CLEAN.replace("\n,red", "\nn/a,red").replace(",,", ",?,").replace("-2", "−2"),
-    "total.csv": CLEAN + "Total,,\n",
-    "clean.arff": ARFF,
-    "comments.arff": "% it's a test\n" + ARFF.replace("\n", " % note\n").replace("'", '"'),
-    "tabs.arff": ARFF.replace(",", "\t").replace("@attribute ", "@ATTRIBUTE\t"),
-    "wrapped.arff": ARFF.replace("{01,NA,", "{01,\n  NA,\n"),
-    "string.arff": ARFF.replace("{red,'dark blue'}", "string"),
-    "sparse with weights.arff": ARFF_HEADER + "{0 1.5}\n{0 -2, 1 'dark blue', 2 NA}, {2}\n"
-    "{0 ?,2 1.0}\n1234.25,?,None,{0.5}\n{0 3, 2 'é ü'}\n",
-    "keel.dat": KEEL,
-    "keel.zip": zipped({"a/keel.dat": KEEL, "__MACOSX/a/._keel.dat": "", "a/names.txt": "notes"}),
-}
 
 
 @pytest.mark.parametrize("name", SPELLINGS)
@@ -107,13 +45,7 @@ def test_every_spelling_gives_the_clean_result(tmp_path, name):
 
 @pytest.mark.parametrize(
     ("content", "setting", "value"),
-    [
-        (CLEAN.encode("cp1252"), "encoding", "cp1252"),
-        (CLEAN.encode("utf-16-le"), "encoding", "utf-16-le"),
-        (CLEAN.replace(",", ":"), "separator", ":"),
-        (CLEAN.replace("\n,red", "\nlost,red"), "missing", ["lost"]),
-        ("one,full,line,of,notes\n" + CLEAN, "header_row", 2),
-    ],
+    [*NEEDING_AN_OPTION, ("one,full,line,of,notes\n" + CLEAN, "header_row", 2)],
 )
 def test_the_message_names_the_setting_that_helps(tmp_path, content, setting, value):
     path = saved(tmp_path, content)
@@ -133,14 +65,25 @@ def test_a_mark_that_may_be_for_thousands_is_not_guessed(tmp_path, number, point
     assert read_dataset(path, decimal=",")[0].x[0] == comma
 
 
-def test_a_file_without_a_header_loses_no_row(tmp_path):
-    path = saved(tmp_path, "1,2,a\n3,4,b\n5,6,a\n")
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1,2,a\n3,4,b\n5,6,a\n",
+        "Ann,0.41,7.2,1\nBo,0.52,6.1,2\nCy,0.3,7.7,1\n",
+        "1.5,2.5,oak\n1.1,2.9,elm\n1.9,2.2,ash\n",
+        "2031-01-02,red,5\n2031-01-03,blue,6\n2031-01-04,grey,5\n",
+        (CASES / "id_first_no_header.csv").read_text(),
+        (CASES / "doubled_tabs.txt").read_text(),
+    ],
+)
+def test_a_file_without_a_header_loses_no_row(tmp_path, content):
+    path = saved(tmp_path, content)
     with pytest.raises(InputError, match=r"line 1 looks like data.*`header_row`"):
         read_dataset(path)
-    assert read_dataset(path, header_row=0)[0]["column 1"].tolist() == [1, 3, 5]
+    assert read_dataset(path, header_row=0)[1].size == len(content.splitlines())
 
 
-@pytest.mark.parametrize("header", ["400,410,kind", "0,1,2"])
+@pytest.mark.parametrize("header", ["400,410,kind", "0,1,2", "kind,1,2", "kind,400.5,401"])
 def test_names_may_be_numbers(tmp_path, header):
     X, y = read_dataset(saved(tmp_path, f"{header}\n1,2,0\n3,4,1\n"))
     assert [*X, y.name] == header.split(",")
@@ -173,11 +116,8 @@ def test_relational_attributes_can_be_left_out(tmp_path):
     assert read_dataset(path, ignore=["bag"])[0].to_dict("list") == {"x": [3, 4]}
 
 
-def test_excel(tmp_path):
-    rows = [[None, *row.split(",")] for row in CLEAN.splitlines()]
-    rows[1][1], rows[2][1] = 1.5, -2
-    assert_clean(workbook(tmp_path, notes=[["About"], ["this"]], data=[["Trees"], [], *rows]))
-    path = workbook(tmp_path, old=rows[:3], new=rows)
+def test_one_of_several_sheets_must_be_named(tmp_path):
+    path = saved(tmp_path, workbook(old=ROWS[:3], new=ROWS), "data.xlsx")
     with pytest.raises(InputError, match=r"'old', 'new'\. Set `sheet`"):
         read_dataset(path)
     with pytest.raises(InputError, match="the sheets are"):
@@ -185,9 +125,109 @@ def test_excel(tmp_path):
     assert_clean(path, sheet="new")
 
 
-def test_parquet(tmp_path):
-    FEATURES.assign(kind=LABELS).set_axis([9, 3, 4, 1, 0]).to_parquet(tmp_path / "data.parquet")
-    assert_clean(tmp_path / "data.parquet")
+def test_an_old_workbook_gives_dates_whole_labels_and_gaps_for_errors():
+    X, y = read_dataset(CASES / "clean.xls", sheet="hidden")
+    assert_frame_equal(X, pd.DataFrame({"day": [2.0, 4], "n": [7, np.nan]}))
+    assert y.tolist() == ["1", "2"]
+
+
+@pytest.mark.parametrize("name", ["blank rows.csv", "row names.csv", "keel.dat", "clean.parquet"])
+def test_chunks_make_no_difference(tmp_path, monkeypatch, name):
+    for module in (arff, grids, parquet):
+        monkeypatch.setattr(module, "CHUNK_CELLS", 4)
+    monkeypatch.setattr(grids, "SAMPLE_ROWS", 3)
+    assert_clean(saved(tmp_path, SPELLINGS[name], name))
+
+
+TREES = {"girth": [4.1, 5.2, 6.3, 4.4], "height": [7.2, 6.1, 5.4, 7.5]}
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "features", "labels"),
+    [
+        ("header_one_short.csv", {}, TREES, "ash elm oak ash"),
+        ("spaces.data", {}, {name: values[:3] for name, values in TREES.items()}, "ash elm oak"),
+        (
+            "doubled_tabs.txt",
+            {"header_row": 0},
+            {"column 1": TREES["girth"], "column 2": TREES["height"]},
+            "1 2 3 1",
+        ),
+        (
+            "text_row_names.csv",
+            {},
+            {"rain": [*TREES["girth"], 5.5, 6.6], "sun": [*TREES["height"], 6.6, 5.7]},
+            "north south west north south west",
+        ),
+        (
+            "libsvm.txt",
+            {},
+            {
+                "1": [0.5, 0.2, 0.8, 0.6, 0.1],
+                "2": [0.1, 0.9, 0.4, 0.2, 0.8],
+                "3": [0.7, 0.3, 0.6, 0.5, 0.2],
+            },
+            "1 2 3 1 2",
+        ),
+    ],
+)
+def test_files_of_other_programs(name, options, features, labels):
+    X, y = read_dataset(CASES / name, **options)
+    assert (X.to_dict("list"), y.tolist()) == (features, labels.split())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x y\n4,5 a\n6,25 b\n",
+        "x,y\nr1,4.5,a\nr2,6.25,b\n",
+        "x\ty\n17\t4.5\ta\n3\t6.25\tb\n",
+        "x  y\n4.5\ta\n6.25 b\n",
+    ],
+)
+def test_two_columns_are_enough_to_find_the_layout(tmp_path, content):
+    X, y = read_dataset(saved(tmp_path, content))
+    assert (X.to_dict("list"), y.tolist()) == ({"x": [4.5, 6.25]}, ["a", "b"])
+
+
+def test_tabs_round_empty_cells_are_not_merged(tmp_path):
+    X, _ = read_dataset(saved(tmp_path, "1\t\ta\n\t2\tb\n"), header_row=0)
+    assert X.fillna(0).to_numpy().tolist() == [[1, 0], [0, 2]]
+
+
+@pytest.mark.parametrize("chunk", [1, 1000])
+def test_libsvm_keeps_its_labels_and_its_zeros(tmp_path, monkeypatch, chunk):
+    monkeypatch.setattr(libsvm, "CHUNK_CELLS", chunk)
+    X, y = read_dataset(saved(tmp_path, "# note\n+1 qid:3 0:5 # a\n-1\n\n+1 2:1e-9\n"))
+    assert X.to_dict("list") == {"0": [5, 0, 0], "1": [0, 0, 0], "2": [0, 0, 1e-9]}
+    assert y.tolist() == ["+1", "-1", "+1"]
+
+
+def test_a_wide_libsvm_file_stays_sparse(tmp_path, monkeypatch):
+    path = saved(tmp_path, "a 2:3\nb 1001:4\n")
+    monkeypatch.setitem(LIMITS, "cells", 10)
+    X, _ = read_dataset(path)
+    assert (X.shape, X.sparse.to_coo().nnz) == ((2, 1001), 2)
+    assert (X["2"].tolist(), X["1001"].tolist()) == ([3, 0], [0, 4])
+    monkeypatch.setitem(LIMITS, "sparse columns", 1000)
+    with pytest.raises(InputError, match="1,001 sparse columns exceed"):
+        read_dataset(path)
+
+
+def test_times_of_day_are_not_libsvm(tmp_path):
+    X, _ = read_dataset(saved(tmp_path, "kind at\na 10:30\nb 11:45\n"), "kind")
+    assert X["at"].tolist() == ["10:30", "11:45"]
+
+
+def test_accents_are_one_letter_however_they_are_stored(tmp_path):
+    X, y = read_dataset(saved(tmp_path, "e\u0301,y\né,e\u0301\ne\u0301,é\nb,b\n"))
+    assert (X["é"].tolist(), y.tolist()) == (["é", "é", "b"], ["e\u0301", "e\u0301", "b"])
+
+
+def test_a_compressed_file_is_measured_unpacked(tmp_path, monkeypatch):
+    monkeypatch.setitem(LIMITS, "bytes in a file", 1000)
+    with pytest.raises(InputError, match="bytes in a file exceed"):
+        read_dataset(saved(tmp_path, gzip.compress(CLEAN.encode() * 100), "a.csv.gz"))
 
 
 def test_keel_folds_come_from_the_test_parts(tmp_path):
@@ -228,6 +268,16 @@ CONTINUOUS = "x,y\n" + "".join(f"{n},{n / 7}\n" for n in range(30))
         ("a.xlsx", zipped({"a.csv": CLEAN}), "not a readable"),
         ("a.parquet", CLEAN, "not a readable"),
         ("a.xls", CLEAN, "rename it to .csv"),
+        ("a.xls", SPELLINGS["clean.xls"][:900], "not a readable workbook"),
+        ("a.ods", CLEAN, "save it as .csv"),
+        ("a.csv.gz", SPELLINGS["clean.csv.gz"][:-12], "not a readable"),
+        ("a.csv.gz", CLEAN, "Not a gzipped file"),
+        ("a.csv", "x,y\n4,1,a\n5,2,b\n", "2 columns, but line 2 has 3"),
+        ("a.csv", "x,w\n4.1,1,a\n5.2,2,b\n", "2 columns, but line 2 has 3"),
+        ("a.csv", CLEAN.replace("red", "r\0", 1), "line 2 has a NUL"),
+        ("a.txt", "1 1:2\n2 1:3\n1 2:1 1:4\n", "line 3 is not in LIBSVM's format"),
+        ("a.txt", "1 1:2\n2 1:inf\n", "line 2 .*infinite"),
+        ("a.txt", "1 1:2\n2,3 1:1\n", "line 2 has several labels"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
@@ -267,9 +317,9 @@ def test_values_and_labels_survive_csv_and_arff(tmp_path_factory, rows):
     delimited = io.StringIO()
     csv.writer(delimited).writerows([("x", "kind"), *rows])
     quoted = ["'" + repr(text + '"')[1:-2] + "'" for _, text in rows]
-    arff = f"@attribute x real\n@attribute kind {{{','.join(quoted)}}}\n@data\n"
-    arff += "".join(f"{x},{label}\n" for (x, _), label in zip(rows, quoted, strict=True))
-    for content in (delimited.getvalue(), arff):
+    weka = f"@attribute x real\n@attribute kind {{{','.join(quoted)}}}\n@data\n"
+    weka += "".join(f"{x},{label}\n" for (x, _), label in zip(rows, quoted, strict=True))
+    for content in (delimited.getvalue(), weka):
         X, y = read_dataset(saved(folder, content), decimal=".")
         assert list(zip(X.x, y, strict=True)) == rows
 

@@ -27,17 +27,22 @@ def data_warnings(table: Table, folds: int) -> list[str]:
     """All that is doubtful, from reading the file to its use in `folds` folds."""
     X, y, groups = table.X, table.y, table.groups
     doubts = [*table.warnings, *_about_labels(y, folds)]
-    ids = []
+    ids, may_group = [], []
     for about in table.schema["columns"]:
         if about["kind"] in ("sparse", "text"):
             continue
         name, present = about["name"], X[about["name"]].dropna()
-        ids += [name] if _looks_like_row_id(present, about["kind"]) else []
-        if doubt := _about_column(present, name in ids, name in table.nominal):
+        texts = pd.Series(present.unique() if "categories" in about else [], dtype="str")
+        is_declared, is_id = name in table.nominal, _looks_like_row_id(present, about["kind"])
+        measured = None if is_declared else _about_measurements(texts)
+        if doubt := measured or _about_column(present, texts, is_id, is_declared):
             doubts.append(f"column {name!r} {doubt}")
+        if is_id:
+            ids.append(name)
+        elif about["kind"] != "date" and (not measured or leakage.GROUP_NAME.search(name)):
+            may_group.append(name)
     if groups is None:
-        measured = [c["name"] for c in table.schema["columns"] if c["kind"] in ("date", "text")]
-        doubts += leakage.possible_groups(X.drop(columns=measured).join(table.ignored), y)
+        doubts += leakage.possible_groups(X[may_group].join(table.ignored), y)
     else:
         doubts += leakage.classes_of_one_group(y, groups)
         if twins := _lookalikes(groups.unique()):
@@ -61,16 +66,14 @@ def _about_labels(y: pd.Series, folds: int) -> Iterator[str]:
         )
 
 
-def _about_column(present: pd.Series, is_row_id: bool, is_declared: bool) -> str | None:
+def _about_column(
+    present: pd.Series, texts: pd.Series, is_id: bool, is_declared: bool
+) -> str | None:
     if present.empty:
         return "has no values."
-    is_category = isinstance(present.dtype, pd.CategoricalDtype)
-    texts = pd.Series(present.unique() if is_category else [], dtype="str")
-    if not is_declared and (doubt := _about_measurements(texts)):
-        return doubt
     if len(texts) > max(10, len(present) / 2) and texts.str.count(" ").median() >= 3:
         return "looks like free text. List it under `text` to use its words, or under `ignore`."
-    if is_row_id:
+    if is_id:
         return "looks like a row id. If it is one, list it under `ignore`."
     if marks := [text for text in texts if text.lower() in _ODD_MARKS and not is_declared]:
         return (
@@ -84,6 +87,8 @@ def _about_column(present: pd.Series, is_row_id: bool, is_declared: bool) -> str
 
 def _about_measurements(categories: pd.Series) -> str | None:
     """A warning if most of the categories seem to be dates or amounts."""
+    if len(categories) < 2:
+        return None
     texts = categories[~categories.str.lower().isin(NO_NUMBER)]
     taken = f"is taken as {len(categories):,} categories"
     for what, pattern in (("dates", ISO_DATE), ("numbers", NUMBER)):
@@ -100,8 +105,9 @@ def _about_measurements(categories: pd.Series) -> str | None:
     ):
         fits = texts.str.fullmatch(pattern)
         if fits.sum() >= fewest and fits.mean() > 0.5:
+            example = min(texts[fits], key=lambda text: bool(re.fullmatch(NUMBER, text)))
             return (
-                f"{taken}, such as {texts[fits].iloc[0][:60]!r}. If these are {advice}. "
+                f"{taken}, such as {example[:60]!r}. If these are {advice}. "
                 "Otherwise list the column under `categorical` or `ignore`."
             )
     return None

@@ -96,17 +96,18 @@ def _find_separator(sample: list[str], layout: Layout) -> str:
 
 
 def _is_aligned_by_spaces(lines: list[str], rival: str) -> bool:
-    """Whether blanks split the rows evenly, while the `rival` separator misses the first line."""
+    """Whether blanks split the rows evenly, and explain the `rival` separator away."""
     counts = [len(line.split()) for line in lines]
     usual, even = Counter(counts).most_common(1)[0]
-    if usual < 2 or rival in lines[0].strip():
-        return False
     if not any(rival in line for line in lines):
-        return even >= len(lines) / 2
-    # The rival may be a decimal comma, or a tab that stands for spaces now and then.
-    is_inner = rival == "\t" or not any(re.search(rf"\D[{rival}]|[{rival}]\D", n) for n in lines)
-    has_spaces = all(" " in line.strip() for line in lines[:2])
-    return is_inner and has_spaces and {*counts[1:]} == {usual} and usual - counts[0] in (0, 1)
+        return usual > 1 and even >= len(lines) / 2
+    if len({*counts[1:]}) != 1 or counts[-1] - counts[0] not in (0, 1) or counts[0] < 2:
+        return False
+    if rival == "\t":  # tabs may stand for spaces here and there
+        padded = sum(bool(re.search(r"\S {2,}[-\d]", line)) for line in lines)
+        return "\t" not in lines[0].strip() or padded > len(lines) / 2
+    is_decimal = not any(re.search(r"\D,|,\D", line) for line in lines)
+    return rival == "," and is_decimal and "," not in lines[0]
 
 
 def _is_aligned_by_tabs(sample: list[str]) -> bool:

@@ -126,10 +126,13 @@ def _find_header(rows: list[Row], wanted: Sequence[str], unit: str) -> int:
         unnamed_first = not cells[0] and filled[at] == usual - 1 and filled[at] > 1
         if filled[at] > max(2, usual / 2) or filled[at] >= usual or unnamed_first:
             break
-    if not _looks_like_data(sample[at], sample[at + 1 :]):
-        return at
-    if at and filled[at - 1] > 1 and _lacks_row_names(sample[at - 1], sample[at:], ""):
+    is_data = _looks_like_data(sample[at], sample[at + 1 :])
+    # Two names over three columns look like a title, but for the numbers right below them.
+    is_short = at and rows[at - 1][0] + 1 == rows[at][0] and 1 < len(sample[at - 1]) == usual - 1
+    if is_short and (is_data or any(map(_NUMBER.fullmatch, sample[at]))):
         return at - 1
+    if not is_data:
+        return at
     raise InputError(
         f"{unit} {rows[at][0]} looks like data, not like column names. Set `header_row` to "
         f"the number of the header's {unit}, or to 0 if there is none."
@@ -153,8 +156,9 @@ def _looks_like_data(cells: list[str], below: list[list[str]]) -> bool:
         return True
     # Names may be numbers, as wavelengths are, but those are in order or unlike their column.
     values = [_size(cell) for cell, _ in numbers]
-    in_order = len({later > value for value, later in pairwise(values)}) <= 1
-    is_counted = in_order and len({*values}) == len(values) and all(v % 1 == 0 for v in values)
+    steps = [later - value for value, later in pairwise(values)]
+    in_order = steps == [1] or (len(steps) > 1 and (min(steps) > 0 or max(steps) < 0))
+    is_counted = in_order and all(value % 1 == 0 for value in values)
     return not is_counted and sum(_is_near(*pair) for pair in numbers) > len(numbers) / 2
 
 

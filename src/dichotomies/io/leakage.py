@@ -7,7 +7,7 @@ import pandas as pd
 
 from dichotomies.io.cells import listing
 
-_GROUP_NAME = re.compile(
+GROUP_NAME = re.compile(
     r"(?i:(^|[\W_])(id|subj(ect)?|patient|participant|person|individual|speaker|writer|donor|user"
     r"|session|specimen|batch)([\W_]?(id|no|nr|number|code|name))?\W*$)|[a-z]I[dD]$"
 )
@@ -56,7 +56,7 @@ def _looks_like_groups(column: pd.Series, y: pd.Series) -> bool:
     sizes = column.value_counts()
     if len(sizes) < 5 or sizes[sizes > 1].sum() < len(column) / 2:
         return False
-    if _GROUP_NAME.search(str(column.name)):
+    if GROUP_NAME.search(str(column.name)):
         return True
     # One value that fills much of a column is a measurement, such as a count of 0.
     if len(sizes) < 10 or sizes.max() > len(column) / 4 or len(column) < 2 * len(sizes):

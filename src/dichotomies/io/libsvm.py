@@ -60,15 +60,8 @@ def resized(matrix: Any, width: int) -> Any:
 
 def sparse_frame(matrix: Any, first: int) -> pd.DataFrame:
     """A DataFrame of sparse columns that are named by their indices, from `first` on."""
-    by_column, kind = matrix.tocsc(), pd.SparseDtype(np.float64, 0.0)
-    frame = pd.DataFrame.sparse.from_spmatrix(by_column[:, first:])  # its gaps are NaN
-    columns = {
-        str(first + at): pd.arrays.SparseArray(
-            column.array.sp_values, sparse_index=column.array.sp_index, dtype=kind
-        )
-        for at, column in frame.items()
-    }
-    return pd.DataFrame(columns)
+    names = [str(index) for index in range(first, matrix.shape[1])]
+    return pd.DataFrame.sparse.from_spmatrix(matrix[:, first:], columns=names).fillna(0.0)
 
 
 def _cells(rows: list[tuple[int, str | None, str]]) -> Cells:
