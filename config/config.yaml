@@ -4,6 +4,17 @@ mirror: null
 verify_seed: 0
 learners: {}
 heuristics: {}
+stored: null
+publish: null
+
+style:
+  font: DejaVu Sans
+  font_size: 9.6
+  width: 7
+  dpi: 150
+  palette: colorblind
+  formats: [pdf, png]
+  file: null
 
 best_of_k:
   datasets:

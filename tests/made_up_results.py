@@ -52,10 +52,10 @@ def near_published(rows, name, scale):
 def best_of_k(settings):
     """Our results are the paper's, plus noise."""
     base = {"dataset": list(map(name_of, settings["datasets"])), "learner": settings["learners"]}
-    methods = [f"Bo{k}" for k in settings["k"]] + ["RPND"]
+    methods = [f"Bo{k}" for k in settings["k"]] + ["RPND", *settings["heuristics"]]
     scores = cross(**base, method=methods, seed=range(settings["seeds"]), fold=range(2))
     scores["accuracy"] = near_published(scores, "best_of_k_table2_accuracy.csv", 0.01)
-    times = cross(**base, method=["Bo1", "RPND"], tree=range(20))
+    times = cross(**base, method=["Bo1", "RPND", *settings["heuristics"]], tree=range(20))
     times["seconds"] = near_published(times, "best_of_k_table3_seconds.csv", 0) + 0.004
     times["seconds"] *= np.exp(noise(times, 0.1))
     times = times.assign(kind=times["method"].replace("Bo1", "random"), cpu_seconds=times.seconds)

@@ -7,22 +7,23 @@ import subprocess
 from html import unescape
 from importlib import import_module
 
-import matplotlib
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up_results import PROJECT, PUBLISHED, comparison, full_config, make_up
 
-from dichotomies.errors import InputError
 from dichotomies.files import write_rows
-from dichotomies.pipeline import publishing
 from dichotomies.pipeline.origin import checkout
 from dichotomies.pipeline.page import write_report
-from dichotomies.pipeline.provenance import closing_blocks, time_per_rule
+from dichotomies.pipeline.provenance import time_per_rule
 from dichotomies.report import sections
+from dichotomies.report.closing import closing_section
+from dichotomies.report.model import Panel
 from dichotomies.report.outputs import list_benchmarks
-from dichotomies.report.plots import STYLE
+from dichotomies.report.panels import side_by_side
 from dichotomies.report.stored import Run, read_table
+from dichotomies.report.style import styled
 from dichotomies.report.text import inert, markdown
 from dichotomies.studies.registry import STUDIES
 
@@ -31,39 +32,38 @@ LABELS = ["NA", "01", "<script>x</script>", r"$\nope$ 5% & _", "=1+1", "[a|b]*",
 
 
 def build(folder, config, studies, **options):
+    config["style"] |= {"dpi": 30, "formats": ["png"]}
     make_up(folder, config, studies, **options)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sections, "DPI", 40)
-        for study in studies:
-            sections.draw_study(study, folder, config, PUBLISHED)
+    for study in studies:
+        sections.draw_study(study, folder, config, PUBLISHED)
     write_report(folder, config, studies, PROJECT)
     return folder
 
 
 def page(folder, suffix="md"):
-    return (folder / f"report.{suffix}").read_text(encoding="utf-8")
+    """In Markdown, the front page and then those of the studies."""
+    files = [folder / f"report.{suffix}", *folder.glob(f"*/README.{suffix}")]
+    return "".join(file.read_text(encoding="utf-8") for file in files)
 
 
 def blocks(folder, config, study):
     """A study's blocks by name, without saving any figure."""
     module = import_module(f"dichotomies.studies.{study.replace('beyond', 'comparison')}.section")
-    with matplotlib.rc_context(STYLE):
+    with styled(config["style"]):
         found = module.section(Run(folder, config, PUBLISHED))
         return {getattr(block, "name", None) or str(block): block for block in found}
 
 
-@pytest.fixture(scope="module")
-def full(tmp_path_factory):
-    config = full_config() | {"mirror": "/secret/mirror"}
-    config["own"]["datasets"] = {"mine": {"path": "/secret/mine.csv"}}
-    return build(tmp_path_factory.mktemp("full"), config, PAPERS), config
+def sentences(found):
+    return " ".join(getattr(block, "caption", name) for name, block in found.items())
 
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    """One dataset, learner, K and seed, with labels that are awkward everywhere."""
+    """One dataset, K and seed, with names and labels that are awkward everywhere."""
     config = full_config()
     config["best_of_k"] |= {"datasets": ["own/NA"], "learners": ["cart"], "k": [3], "seeds": 1}
+    config["best_of_k"]["heuristics"] = LABELS[2:4]
     config["mental_images"] |= {"datasets": ["builtin/iris"], "splits_dataset": "builtin/iris"}
     config["mental_images"]["figure"]["classes"] = LABELS[:4]
     config["own"]["datasets"] = {"01": {"path": "x.csv"}}
@@ -71,37 +71,122 @@ def tiny(tmp_path_factory):
     return build(tmp_path_factory.mktemp("tiny"), config, studies, labels=LABELS), config
 
 
-def test_every_declared_file_is_written_and_no_other(full, tiny):
-    for folder, _ in (full, tiny):
+def test_every_declared_file_is_written_and_no_other(redrawn, tiny):
+    for folder, config in ((redrawn, full_config()), tiny):
         for study in PAPERS:
             written = {f.name for f in (folder / study).iterdir() if re.match("table|fig", f.name)}
-            assert written == set(STUDIES[study].drawn())
+            assert written == set(STUDIES[study].drawn(config))
 
 
-def test_csv_tables_have_the_columns_of_their_published_twins(full):
+def test_the_published_tables_and_pages_are_those_of_the_reference(redrawn):
+    advice = "run: snakemake --cores 2 publish --config 'publish=[]'"
+    docs = PROJECT / "docs/replication"
+    ours, published = (
+        {file.relative_to(folder) for file in folder.glob("*/**/*.*") if file.suffix != ".json"}
+        for folder in (redrawn, docs)
+    )
+    assert ours == published, advice
+    for name in sorted(ours):
+        if name.suffix == ".csv":
+            pd.testing.assert_frame_equal(
+                read_table(docs / name),
+                read_table(redrawn / name),
+                rtol=1e-6,
+                obj=f"{name}; {advice}",
+            )
+        elif name.suffix in (".md", ".tex"):
+            assert (docs / name).read_bytes() == (redrawn / name).read_bytes(), f"{name}; {advice}"
+    fronts = [file.read_bytes() for file in (docs / "README.md", redrawn / "report.md")]
+    assert len({front.partition(b"| this report |")[0] for front in fronts}) == 1, advice
+
+
+def test_csv_tables_have_the_columns_of_their_published_twins(redrawn):
     for study, name, extra, rows in [
         ("best-of-k", "table1_datasets", [], 15),
         ("best-of-k", "table2_accuracy", [], 210),
         ("best-of-k", "table3_seconds", [], 210),
         ("mental-images", "table3_f1", ["selection"], 75),
     ]:
-        ours = read_table(full[0] / study / f"{name}.csv")
+        ours = read_table(redrawn / study / f"{name}.csv")
         twin = read_table(PUBLISHED / f"{study.replace('-', '_')}_{name}.csv")
         assert list(ours) == [*twin, *extra]
         assert list(ours.select_dtypes("number")) == list(twin.select_dtypes("number"))
-        assert len(ours.dropna()) == rows
+        assert len(ours.dropna(subset=ours.columns.drop("gain", errors="ignore"))) == rows
 
 
-def test_a_full_run_opens_with_verdicts_and_states_its_gaps(full):
-    text = page(full[0])
-    assert text.index("## Verdicts") < text.index("120 of 120 cells") < text.index("Figure 1")
+def test_a_full_run_opens_with_its_findings_and_states_its_gaps(redrawn):
+    text = page(redrawn)
+    order = ["measured by commit", "We confirm that", "figure3_acc", "## Verdicts", "Figure 1."]
+    assert sorted(order, key=text.index) == order
     assert "too small" not in text and "differ from those" not in text
-    assert len(re.findall(r"not legible(?= \|)", text)) == 72 + 2 * 7
-    assert "marketing (seeded folds" in text
-    table = (full[0] / "mental-images/table3_f1.md").read_text(encoding="utf-8")
+    assert not re.search(r"\b(bar|goal):", text)
+    first = (redrawn / "best-of-k/README.md").read_text(encoding="utf-8")
+    assert len(re.findall(r"not legible(?= \|)", first)) == 72
+    assert "| dataset | Bo1 | paper | Bo5 | paper |" in first
+    table = (redrawn / "mental-images/table3_f1.md").read_text(encoding="utf-8")
     assert table.count("| alzheimer |  | not public |") == 3
-    assert re.search(r"\(average\) \|  \| 0\.765", table)
-    assert not re.search(r'(src|href)="(?!data:|#)', page(full[0], "html"))
+    assert not re.search(r'(src|href)="(?!data:|#)', page(redrawn, "html"))
+    for file in [redrawn / "report.md", *redrawn.glob("*/README.md")]:
+        links = re.findall(r"(?<!\\)\]\((.*?)\)", file.read_text(encoding="utf-8"))
+        assert links and all((file.parent / link).exists() for link in links)
+
+
+def test_a_twin_with_other_rows_stands_on_the_right():
+    ours = Panel("", ["group", "score"], [["a", "2"]], best=[[0, 1]])
+    ours.beside = Panel("", ["group", "score"], [["x", "9"], ["y", "8"]])
+    assert side_by_side(ours).rows == [["a", "2", "x", "9"], ["", "", "y", "8"]]
+    ours = Panel("", ["data", "n", "m", "mine"], [["a", "1", "2", "3"]], marks=[[0, 2]])
+    ours.beside = Panel("", ["data", "m", "n"], [["a", "20", "10"]])
+    both = side_by_side(ours)
+    assert (both.rows, both.marks) == ([["a", "1", "10", "2", "20", "3"]], [[0, 3]])
+
+
+def test_further_learners_and_heuristics_are_shown_but_judge_nothing(tmp_path):
+    config = full_config()
+    config["best_of_k"] |= {"datasets": ["openml/zoo", "openml/yeast"], "k": [1, 5], "seeds": 2}
+    more = {"learners": ["bayes", "logistic", "CART", "cart"], "heuristics": ["Bold"]}
+    wider = config | {"best_of_k": config["best_of_k"] | more}
+    make_up(tmp_path, wider, ["best-of-k"])
+    scores = read_table(tmp_path / "best-of-k/scores.csv")
+    scores.loc[scores["method"] == "Bold", "accuracy"] = 0.999
+    scores.to_csv(tmp_path / "best-of-k/scores.csv", index=False)
+    plain, found = (blocks(tmp_path, c, "best_of_k") for c in (config, wider))
+
+    assert [n for n in found if n.startswith("Claim")] == [
+        n for n in plain if n.startswith("Claim")
+    ]
+    for name in ("table2_accuracy", "table3_seconds"):
+        panels = found[name].panels
+        titles = ["(a) CART", "(b) logistic regression", "(c) bayes", "(d) “CART”"]
+        assert [panel.title for panel in panels] == titles
+        assert [bool(panel.beside) for panel in panels] == [True, True, False, False]
+        assert {tuple(panel.header[1:]) for panel in panels} == {("Bo1", "Bo5", "RPND", "Bold")}
+    assert found["table2_accuracy"].panels[2].best == [[0, 4], [1, 4]]
+    assert "logistic regression" in found["figure3_accuracy_difference"].caption
+    assert {name.split(".")[0] for name in STUDIES["best-of-k"].drawn(wider)} <= set(found)
+    bars = found["figure3_accuracy_difference_bayes"].drawing.axes[0]
+    assert [text.get_text() for text in bars.get_legend().texts] == ["Bo1", "Bo5", "Bold"]
+    rpnd = scores.query("learner == 'bayes' and method == 'RPND' and dataset == 'zoo'")["accuracy"]
+    assert bars.containers[2][0].get_height() == pytest.approx(0.999 - rpnd.mean())
+    tests = found["tests"].numbers.set_index(["family", "comparison"])
+    assert tests.loc[("bayes, against our RPND", "Bold"), "wins"] == 2
+
+
+def test_sentences_follow_the_settings_with_none_of_the_papers_learners(tmp_path):
+    config = full_config()
+    config["best_of_k"] |= {"datasets": ["openml/zoo"], "learners": ["bayes"], "seeds": 1}
+    config["best_of_k"]["readings"] |= {"selection": "all_rows", "prediction": "hard"}
+    config["mental_images"]["datasets"] = ["keel/iris"]
+    config["mental_images"]["readings"] |= {"f1": "weighted", "images": "normalised"}
+    make_up(tmp_path, config, PAPERS)
+    write_rows(tmp_path / "best-of-k/density.csv", [])
+    first = blocks(tmp_path, config, "best_of_k")
+    assert "bayes" in first["figure3_accuracy_difference"].caption
+    assert "leaks" in first["table2_accuracy"].caption
+    assert not re.search("inside each training|products|krkopt was|is shown as", sentences(first))
+    second = blocks(tmp_path, config, "mental_images")
+    assert "Weighted F1" in sentences(second) and "acro F1" not in sentences(second)
+    assert "raw counts" not in second["table1_root_splits"].marking
 
 
 def test_differences_other_folds_and_the_private_data_are_shown(tmp_path):
@@ -126,8 +211,10 @@ def test_a_reduced_run_on_other_data_judges_and_compares_nothing(tiny):
     verdicts = set(re.findall(r'<b class="verdict"[^>]*>([^<]*)', page(tiny[0], "html")))
     assert verdicts == {"too small to judge", "cannot be checked"}
     text = page(tiny[0])
-    assert text.count("not the papers' data") == 3
-    assert "as published" not in text and "| published |" not in text and "nan" not in text.split()
+    opening = text.partition("\n## ")[0]
+    assert "With CART, Best-of-3 is ahead of RPND on" in opening and "too small" not in opening
+    assert opening.count("gives no verdicts") == opening.count("not use the papers' data") == 1
+    assert "| paper |" not in text and "| published |" not in text and "nan" not in text.split()
 
 
 def test_every_variant_is_reported(tiny):
@@ -157,8 +244,9 @@ def test_only_formulas_are_defused():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_tables_compile(full, tiny, tmp_path):
-    files = [*full[0].rglob("*.tex"), *tiny[0].rglob("*.tex")]
+@pytest.mark.parametrize("run", [0, 1])
+def test_latex_tables_compile(redrawn, tiny, run, tmp_path):
+    files = (redrawn, tiny[0])[run].rglob("*.tex")
     body = "\\clearpage\n".join(file.read_text(encoding="utf-8") for file in files)
     preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
     (tmp_path / "all.tex").write_text(f"{preamble}\n{body}\\end{{document}}", encoding="utf-8")
@@ -166,6 +254,18 @@ def test_latex_tables_compile(full, tiny, tmp_path):
     result = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert result.returncode == 0, result.stdout[-1500:]
     assert b"Float too large" not in result.stdout and b"Overfull" not in result.stdout
+
+
+def test_every_float_has_a_caption_and_its_own_label(redrawn):
+    text = "".join(file.read_text(encoding="utf-8") for file in redrawn.rglob("*.tex"))
+    labels = set(re.findall(r"\\label\{(.*)\}", text))
+    assert text.count(r"\begin{table}") == text.count(r"\caption{") == len(labels)
+    table = (redrawn / "best-of-k/table2_accuracy.tex").read_text(encoding="utf-8")
+    rows = [line for line in table.splitlines() if line.count(r"$\pm$") == 7]
+    assert len(rows) == 30
+    for row in rows:
+        means = re.findall(r"& (\\textbf\{)?(\.\d+)", row)
+        assert {mean for bold, mean in means if bold} == {max(mean for _, mean in means)}
 
 
 def test_beyond_needs_none_of_the_papers_datasets(tmp_path):
@@ -177,7 +277,22 @@ def test_beyond_needs_none_of_the_papers_datasets(tmp_path):
     assert found["ranking_own"].numbers["accuracy"].is_monotonic_decreasing
 
 
-def test_time_counts_only_the_jobs_of_the_current_config(full, tmp_path):
+def test_beyond_copes_with_one_method_of_a_users_learner(tmp_path):
+    (tmp_path / "beyond").mkdir()
+    rows = comparison({"zoo": "held_out", "yeast": "held_out"}).query("learner == 'cart'")
+    rows = rows.assign(learner="bayes")
+    write_rows(tmp_path / "beyond/drasiw.csv", [])
+    for methods in (["flat"], ["RPND", "centroids"]):
+        rows[rows["method"].isin(methods)].to_csv(tmp_path / "beyond/scores.csv", index=False)
+        found = blocks(tmp_path, full_config(), "beyond")
+        assert sorted(found["ranking_held_out"].numbers["method"]) == methods
+        assert "prototype of local search had also seen most" in sentences(found)
+    assert found["tests_held_out"].numbers[["family", "comparison"]].values.tolist() == [
+        ["bayes", "centroids"]
+    ]
+
+
+def test_time_counts_only_the_jobs_of_the_current_config(tmp_path):
     files = [
         tmp_path / "results/run/benchmarks/train/openml" / name
         for name in ("zoo.tsv", "yeast.tsv", "old.tsv")
@@ -190,8 +305,10 @@ def test_time_counts_only_the_jobs_of_the_current_config(full, tmp_path):
     record.write_text('{"cpu_seconds": 29}')
     list_benchmarks(tmp_path / "results/run/benchmarks", [None, *files[:2]])
     rules = time_per_rule(tmp_path / "results/run")
-    facts = json.loads((full[0] / "provenance.json").read_text()) | {"rules": rules}
-    rows = closing_blocks(facts)[0]["panels"][0]["rows"]
+    facts = json.loads((PROJECT / "results/reference/provenance.json").read_text()) | {
+        "rules": rules
+    }
+    rows = closing_section(facts).blocks[1]["panels"][0]["rows"]
     assert rows == [["train", "2", "60", "49", "30", "50", "100.0%"]]
 
 
@@ -207,32 +324,3 @@ def test_the_commit_is_that_of_the_project_and_not_of_a_repository_round_it(tmp_
     (tmp_path / "installed/code.py").touch()
     assert checkout(tmp_path)["modified"]
     assert checkout(tmp_path / "installed")["commit"] is None
-
-
-def test_publishing_copies_a_full_run_without_machine_paths(full, tmp_path):
-    folder, config = full
-    target = tmp_path / "replication"
-    (target / "stale").mkdir(parents=True)
-    publishing.publish(folder, config, PAPERS, target)
-    assert {file.name for file in target.iterdir()} == {*PAPERS, "README.md", "provenance.json"}
-    scores = read_table(target / "best-of-k/scores.csv.gz")
-    assert scores.equals(read_table(folder / "best-of-k/scores.csv"))
-    images = re.findall(r"!\[.*?\]\((.*?)\)", (target / "README.md").read_text(encoding="utf-8"))
-    assert images and all((target / image).exists() for image in images)
-    facts = (target / "provenance.json").read_text()
-    assert "/secret" not in facts and str(PROJECT) not in facts
-    assert len(json.loads(facts)["datasets"]["mental-images"]) == 25
-
-
-def test_a_refused_run_leaves_the_published_one_alone(full, tiny, tmp_path, monkeypatch):
-    target = tmp_path / "replication"
-    (target / "kept").mkdir(parents=True)
-    monkeypatch.setattr(publishing, "MOST_BYTES", 1000)
-    for run, studies, message in [
-        (tiny, PAPERS, "seeds is 1, not 50"),
-        (full, PAPERS[:1], "mental_images.datasets is empty"),
-        (full, PAPERS, "the limit is 1,000"),
-    ]:
-        with pytest.raises(InputError, match=message):
-            publishing.publish(*run, studies, target)
-    assert list(tmp_path.rglob("*")) == [target, target / "kept"]

@@ -3,7 +3,7 @@ from pathlib import Path
 from dichotomies.errors import InputError
 from dichotomies.learners.registry import LEARNERS
 from dichotomies.pipeline import config as settings
-from dichotomies.pipeline import internals
+from dichotomies.pipeline import internals, report_settings
 from dichotomies.studies import plugins
 from dichotomies.studies.registry import STUDIES
 
@@ -12,6 +12,7 @@ try:
     config.update(settings.checked(config, PROJECT))
     if internals.plans_the_run(workflow):
         settings.check_before_running(config)
+        report_settings.check_style(config, PROJECT)
         internals.let_records_decide(workflow, PROJECT / "workflow/scripts")
 except InputError as error:
     raise SystemExit(error) from None
@@ -30,6 +31,14 @@ wildcard_constraints:
 
 def reported_studies(wildcards):
     return settings.reported_studies(config, internals.targets(workflow), RESULTS)
+
+
+def published_parts(wildcards):
+    """A refusal comes before any job, and as one line."""
+    try:
+        return report_settings.to_publish(config, reported_studies(wildcards), PROJECT)
+    except InputError as error:
+        raise SystemExit(error) from None
 
 
 def conda_environment(wildcards):

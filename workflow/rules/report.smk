@@ -1,12 +1,17 @@
 from importlib.resources import files
 
-from dichotomies.report.outputs import ANALYSIS
+from dichotomies.report.outputs import ANALYSIS, STUDY_PAGE
 
 TEMPLATES = sorted(files("dichotomies.report").joinpath("templates").iterdir())
-REPORT_CONFIG = {key: value for key, value in config.items() if key != "mirror"}
+REPORT_CONFIG = {
+    key: value for key, value in config.items() if key not in ("mirror", "stored", "publish")
+}
 STORED = {study: STUDIES[study].stored(f"{RESULTS}/{study}") for study in STUDIES}
 FIGURES = {
-    study: [f"{RESULTS}/{study}/{name}" for name in [*STUDIES[study].drawn(), ANALYSIS]]
+    study: [
+        f"{RESULTS}/{study}/{name}"
+        for name in [*STUDIES[study].drawn(config), STUDY_PAGE, ANALYSIS]
+    ]
     for study in STUDIES
 }
 
@@ -26,13 +31,20 @@ for study in STUDIES:
             f"draw_{STUDIES[study].target}"
         input:
             STORED[study],
+            borrowed=[
+                f"{RESULTS}/{name}.csv"
+                for name in STUDIES[study].borrowed
+                if STUDIES[name.split("/")[0]].is_configured(config)
+            ],
+            style=config["style"]["file"] or [],
             published=sorted(PROJECT.glob("data/published/*.csv")),
             templates=TEMPLATES,
         output:
             [
                 report(path, labels={"file": Path(path).name}, **shown)
-                for path in FIGURES[study][:-1]
+                for path in FIGURES[study][:-2]
             ],
+            FIGURES[study][-2],
             report(
                 directory(FIGURES[study][-1]),
                 patterns=["{name}.png", "{name}.csv"],
@@ -79,7 +91,7 @@ rule report_page:
         lambda wildcards: [
             file
             for study in reported_studies(wildcards)
-            for file in [*FIGURES[study], f"{RESULTS}/{study}/origin.json"]
+            for file in [*FIGURES[study], *STORED[study], f"{RESULTS}/{study}/origin.json"]
         ],
         templates=TEMPLATES,
     output:
@@ -107,21 +119,45 @@ rule report_page:
         "../scripts/report_page.py"
 
 
-# No output: Snakemake would delete it first, even for a run that is then refused.
+# These two have no output: Snakemake would delete it first, even for a call that is then refused.
+rule redraw:
+    log:
+        "logs/redrawn/redraw.log",
+    localrule: True
+    conda:
+        conda_environment
+    threads: 4
+    resources:
+        mem_mb=doubled_on_retry(2000),
+        runtime=doubled_on_retry(10),
+    params:
+        stored=lambda wildcards: str(config["stored"] or PROJECT / report_settings.REFERENCE),
+        style=config["style"],
+    script:
+        "../scripts/redraw.py"
+
+
 rule publish:
     input:
-        rules.report_page.output,
+        lambda wildcards: [
+            f"{RESULTS}/{part}.csv" if "/" in part else f"{RESULTS}/{part}/origin.json"
+            for part in published_parts(wildcards)
+        ],
     log:
         f"{LOGS}/publish.log",
     localrule: True
     conda:
         conda_environment
-    threads: 1
+    threads: 4
     resources:
-        mem_mb=doubled_on_retry(500),
-        runtime=doubled_on_retry(5),
+        mem_mb=doubled_on_retry(2000),
+        runtime=doubled_on_retry(10),
     params:
+        results=RESULTS,
         config=REPORT_CONFIG,
-        studies=reported_studies,
+        parts=published_parts,
+        timed=lambda wildcards: internals.rules_in(
+            workflow, [STUDIES[part.split("/")[0]].package for part in published_parts(wildcards)]
+        ),
     script:
         "../scripts/publish.py"

@@ -20,6 +20,19 @@ properties:
     type: object
     propertyNames: {$ref: "#/$defs/method_name"}
     additionalProperties: {$ref: "#/$defs/import_path"}
+  stored: {type: [string, integer, "null"]}
+  publish: {type: [array, string, "null"], items: {type: string}}
+  style:
+    type: object
+    additionalProperties: false
+    properties:
+      font: {type: string}
+      font_size: {type: number, minimum: 4, maximum: 24}
+      width: {type: number, minimum: 3, maximum: 20}
+      dpi: {type: integer, minimum: 20, maximum: 1200}
+      palette: {type: [string, array], minItems: 1, items: {type: string}}
+      formats: {type: array, uniqueItems: true, items: {enum: [eps, pdf, png, svg]}}
+      file: {type: [string, "null"]}
 
 $defs:
   name: {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$"}

@@ -4,5 +4,6 @@ from dichotomies.pipeline.jobs import job
 from dichotomies.pipeline.publishing import publish
 
 with job(snakemake):
-    results = Path(snakemake.input[0]).parent
-    publish(results, snakemake.params.config, snakemake.params.studies, Path("docs/replication"))
+    params, project = snakemake.params, Path(snakemake.scriptdir).resolve().parents[1]
+    results = Path(params.results)
+    publish(results, params.config, params.parts, params.timed, project, jobs=snakemake.threads)

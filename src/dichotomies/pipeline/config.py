@@ -56,6 +56,8 @@ def _typed(value: Any, schema: Any, definitions: Config) -> Any:
         }
     if isinstance(value, list):
         return [_typed(item, schema.get("items", {}), definitions) for item in value]
+    if schema.get("type") == "number":
+        return _option(value)
     wanted = schema.get("type") == "integer" or "anyOf" in schema
     return int(value) if wanted and isinstance(value, str) and value.isdecimal() else value
 

@@ -9,6 +9,7 @@ from snakemake.jobs import Job
 from snakemake.settings.types import DeploymentMethod, RerunTrigger
 
 from dichotomies.pipeline import progress, records
+from dichotomies.pipeline.report_settings import REDRAWN
 from dichotomies.report.outputs import list_benchmarks
 
 _update_needrun, _output_mintime = DAG.update_needrun, Job.output_mintime
@@ -22,6 +23,11 @@ def plans_the_run(workflow: Any) -> bool:
 def targets(workflow: Any) -> list[str]:
     """Known only once the Snakefile has been read, and so only in input functions and params."""
     return list(workflow.dag_settings.targets) if workflow.dag_settings else []
+
+
+def rules_in(workflow: Any, files: list[str]) -> list[str]:
+    """The rules of the rule files with these stems."""
+    return [rule.name for rule in workflow.rules if Path(rule.snakefile).stem in files]
 
 
 def uses_conda(workflow: Any) -> bool:
@@ -65,4 +71,6 @@ def start(workflow: Any, benchmarks: str, job_seconds: Path, say: Callable[[str]
 def pages(workflow: Any) -> list[Path]:
     """The reports that this call has made or found up to date."""
     outputs = [Path(file) for job in workflow.dag.jobs for file in job.output]
+    if any(job.rule.name == "redraw" for job in workflow.dag.jobs):
+        outputs.insert(0, Path(REDRAWN, "report.html"))
     return [file.absolute() for file in outputs if file.name == "report.html"]

@@ -1,7 +1,8 @@
 """Where a run's results came from, and where its time went."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Iterable
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,11 @@ import pandas as pd
 from dichotomies.files import FORMAT_VERSION
 from dichotomies.pipeline.origin import origin
 from dichotomies.pipeline.records import RECORDS
-from dichotomies.report.model import Panel
 from dichotomies.report.outputs import CURRENT_JOBS
-from dichotomies.report.stored import read_table
-from dichotomies.report.text import listing, number
+from dichotomies.report.stored import read_bytes, read_table, stored_file
+from dichotomies.studies.registry import STUDIES
 
+PROVENANCE = "provenance.json"
 _HASHES = ["source", "fingerprint", "sha256", "folds", "folds_sha256"]
 
 
@@ -24,7 +25,7 @@ def without_paths(config: dict[str, Any]) -> dict[str, Any]:
     def clean(key: str, value: Any) -> Any:
         if isinstance(value, dict):
             return {name: clean(name, inner) for name, inner in value.items()}
-        return Path(value).name if key in ("path", "alzheimer") and value else value
+        return Path(value).name if key in ("path", "alzheimer", "file") and value else value
 
     return {key: clean(key, value) for key, value in config.items() if key != "mirror"}
 
@@ -63,6 +64,21 @@ def time_per_rule(folder: Path) -> dict[str, dict[str, float]]:
     return totals.fillna(0).round(1).sort_values("seconds", ascending=False).to_dict("index")
 
 
+def checksums(folder: Path, studies: Iterable[str]) -> dict[str, str]:
+    """Of each stored table that is there, whether or not it is compressed."""
+    names = [f"{study}/{table}" for study in studies for table in STUDIES[study].inputs]
+    files = {name: stored_file(folder, name) for name in names}
+    return {name: sha256(read_bytes(f)).hexdigest() for name, f in files.items() if f.exists()}
+
+
+def dataset_hashes(folder: Path, studies: Iterable[str]) -> dict[str, Any]:
+    return {
+        study: read_table(path).set_index("dataset")[_HASHES].fillna("").to_dict("index")
+        for study in studies
+        if (path := folder / study / "datasets.csv").exists()
+    }
+
+
 def provenance(folder: Path, config: dict[str, Any], studies: list[str], project: Path) -> Any:
     """The top level describes the making of the report; `studies`, that of each one's results."""
     rules = time_per_rule(folder)
@@ -71,47 +87,8 @@ def provenance(folder: Path, config: dict[str, Any], studies: list[str], project
         **origin(project),
         "studies": {s: json.loads((folder / s / "origin.json").read_bytes()) for s in studies},
         "config": without_paths(config),
-        "datasets": {
-            study: read_table(path).set_index("dataset")[_HASHES].fillna("").to_dict("index")
-            for study in studies
-            if (path := folder / study / "datasets.csv").exists()
-        },
+        "checksums": checksums(folder, studies),
+        "datasets": dataset_hashes(folder, studies),
         "cpu_seconds": round(sum(rule["cpu_seconds"] for rule in rules.values()), 1),
         "rules": rules,
     }
-
-
-def _table(caption: str, cells: pd.DataFrame, text_columns: int = 1) -> dict[str, Any]:
-    panel = asdict(Panel.of(cells)) | {"text_columns": text_columns}
-    return {"kind": "table", "label": "", "caption": caption, "marking": "", "panels": [panel]}
-
-
-def closing_blocks(facts: dict[str, Any]) -> list[dict[str, Any]]:
-    """The report's last section."""
-    blocks = []
-    if facts["rules"]:
-        rules = pd.DataFrame.from_dict(facts["rules"], orient="index").rename_axis("rule")
-        cells = rules.map("{:,.0f}".format)
-        cells.columns = ["jobs", "wall seconds", "CPU seconds", "longest job (s)", "peak MiB"]
-        cells["share of wall time"] = (rules["seconds"] / rules["seconds"].sum()).map(
-            lambda share: number(share, ".1%")
-        )
-        caption = (
-            f"Where the time went, from the rules' benchmarks: {rules['seconds'].sum() / 60:,.1f} "
-            f"minutes summed over jobs, and {facts['cpu_seconds'] / 60:,.1f} CPU-minutes. "
-            "Memory is sampled, so a short peak can be missed."
-        )
-        blocks.append(_table(caption, cells))
-    rows = {
-        step: {
-            "commit": (made["commit"] or "unknown")[:12] + " (modified)" * made["modified"],
-            "date": made["date"],
-            "hardware": "{processor}, {cores} cores, {memory_gib} GiB".format(**made["hardware"]),
-        }
-        for step, made in {**facts["studies"], "this report": facts}.items()
-    }
-    made = pd.DataFrame.from_dict(rows, orient="index").rename_axis("step")
-    versions = listing(f"{name} {version}" for name, version in facts["packages"].items())
-    text = f"Made with {versions}. provenance.json adds the config and the datasets' hashes."
-    caption = "The code and the machine at the time when each study's results were collected."
-    return [*blocks, _table(caption, made, 4), {"kind": "paragraph", "text": text}]

@@ -1,52 +1,109 @@
-"""Copying a full run's tables, figures, scores and report to the documentation."""
+"""The only way into results/reference, from which docs/replication is then drawn."""
 
 import gzip
+import json
 import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from dichotomies.errors import InputError
-from dichotomies.report.outputs import ANALYSIS, SECTION
-from dichotomies.studies.protocol import shortfalls
+from dichotomies.files import FORMAT_VERSION
+from dichotomies.pipeline.origin import origin
+from dichotomies.pipeline.provenance import (
+    PROVENANCE,
+    checksums,
+    dataset_hashes,
+    time_per_rule,
+    without_paths,
+)
+from dichotomies.pipeline.redrawing import draw_stored
+from dichotomies.pipeline.replacing import replacing
+from dichotomies.pipeline.report_settings import DOCS, REFERENCE
+from dichotomies.pipeline.stored_run import open_run
+from dichotomies.report.outputs import SECTION
+from dichotomies.report.rendering import write_text
 from dichotomies.studies.registry import STUDIES
 
-MOST_BYTES = 10_000_000
+MOST_BYTES = 10_000_000  # in each of the two folders
 _COMPRESS_ABOVE = 200_000
+Facts = dict[str, Any]
 
 
-def publish(folder: Path, config: dict[str, Any], studies: list[str], target: Path) -> None:
-    """The target is replaced as a whole, and only once its successor is known to be good."""
-    reasons = []
-    for study in ("best-of-k", "mental-images"):
-        paper = study.replace("-", "_")
-        found = shortfalls(config, paper) if study in studies else ["datasets is empty"]
-        reasons += [f"{paper}.{reason}" for reason in found]
-    if reasons:
-        raise InputError(f"Only a full run goes to {target}, but {'; '.join(reasons)}.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
-        staged = Path(scratch, "new")
-        for study in studies:
-            _stage(study, folder / study, staged / study)
-        shutil.copyfile(folder / "report.md", staged / "README.md")
-        shutil.copyfile(folder / "provenance.json", staged / "provenance.json")
-        size = sum(file.stat().st_size for file in staged.rglob("*") if file.is_file())
-        if size > MOST_BYTES:
-            raise InputError(f"{target} would hold {size:,} bytes; the limit is {MOST_BYTES:,}.")
-        if target.exists():
-            target.rename(Path(scratch, "old"))
-        staged.rename(target)
+def publish(
+    folder: Path,
+    config: Facts,
+    parts: list[str],
+    rules: list[str],
+    project: Path,
+    root: Path = Path(),
+    jobs: int = 1,
+    made: Facts | None = None,
+) -> None:
+    """Replace the `parts` of the reference, and the times of `rules`, with the run's.
+
+    A whole study has its own record of its origin. A single table's is `made`, by default the
+    present code and machine. Both folders under `root` change only once their successors are
+    known to be good.
+    """
+    base = root / REFERENCE if (root / REFERENCE).exists() else project / REFERENCE
+    facts = open_run(base)
+    if (base / "benchmarks").exists():
+        raise InputError(f"{base} holds an ordinary run, not a reference. Move it elsewhere.")
+    with replacing(root / DOCS) as docs, replacing(root / REFERENCE) as reference:
+        shutil.copytree(base, reference, dirs_exist_ok=True)
+        if parts:
+            for part in parts:
+                _take(
+                    part, folder, without_paths(config), reference, facts, made or origin(project)
+                )
+            timed = {rule: time for rule, time in time_per_rule(folder).items() if rule in rules}
+            _record(reference, facts | origin(project), timed)
+        draw_stored(reference, docs, config["style"], project, jobs)
+        (docs / "report.md").rename(docs / "README.md")
+        for file in [docs / "report.html", *docs.glob(f"*/{SECTION}")]:
+            file.unlink()
+        for name, staged in ((DOCS, docs), (REFERENCE, reference)):
+            size = sum(file.stat().st_size for file in staged.rglob("*") if file.is_file())
+            if size > MOST_BYTES:
+                raise InputError(f"{name} would hold {size:,} bytes; the limit is {MOST_BYTES:,}.")
 
 
-def _stage(study: str, source: Path, target: Path) -> None:
-    internal = shutil.ignore_patterns(".*", Path(SECTION).name)
-    shutil.copytree(source / ANALYSIS, target / ANALYSIS, ignore=internal)
-    for name in STUDIES[study].drawn():
-        shutil.copyfile(source / name, target / name)
-    for file in map(Path, STUDIES[study].stored(str(source))):
-        content = file.read_bytes()
+def _take(
+    part: str, folder: Path, config: Facts, reference: Path, facts: Facts, made: Facts
+) -> None:
+    """Copy a study or one of its tables, and note in `facts` what measured it."""
+    name, _, table = part.partition("/")
+    study = STUDIES[name]
+    settings = {"settings": config[study.target]}
+    if not table:
+        shutil.rmtree(reference / name, ignore_errors=True)
+        facts["studies"][name] = json.loads((folder / name / "origin.json").read_bytes()) | settings
+    elif name in facts["studies"]:
+        facts["studies"][name].setdefault("tables", {})[table] = made | settings
+    else:
+        raise InputError(f"The reference has no study {name} yet. Publish all of it first.")
+    facts["config"][study.target] = config[study.target]
+    for kind in ("learners", "heuristics"):
+        facts["config"][kind] = facts["config"].get(kind, {}) | config[kind]
+    write_text(reference / name / "origin.json", json.dumps(facts["studies"][name], indent=2))
+    for stem in [table] if table else study.inputs:
+        content = (folder / name / f"{stem}.csv").read_bytes()
+        plain, compressed = (reference / name / f"{stem}{end}" for end in (".csv", ".csv.gz"))
+        plain.unlink(missing_ok=True)
+        compressed.unlink(missing_ok=True)
         if len(content) > _COMPRESS_ABOVE:
-            (target / f"{file.name}.gz").write_bytes(gzip.compress(content, mtime=0))
+            compressed.write_bytes(gzip.compress(content, mtime=0))
         else:
-            (target / file.name).write_bytes(content)
+            plain.write_bytes(content)
+
+
+def _record(reference: Path, facts: Facts, timed: Facts) -> None:
+    rules = sorted((facts["rules"] | timed).items(), key=lambda rule: -rule[1]["seconds"])
+    facts |= {
+        "format_version": FORMAT_VERSION,
+        "checksums": checksums(reference, facts["studies"]),
+        "datasets": dataset_hashes(reference, facts["studies"]),
+        "cpu_seconds": round(sum(time["cpu_seconds"] for _, time in rules), 1),
+        "rules": dict(rules),
+    }
+    write_text(reference / PROVENANCE, json.dumps(facts, indent=2) + "\n")

@@ -8,6 +8,7 @@ from dichotomies.files import atomic
 
 ANALYSIS = "analysis"  # a study's folder for all that the papers do not have
 SECTION = f"{ANALYSIS}/section.json"
+STUDY_PAGE = "README.md"
 CURRENT_JOBS = "jobs.txt"
 
 

@@ -22,17 +22,6 @@ from dichotomies.report.statistics import (
 )
 from dichotomies.tree import Dichotomy
 
-STYLE = {
-    **sns.axes_style("whitegrid"),
-    **sns.plotting_context("paper"),
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=sns.color_palette("colorblind")),
-    "figure.figsize": (7, 4),
-    "font.family": ["DejaVu Sans"],
-    "grid.color": "0.92",
-    "legend.frameon": False,
-    "pdf.fonttype": 42,
-    "text.parse_math": False,
-}
 _NAMED_POINTS = 4
 
 

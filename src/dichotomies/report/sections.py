@@ -1,4 +1,4 @@
-"""Writing a study's tables and figures, and the description from which the report is made."""
+"""Drawing a study: its tables, its figures, its page, and its description for the report."""
 
 import json
 import re
@@ -7,54 +7,48 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-
-from dichotomies.files import atomic
+from dichotomies.errors import InputError
 from dichotomies.report.model import Figure, Table
 from dichotomies.report.outputs import ANALYSIS, SECTION
-from dichotomies.report.plots import STYLE
-from dichotomies.report.rendering import render, write_text
+from dichotomies.report.pages import Block, Section, write_study_page
+from dichotomies.report.rendering import write_text
+from dichotomies.report.saving import save_figure, save_table
 from dichotomies.report.stored import Run
-from dichotomies.report.text import inert
+from dichotomies.report.style import styled
 from dichotomies.studies.registry import STUDIES
 
-DPI = 150
-_MOST_PIXELS = 16_000  # on a side; a tree of hundreds of classes is very tall
+_NUMBERED = re.compile(r"(table|figure)(\d+)")  # the paper's own
 
 
-def draw_study(study: str, folder: Path, config: dict[str, Any], published: Path) -> None:
+def draw_study(
+    study: str, folder: Path, config: dict[str, Any], published: Path, target: Path | None = None
+) -> None:
+    """Draw the results in `folder` into `target`, which is by default that same folder."""
+    target = target or folder
     module = import_module(f"dichotomies.studies.{STUDIES[study].package}.section")
-    blocks = []
-    with matplotlib.rc_context(STYLE):
-        for block in module.section(Run(folder, config, published)):
-            described = {"kind": type(block).__name__.lower()}
-            if isinstance(block, Table | Figure):
-                numbered = re.match(r"(table|figure)(\d+)", block.name)
-                stem = f"{study}/{block.name}" if numbered else f"{study}/{ANALYSIS}/{block.name}"
-                label = f"{numbered[1].title()} {numbered[2]}." if numbered else ""
-                described |= {"stem": stem, "label": label, "caption": block.caption}
-                write = _write_table if isinstance(block, Table) else _write_figure
-                blocks.append(described | write(block, f"{folder}/{stem}"))
-            else:
-                blocks.append(described | asdict(block))
-    write_text(folder / study / SECTION, json.dumps(blocks))
+    for file in (target / study).glob("*.*"):
+        if _NUMBERED.match(file.name):  # perhaps of a learner or format that is no longer wanted
+            file.unlink()
+    with styled(config["style"]):
+        blocks = [
+            _described(block, study, target, config["style"]["formats"])
+            for block in module.section(Run(folder, config, published))
+        ]
+    write_text(target / study / SECTION, json.dumps(blocks))
+    write_study_page(target, Section.of(study, STUDIES[study].title, blocks))
 
 
-def _write_table(table: Any, stem: str) -> dict[str, Any]:
-    numbers = table.numbers.map(inert).rename(columns=inert)
-    write_text(Path(f"{stem}.csv"), numbers.to_csv(index=False, float_format="%.8g"))
-    for suffix in ("md", "tex"):
-        render(f"table.{suffix}", Path(f"{stem}.{suffix}"), table=table)
-    compared = any(panel.beside for panel in table.panels)
-    return {"panels": list(map(asdict, table.panels)), "marking": table.marking * compared}
-
-
-def _write_figure(figure: Any, stem: str) -> dict[str, Any]:
-    drawing = figure.drawing
-    width, height = drawing.get_size_inches()
-    with atomic(f"{stem}.png") as scratch:
-        drawing.savefig(scratch, dpi=min(DPI, _MOST_PIXELS / height))
-    drawing.set_layout_engine("none")  # laid out once, for both formats
-    with atomic(f"{stem}.pdf") as scratch:
-        drawing.savefig(scratch, metadata={"CreationDate": None})
-    return {"inches": width}
+def _described(block: Any, study: str, folder: Path, formats: list[str]) -> Block:
+    kind = {"kind": type(block).__name__.lower()}
+    if not isinstance(block, Table | Figure):
+        return kind | asdict(block)
+    if Path(block.name).name != block.name:
+        raise InputError(f"{block.name!r} cannot be the name of a file.")
+    numbered = _NUMBERED.match(block.name)
+    stem = f"{study}/{block.name}" if numbered else f"{study}/{ANALYSIS}/{block.name}"
+    label = f"{numbered[1].title()} {numbered[2]}." if numbered else ""
+    if isinstance(block, Table):
+        saved = save_table(block, folder, stem)
+    else:
+        saved = save_figure(block, folder, stem, formats)
+    return kind | {"stem": stem, "label": label, "caption": block.caption} | saved

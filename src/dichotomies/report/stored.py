@@ -1,6 +1,7 @@
 """Reading a run's results and the papers' values."""
 
 import gzip
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,13 @@ def stored_file(folder: Path, name: str) -> Path:
     """The file of a table such as "best-of-k/scores". The reference compresses its large ones."""
     plain, compressed = folder / f"{name}.csv", folder / f"{name}.csv.gz"
     return compressed if compressed.exists() and not plain.exists() else plain
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ValueError(f"{path.name} cannot be unpacked ({error})") from None
 
 
 @dataclass(frozen=True)

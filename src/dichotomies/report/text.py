@@ -7,9 +7,12 @@ from typing import Any
 
 import pandas as pd
 
+from dichotomies.learners import registry
+from dichotomies.learners.registry import title_of
+
 MISSING = "–"
 NOT_LEGIBLE = "not legible"
-LEARNERS = {"cart": "CART", "logistic": "logistic regression"}
+LEARNERS = {name: title_of(name) for name in ("cart", "logistic")}  # the first paper's
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -62,7 +65,7 @@ def counted(count: int, noun: str) -> str:
 
 def learner_title(name: str) -> str:
     """A user's own learner goes by its name, in quotes if that is another's title."""
-    return LEARNERS.get(name, f"“{name}”" if name in LEARNERS.values() else name)
+    return f"“{name}”" if name in map(title_of, registry.LEARNERS) else title_of(name)
 
 
 def markdown(text: str) -> str:

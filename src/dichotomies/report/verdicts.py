@@ -1,13 +1,14 @@
 """The margins and the rules that both papers share. docs/verdicts.md explains them."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from dichotomies.report.model import Blocks, Claim, Notice, Summary
 from dichotomies.report.statistics import Estimate
-from dichotomies.report.text import counted, in_words
+from dichotomies.report.text import in_words
+from dichotomies.studies.protocol import Gap
 
 HOLDS = "holds"
 IN_PART = "holds in part"
@@ -67,9 +68,7 @@ def agreement(ours: pd.Series, printed: pd.Series) -> Finding:
     return Finding(f"{close} of {cells} cells within {CLOSE}", verdict)
 
 
-def judge(
-    checks: Iterable[Check], gaps: list[Any], papers_data: bool, authors: str = "the paper"
-) -> Blocks:
+def judge(checks: Iterable[Check], gaps: list[Gap], papers_data: bool) -> Blocks:
     """A run with `gaps` in the protocol shows its figures where it has them, but judges nothing."""
     smaller = "; ".join(gap.text for gap in gaps if gap.smaller)
     other = "; ".join(gap.text for gap in gaps if not gap.smaller)
@@ -93,7 +92,7 @@ def judge(
         judged.append((check.gist, verdict))
         yield Claim(check.statement, check.paper, ours, verdict, remark)
     if not gaps and any(gist for gist, _ in judged):
-        yield _in_short(judged, authors)
+        yield _in_short(judged)
 
 
 _OPENINGS = {
@@ -104,12 +103,8 @@ _OPENINGS = {
 }
 
 
-def _in_short(judged: list[tuple[str, str]], authors: str) -> Summary:
-    verdicts = [verdict for _, verdict in judged if verdict != UNCHECKED]
-    sentences = [
-        f"Of {counted(len(verdicts), 'check')} of {authors}, {verdicts.count(HOLDS)} hold in full "
-        f"and {verdicts.count(IN_PART)} in part."
-    ]
+def _in_short(judged: list[tuple[str, str]]) -> Summary:
+    sentences = []
     for verdict, opening in _OPENINGS.items():
         if clauses := [f"that {gist}" for gist, found in judged if gist and found == verdict]:
             last = "or" if verdict == FAILS else "and"

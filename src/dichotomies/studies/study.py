@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 Config = dict[str, Any]
-FORMATS = {"table": ("csv", "md", "tex"), "figure": ("pdf", "png")}
+TABLE_FORMATS = ("csv", "md", "tex")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +16,9 @@ class Study:
     title: str
     inputs: tuple[str, ...]  # the stored tables that its section reads, without ".csv"
     numbered: tuple[str, ...] = ()  # the paper's own tables and figures
+    # Those that the config adds, such as a further learner's figures.
+    more_numbered: Callable[[Config], list[str]] = lambda config: []
+    borrowed: tuple[str, ...] = ()  # other studies' tables that it reads, as "best-of-k/scores"
     # Whether the config puts it into the default run. Without this, only its target does.
     is_configured: Callable[[Config], bool] | None = None
     # Whether its target leaves the configured studies out.
@@ -34,9 +37,10 @@ class Study:
     def stored(self, folder: str) -> list[str]:
         return [f"{folder}/{name}.csv" for name in self.inputs]
 
-    def drawn(self) -> list[str]:
+    def drawn(self, config: Config) -> list[str]:
+        figure_formats = dict.fromkeys([*config["style"]["formats"], "png"])
         return [
             f"{name}.{suffix}"
-            for name in self.numbered
-            for suffix in FORMATS["table" if name.startswith("table") else "figure"]
+            for name in [*self.numbered, *self.more_numbered(config)]
+            for suffix in (TABLE_FORMATS if name.startswith("table") else figure_formats)
         ]

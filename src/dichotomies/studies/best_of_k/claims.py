@@ -48,7 +48,7 @@ class Evidence:
                 wins,
                 "most of 15",
                 self.wins,
-                "Best-of-K beats random pairs (RPND) on most datasets",
+                "Best-of-K beats RPND on most datasets",
             ),
             Check(wins + printed, "most of 15", partial(self.wins, printed=True)),
             Check(gain, "+0.015", self.gain, "Best-of-5 is more accurate than RPND"),

@@ -22,6 +22,7 @@ from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_dataset
 from dichotomies.tree import Dichotomy
 
 PAPER = PROTOCOL["best_of_k"]
+DENSITY = ["dataset", "learner", "tree", "accuracy"]
 TIME_FACTOR = 1.5  # between our ratio to RPND's time and the paper's, beyond which it is marked
 LEAK = "Trees are chosen once on all rows, which leaks test rows into the choice."
 FITTED = "was chosen partly to match the paper, so agreement there is no independent evidence."
@@ -50,7 +51,9 @@ def section(run: Run) -> Blocks:
     cells = pd.MultiIndex.from_product([names, learners, [*methods, *further]], names=KEYS)
     accuracy = over_seeds(run.read("best-of-k/scores"), KEYS).loc[cells]
     times = _times(run.read("best-of-k/times"), cells, settings["k"])
-    datasets, density = run.read("best-of-k/datasets"), run.read("best-of-k/density")
+    datasets, density = run.read("best-of-k/datasets"), pd.DataFrame(columns=DENSITY)
+    if run.has_rows("best-of-k/density"):
+        density = run.read("best-of-k/density")
     papers = papers_datasets(run.config, "best_of_k")
     judged = cells[
         cells.isin(papers or names, "dataset")
@@ -68,8 +71,12 @@ def section(run: Run) -> Blocks:
         accuracy.loc[judged], times["mean"][judged], printed["mean"], settings["seeds"], density
     )
     missing = gaps(run.config, "best_of_k")
+    yield Summary(
+        "The paper keeps the best of K random trees of classes, and compares it with trees grown "
+        "from random pairs of classes (RPND)."
+    )
     checks = [*evidence.checks(), speedup_check(evidence.seconds)]
-    yield from judge(checks, missing, bool(papers), "Melnikov and Hüllermeier")
+    yield from judge(checks, missing, bool(papers))
     yield _summary(accuracy["mean"], settings)
     yield from fold_notices(datasets)
     yield _readings(settings["readings"], "krkopt" in papers, bool(len(printed)))
@@ -122,6 +129,11 @@ def _points(ours: pd.DataFrame, printed: pd.DataFrame) -> pd.DataFrame:
 
 
 def _density(density: pd.DataFrame, learners: list[str]) -> Figure:
+    if not learners:
+        drawing, (ax,) = plots.canvas(0.5)
+        ax.text(0, 0.5, "Not in this run")
+        ax.set_axis_off()
+        return Figure("figure2_density", "It is measured only for the paper's learners.", drawing)
     drawing, axes = plots.canvas(0.6 + 1.6 * len(learners), len(learners), sharex=True)
     for ax, (learner, colour) in zip(axes, plots.colours(learners).items(), strict=True):
         values = density["accuracy"][density["learner"] == learner]
@@ -170,6 +182,7 @@ def _accuracy(accuracy: pd.DataFrame, printed: pd.DataFrame, settings: dict[str,
             marked,
         ),
         f"Marked means are more than {CLOSE} from the published ones.",
+        folded=False,
     )
     if printed["mean"].count():
         caption = f"Table 2's legible means against ours. The band is ± {CLOSE}."

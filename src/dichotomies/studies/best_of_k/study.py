@@ -1,5 +1,6 @@
 """The first paper's entry in the registry."""
 
+from dichotomies.studies.best_of_k.figure_names import further_figures
 from dichotomies.studies.plugins import check_heuristic_name
 from dichotomies.studies.study import Config, Study
 
@@ -23,6 +24,7 @@ STUDY = Study(
         "table2_accuracy",
         "table3_seconds",
     ),
+    more_numbered=lambda config: further_figures(config["best_of_k"]["learners"]),
     is_configured=lambda config: bool(config["best_of_k"]["datasets"]),
     check=_check,
 )

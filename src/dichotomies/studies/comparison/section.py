@@ -57,8 +57,8 @@ def _summary(subject: str, means: pd.DataFrame) -> Summary:
         for (learner, method), accuracy in table["accuracy"].head(3).items()
     )
     return Summary(
-        f"Beyond the papers, the run compares {counted(len(table), 'method')}. Mean accuracy on "
-        f"{subject} ({table['datasets'].max()}) is highest for {leaders}."
+        f"Of {counted(len(table), 'method')}, the mean accuracy on {subject} is highest for "
+        f"{leaders}."
     )
 
 

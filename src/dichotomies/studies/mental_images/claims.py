@@ -54,7 +54,7 @@ class Evidence:
                 "The hierarchy wins on most datasets",
                 f"23 of 26; 22 {public}",
                 selected(_wins),
-                "the hierarchy beats the flat classifier on most datasets",
+                "the hierarchy wins on most datasets",
             ),
             ("Mean Gain", f"0.1283; 0.1297 {public}", selected(partial(_mean, "gain", 0.1297))),
             ("Mean Δr", f"0.0144; 0.0131 {public}", selected(partial(_mean, "delta_r", 0.0131))),

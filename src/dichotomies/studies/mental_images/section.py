@@ -48,8 +48,8 @@ def section(run: Run) -> Blocks:
     )
     missing, readings = gaps(run.config, "mental_images"), settings["readings"]
     further = further_checks(evidence, splits, run.published("mental_images_tables1_2_splits"))
-    yield from judge([*evidence.checks(), *further], missing, bool(papers), "Coda et al.")
     yield _summary(evidence.gains.loc["nested", "delta_r"], readings["f1"])
+    yield from judge([*evidence.checks(), *further], missing, bool(papers))
     yield from fold_notices(datasets)
     yield Paragraph(
         "The paper does not define its classifier rDAB_r, so ours is a reconstruction, and a miss "
@@ -74,9 +74,9 @@ def section(run: Run) -> Blocks:
 def _summary(deltas: pd.Series, average: str) -> Summary:
     shown = deltas.round(4)  # as printed
     return Summary(
-        f"In our reconstruction of the weightless classifier DRASiW, a hierarchy built from mental "
-        f"images has the higher {average} F1 on {(shown > 0).sum()} of "
-        f"{counted(len(shown), 'dataset')}, and the flat classifier on {(shown < 0).sum()}. The "
+        "The paper does not define its classifier, so ours is a reconstruction. In it, the "
+        f"hierarchy of classes has the higher {average} F1 on {(shown > 0).sum()} of "
+        f"{counted(len(shown), 'dataset')}, and the flat classifier on {(shown < 0).sum()}; the "
         f"mean difference is {mean_interval(deltas).text()}."
     )
 

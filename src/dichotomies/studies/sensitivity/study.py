@@ -6,5 +6,14 @@ STUDY = Study(
     name="sensitivity",
     package="sensitivity",
     title="Sensitivity to the readings",
-    inputs=("best_of_k", "mental_images"),
+    inputs=(
+        "best_of_k",
+        "mental_images",
+        "chain",
+        "row_by_row",
+        "yardstick",
+        "sampler",
+        "sampler_times",
+    ),
+    borrowed=("best-of-k/scores", "mental-images/scores"),
 )

@@ -1,0 +1,46 @@
+"""Every table and figure, and the report, from a run's stored results alone."""
+
+from pathlib import Path
+from typing import Any
+
+from joblib import Parallel, delayed
+
+from dichotomies.errors import InputError
+from dichotomies.pipeline.origin import origin
+from dichotomies.pipeline.page import assemble
+from dichotomies.pipeline.replacing import replacing
+from dichotomies.pipeline.report_settings import with_defaults
+from dichotomies.pipeline.stored_run import damaged, open_run
+from dichotomies.report.closing import measured_by
+from dichotomies.report.sections import draw_study
+
+
+def redraw(stored: Path, target: Path, style: dict[str, Any], project: Path, jobs: int = 1) -> None:
+    """The target is replaced as a whole, and only once all has been drawn."""
+    if any(target.glob("*/origin.json")) or stored.resolve().is_relative_to(target.resolve()):
+        raise InputError(f"Drawing would replace the results in {target}. Move them elsewhere.")
+    with replacing(target) as staged:
+        draw_stored(stored, staged, style, project, jobs)
+
+
+def draw_stored(
+    stored: Path, target: Path, style: dict[str, Any], project: Path, jobs: int = 1
+) -> None:
+    facts = open_run(stored)
+    config = with_defaults(facts["config"], project) | {"style": style}
+    published = project / "data/published"
+    Parallel(min(jobs, len(facts["studies"])))(
+        delayed(_draw)(study, stored, config, published, target) for study in facts["studies"]
+    )
+    source = f"Drawn from stored results, which were measured by {measured_by(facts)}."
+    assemble(target, facts | origin(project), source)
+
+
+def _draw(study: str, stored: Path, config: dict[str, Any], published: Path, target: Path) -> None:
+    try:
+        draw_study(study, stored, config, published, target)
+    except InputError:
+        raise
+    except (LookupError, ValueError, TypeError) as error:
+        reason = f"{study} cannot be drawn from its tables and config ({error!r:.200})"
+        raise damaged(stored, reason) from error

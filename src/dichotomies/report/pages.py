@@ -1,0 +1,118 @@
+"""The report: one self-contained HTML page, and in Markdown a front page and a page a study."""
+
+from base64 import b64encode
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dichotomies.report.outputs import STUDY_PAGE
+from dichotomies.report.rendering import render
+from dichotomies.report.text import in_words
+from dichotomies.report.verdicts import OTHER_DATA, OTHER_SETTINGS, TOO_SMALL
+
+Block = dict[str, Any]
+USERS_STUDY = "own"  # it comes first, and more of its tables stay open
+_OPEN_ROWS, _USERS_OPEN_ROWS = 12, 30
+
+
+@dataclass
+class Section:
+    name: str
+    title: str
+    summary: str = ""
+    claims: list[Block] = field(default_factory=list)
+    notices: list[Block] = field(default_factory=list)  # those that qualify the claims
+    blocks: list[Block] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, name: str, title: str, blocks: list[Block]) -> "Section":
+        section, summaries = cls(name, title), []
+        has_claims = any(block["kind"] == "claim" and not block["about"] for block in blocks)
+        for block in blocks:
+            if block["kind"] == "summary":
+                summaries.append(block["text"])
+            elif block["kind"] == "claim":
+                section.claims.append(block)
+            elif block["kind"] == "notice" and has_claims:
+                section.notices.append(block)
+            else:
+                section.blocks.append(_sized(block, name) if block["kind"] == "table" else block)
+        section.summary = " ".join(summaries)
+        return section
+
+    @property
+    def verdicts(self) -> Counter[str]:
+        return Counter(claim["verdict"] for claim in self.claims)
+
+    @property
+    def is_judged(self) -> bool:
+        return not self.verdicts.keys() & {TOO_SMALL, OTHER_SETTINGS}
+
+
+def _sized(table: Block, study: str) -> Block:
+    rows = sum(len(panel["rows"]) for panel in table["panels"])
+    long = rows > (_USERS_OPEN_ROWS if study == USERS_STUDY else _OPEN_ROWS)
+    return table | {"rows": rows, "folded": long if table["folded"] is None else table["folded"]}
+
+
+def write_study_page(folder: Path, section: Section) -> None:
+    render("study.md", folder / section.name / STUDY_PAGE, section=section)
+
+
+def write_pages(
+    folder: Path, run: str, sections: list[Section], closing: Section, source: str = ""
+) -> None:
+    """`source` says where the results came from, if not from this run."""
+    sections = sorted(sections, key=lambda section: section.name != USERS_STUDY)
+    _gather_claims(sections)
+    # A paper's figure under the advice on a user's data would seem to be about that data.
+    leading = [s for s in sections if s.name == USERS_STUDY] or sections
+    figure = next((b for s in leading for b in s.blocks if b.get("opening")), None)
+    if figure and len(sections) == 1:
+        sections[0].blocks.remove(figure)
+
+    def embedded(stem: str) -> str:
+        return "data:image/png;base64," + b64encode((folder / f"{stem}.png").read_bytes()).decode()
+
+    for name in ("report.md", "report.html"):
+        render(
+            name,
+            folder / name,
+            run=run,
+            source=source,
+            sections=sections,
+            closing=closing,
+            figure=figure,
+            unjudged=_why_unjudged(sections),
+            embedded=embedded,
+            study_page=STUDY_PAGE,
+        )
+
+
+def _gather_claims(sections: list[Section]) -> None:
+    """A claim that one study measures for another stands among that one's verdicts."""
+    by_name = {section.name: section for section in sections}
+    for section in sections:
+        for claim in [c for c in section.claims if by_name.get(c["about"], section) is not section]:
+            section.claims.remove(claim)
+            by_name[claim["about"]].claims.append(claim)
+
+
+def _why_unjudged(sections: list[Section]) -> str:
+    unjudged = [section for section in sections if not section.is_judged]
+    if not unjudged:
+        return ""
+    other_data = all(OTHER_DATA.text in [n["text"] for n in s.notices] for s in unjudged)
+    reasons = {
+        "is smaller than the full experiment": any(TOO_SMALL in s.verdicts for s in unjudged),
+        "has other settings": any(OTHER_SETTINGS in s.verdicts for s in unjudged),
+        "does not use the papers' data": other_data,
+    }
+    partly = any(section.claims and section.is_judged for section in sections)
+    subject = f" on {in_words(f'“{section.title}”' for section in unjudged)}" if partly else ""
+    return (
+        f"This run gives no verdicts{subject}, because it "
+        f"{in_words(reason for reason, applies in reasons.items() if applies)}. "
+        "The target redraw shows those of the full run."
+    )
