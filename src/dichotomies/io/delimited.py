@@ -7,7 +7,7 @@ does not say on which line a row stands.
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from dichotomies.errors import InputError
@@ -30,7 +30,9 @@ def read_delimited(head: list[str], rest: Iterator[str], layout: Layout) -> Iter
     if not sample:
         raise InputError("there are no rows of data.")
     if separator is None:
-        separator = _separator_of_header(sample, layout.wanted) or _find_separator(sample, layout)
+        separator = (
+            _separator_for_names(sample, layout) if layout.wanted else _find_separator(sample)
+        )
     elif len(separator := separator.replace("\\t", "\t")) != 1 or separator in '"\r\n':
         raise InputError(f"`separator` must be one character, such as ';', not {separator!r}.")
     lines: Iterable[str] = chain(head, rest)
@@ -57,24 +59,33 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         raise InputError(f"line {number} cannot be read ({error}). Is a quote open?") from None
 
 
-def _separator_of_header(sample: list[str], wanted: Sequence[str]) -> str | None:
+def _separator_for_names(sample: list[str], layout: Layout) -> str:
     """The separator that splits some line into the most of the wanted names."""
-    names, scores = {*map(folded, wanted)}, {}
-    for separator in _NONE + _SEPARATORS + " " if names else "":
+    try:
+        usual, refusal = _find_separator(sample), None
+    except InputError as error:
+        usual, refusal = _NONE, error
+    names, scores = {*map(folded, layout.wanted)}, {}
+    for separator in _NONE + usual + _SEPARATORS:
         rows = (_split(line, separator) for line in sample[:30])
         scores[separator] = max(len(names.intersection(map(folded, row))) for row in rows)
-    best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] > len(names) / 2 else None
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] > (0 if refusal else len(names) / 2):
+        return best
+    if refusal and not (len(names) == 1 and layout.header_row == 0):
+        raise refusal
+    return usual
 
 
 def _split(line: str, separator: str) -> list[str]:
+    line = line.replace("\t", " ") if separator == " " else line
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:
         return []
 
 
-def _find_separator(sample: list[str], layout: Layout) -> str:
+def _find_separator(sample: list[str]) -> str:
     """The separator that splits the most rows, and splits them most evenly."""
     unquoted = re.sub(r'"[^"]*"', "_", "".join(sample)).strip("\n").split("\n")
     scores = {}
@@ -85,8 +96,6 @@ def _find_separator(sample: list[str], layout: Layout) -> str:
     if _is_aligned_by_spaces(unquoted, best[0]):
         return " "
     if not scores[best[0]]:
-        if all(len(line.split()) == 1 for line in unquoted) and len(layout.wanted) == 1:
-            return _NONE
         raise InputError(
             "no comma, semicolon, tab, bar or even spacing separates its columns. Set `separator`."
         )
