@@ -19,7 +19,7 @@ def make_files(folder: Path) -> None:
     import numpy as np
     import pandas as pd
 
-    from dichotomies import DichotomyEnsembleClassifier, NestedDichotomyClassifier
+    from dichotomies import DichotomyEnsembleClassifier
     from dichotomies.datasets.encoding import learn_encoding
     from dichotomies.datasets.prepare import prepare_own
     from dichotomies.studies.own.saved import save_model
@@ -33,9 +33,7 @@ def make_files(folder: Path) -> None:
     table.assign(y=y).to_csv(folder / "training.csv", index=False)
     dataset = prepare_own("benchmark", {}, folder / "training.csv")
     X, y, _, _ = dataset.split(dataset.y < 0)
-    fitted = DichotomyEnsembleClassifier(
-        NestedDichotomyClassifier("logistic"), 10, random_state=0
-    ).fit(X, y)
+    fitted = DichotomyEnsembleClassifier("logistic", random_state=0).fit(X, y)
     encoding, facts = learn_encoding(dataset), {"method": "ensemble"}
     save_model(folder / "model.skops", fitted, encoding, dataset.classes, facts, X)
     header, _, block = table.to_csv(index_label="id").partition("\n")
