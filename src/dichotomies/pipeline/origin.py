@@ -26,7 +26,7 @@ def checkout(project: Path) -> dict[str, Any]:
 
     return {
         "commit": git("rev-parse", "--verify", "--quiet", "HEAD") or None,
-        "modified": bool(git("status", "--porcelain", "--", ".", ":!docs", ":!README.md")),
+        "modified": bool(git("status", "--porcelain", "--", ".", ":!docs", ":!results", ":!README.md")),
     }
 
 
