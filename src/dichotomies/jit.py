@@ -1,9 +1,13 @@
 """Decorators for compiled code."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
 from typing import Any
 
 from numba import njit
+
+from dichotomies.code_cache import CodeCache
 
 # Lets loops use vector instructions, while infinities and NaN keep their meaning.
 REORDER = {"reassoc", "contract", "nsz", "arcp"}
@@ -18,11 +22,23 @@ def inner(function: Callable[..., Any] | None = None, **options: Any) -> Any:
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, and cache it on disk.
 
-    Callers must always pass the same types: numba numbers its cache files by signature, so
-    processes that compile different signatures at once could swap them. Compiled code that a
-    kernel calls belongs in the kernel's file, the only one whose edits refresh the cache.
+    Callers always pass the same types, since every further signature is compiled anew.
     """
-    try:
-        return njit(error_model="numpy", nogil=True, cache=True)(function)
-    except RuntimeError:  # neither the package folder nor the user's cache folder is writable
-        return njit(error_model="numpy", nogil=True)(function)
+    compiled = njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):  # neither the package's folder nor the user's cache is writable
+        compiled._cache = CodeCache(function)
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except SystemError as error:
+            # A signal's handler runs while numba hands back an array, and its exception is
+            # wrapped. Cross-validation would take that for a failed fit, and go on.
+            cause: BaseException = error
+            while isinstance(cause, SystemError) and cause.__cause__:
+                cause = cause.__cause__
+            raise cause from None
+
+    call.compiled = compiled  # type: ignore[attr-defined]
+    return call

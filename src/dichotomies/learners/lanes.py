@@ -2,8 +2,7 @@
 
 numba's own loop vectoriser loses about two thirds of the speed on the short loops of the node
 learners. Vectors support + − * /, with each other and with scalars. Positions are flat indices
-into C-contiguous arrays, and are not checked. After an edit here, delete `__pycache__`: numba
-watches only a kernel's own file.
+into C-contiguous arrays, and are not checked.
 """
 
 import operator
