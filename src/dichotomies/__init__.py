@@ -4,11 +4,27 @@ The names listed here are the public interface. Submodules are internal.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dichotomies.binary import CompiledCart, CompiledLogistic
+    from dichotomies.drasiw.estimators import DRASiWClassifier, HierarchicalDRASiWClassifier
+    from dichotomies.ensemble import DichotomyEnsembleClassifier
+    from dichotomies.estimators import (
+        BestOfKClassifier,
+        LocalSearchClassifier,
+        NestedDichotomyClassifier,
+        RandomPairClassifier,
+    )
+    from dichotomies.io.reading import read_dataset
+    from dichotomies.studies.own.saved import load_model
+    from dichotomies.tree import Dichotomy, sample_dichotomy
 
 # Imported on first use: a training job that needs neither scikit-learn nor pandas starts faster.
 _HOMES = {
     "BestOfKClassifier": "estimators",
+    "CompiledCart": "binary",
+    "CompiledLogistic": "binary",
     "DRASiWClassifier": "drasiw.estimators",
     "Dichotomy": "tree",
     "DichotomyEnsembleClassifier": "ensemble",
@@ -20,13 +36,28 @@ _HOMES = {
     "read_dataset": "io.reading",
     "sample_dichotomy": "tree",
 }
-__all__ = list(_HOMES)
+__all__ = [  # spelled out, since type checkers run no code
+    "BestOfKClassifier",
+    "CompiledCart",
+    "CompiledLogistic",
+    "DRASiWClassifier",
+    "Dichotomy",
+    "DichotomyEnsembleClassifier",
+    "HierarchicalDRASiWClassifier",
+    "LocalSearchClassifier",
+    "NestedDichotomyClassifier",
+    "RandomPairClassifier",
+    "load_model",
+    "read_dataset",
+    "sample_dichotomy",
+]
 
+if not TYPE_CHECKING:  # or they would accept any misspelt name
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

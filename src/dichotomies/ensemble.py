@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn.utils.validation import check_is_fitted
 
 from dichotomies import heuristics, selection
 from dichotomies.base import BaseDichotomyClassifier, check_count
@@ -30,6 +31,8 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
     ----------
     classes_ : ndarray
     structures_ : list of Dichotomy
+    estimators_ : list of lists
+    feature_importances_ : ndarray
     """
 
     def __init__(
@@ -43,6 +46,8 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
         engine: str = "auto",
         prediction: str = "soft",
         random_state: Any = None,
+        class_weight: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.n_trees = n_trees
@@ -52,6 +57,8 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
         self.engine = engine
         self.prediction = prediction
         self.random_state = random_state
+        self.class_weight = class_weight
+        self.n_jobs = n_jobs
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         check_count("n_trees", self.n_trees)
@@ -67,3 +74,9 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
 
     def _publish(self, trees: list[Dichotomy]) -> None:
         self.structures_ = trees
+
+    @property
+    def estimators_(self) -> list[Any]:
+        """For each of `structures_`, its nodes' classifiers in the order of its `splits()`."""
+        check_is_fitted(self)
+        return [self._estimators(tree) for tree in range(len(self.structures_))]

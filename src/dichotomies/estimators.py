@@ -7,9 +7,7 @@ import numpy as np
 
 from dichotomies import heuristics, selection
 from dichotomies.base import BaseDichotomyClassifier, check_count
-from dichotomies.heuristics import local_search, random_pair
 from dichotomies.nodes import Nodes
-from dichotomies.parallel import best_in_parallel
 from dichotomies.tree import Dichotomy
 
 
@@ -18,22 +16,31 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
 
     Parameters
     ----------
-    estimator : "logistic", "cart" or a scikit-learn classifier
-        The learner at each node. One without `predict_proba` makes hard decisions.
+    estimator : "logistic", "cart", CompiledLogistic, CompiledCart or a scikit-learn classifier
+        The learner at each node. X may be whatever it takes: sparse, a DataFrame or text.
     structure : Dichotomy, nested pairs, str, callable or None
         The tree, or a heuristic: a name such as "centroid", or a function `build(nodes, rng)`.
         None draws a tree uniformly. Classes without training rows are pruned from a given tree.
     engine : "auto" or "sklearn"
-        "auto" uses compiled code for "logistic" and "cart".
+        "sklearn" replaces the compiled learners with scikit-learn's.
     random_state : int, Generator, RandomState or None
         Decides the tree. A node's own randomness follows from its classes alone.
-    prediction : "soft" or "hard"
-        Multiply the probabilities along each path, or follow each node's decision.
+    prediction : "soft", "hard" or "margin"
+        Multiply the probabilities along each path, follow each node's decision, or multiply the
+        sigmoids of `decision_function`. Under "soft", a learner without `predict_proba` decides.
+    class_weight : dict, "balanced" or None
+        A factor on the weight of each class's rows, by label. "balanced" makes all classes equal.
+    n_jobs : int or None
+        Workers that share the nodes. The result does not depend on it.
 
     Attributes
     ----------
     classes_ : ndarray
     structure_ : Dichotomy over `classes_`
+    estimators_ : list
+        The nodes' classifiers, in the order of `structure_.splits()`.
+    feature_importances_ : ndarray
+        The mean over the nodes, if the learner has them.
 
     Examples
     --------
@@ -50,20 +57,25 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
         random_state: Any = None,
         *,
         prediction: str = "soft",
+        class_weight: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.structure = structure
         self.engine = engine
         self.random_state = random_state
         self.prediction = prediction
+        self.class_weight = class_weight
+        self.n_jobs = n_jobs
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         given = "uniform" if self.structure is None else self.structure
         if isinstance(given, str) or callable(given):
             return [heuristics.run(given, nodes, rng)]
         tree = given if isinstance(given, Dichotomy) else Dichotomy.from_nested(given)
-        codes = {label: code for code, label in enumerate(self.classes_.tolist())}
-        if missing := [label for label in codes if label not in tree.classes]:
+        codes = {label: code for code, label in enumerate(self.classes_[self._present].tolist())}
+        named = set(tree.classes)
+        if missing := [label for label in codes if label not in named]:
             raise ValueError(f"The structure {tree} lacks the classes {missing}.")
         return [tree.restrict(codes)]
 
@@ -101,20 +113,22 @@ class BestOfKClassifier(BaseDichotomyClassifier):
         *,
         prediction: str = "soft",
         selection: str = "training",
+        class_weight: Any = None,
     ) -> None:
         self.estimator = estimator
         self.k = k
         self.engine = engine
-        self.n_jobs = n_jobs
         self.random_state = random_state
         self.prediction = prediction
+        self.class_weight = class_weight
+        self.n_jobs = n_jobs
         self.selection = selection
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         check_count("k", self.k)
         trees = list(islice(selection.candidates(nodes.classes, rng), self.k))
         if self.selection == "training":
-            return [best_in_parallel(nodes, trees, self.n_jobs)]
+            return [selection.best_of(nodes, trees)]
         return [trees[np.argmin(selection.scores(nodes, trees, self.selection, rng))]]
 
 
@@ -133,14 +147,18 @@ class RandomPairClassifier(BaseDichotomyClassifier):
         random_state: Any = None,
         *,
         prediction: str = "soft",
+        class_weight: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.engine = engine
         self.random_state = random_state
         self.prediction = prediction
+        self.class_weight = class_weight
+        self.n_jobs = n_jobs
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
-        return [random_pair.build(nodes, rng)]
+        return [heuristics.run("random_pair", nodes, rng)]
 
 
 class LocalSearchClassifier(BaseDichotomyClassifier):
@@ -162,13 +180,19 @@ class LocalSearchClassifier(BaseDichotomyClassifier):
         *,
         prediction: str = "soft",
         budget: int = 100,
+        class_weight: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.engine = engine
         self.random_state = random_state
         self.prediction = prediction
+        self.class_weight = class_weight
+        self.n_jobs = n_jobs
         self.budget = budget
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
+        from dichotomies.heuristics import local_search
+
         check_count("budget", self.budget)
         return [local_search.build(nodes, rng, self.budget)]

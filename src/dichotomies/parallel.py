@@ -1,23 +1,28 @@
-"""Best-of-K on several cores."""
+"""Work on one training set, shared among several cores."""
 
-from joblib import Parallel, delayed, effective_n_jobs
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any
 
-from dichotomies.nodes import Nodes
-from dichotomies.selection import leaders
-from dichotomies.tree import Dichotomy
+from joblib import effective_n_jobs
+from sklearn.utils.parallel import Parallel, delayed
+
+from dichotomies.threads import one_thread
+
+if TYPE_CHECKING:
+    from dichotomies.nodes import Nodes
 
 
-def best_in_parallel(nodes: Nodes, trees: list[Dichotomy], n_jobs: int | None) -> Dichotomy:
-    """Each worker finds the best of its share, so the earliest of their best is the best of all."""
-    workers = min(effective_n_jobs(n_jobs), len(trees))
-    if len(trees) == 1:
-        return trees[0]
-    if workers == 1:
-        return leaders(nodes, trees)[-1][2]
-    prefer = "threads" if nodes.learner.releases_gil else "processes"
+def in_shares(nodes: "Nodes", work: Callable[..., list[Any]], items: Sequence[Any]) -> list[Any]:
+    """`work(nodes, items)`, which gives a result for each item, on `nodes.n_jobs` cores."""
+    workers = min(effective_n_jobs(nodes.n_jobs), len(items))
+    if workers <= 1:
+        return work(nodes, items)
+    threads = nodes.learner.compiled  # which releases the GIL
     # A read-only memory map would be a new type to the compiled code.
-    shares = Parallel(workers, prefer=prefer, max_nbytes=None)(
-        delayed(leaders)(nodes.for_worker(workers), trees[i::workers]) for i in range(workers)
-    )
-    winners = [(share[-1][0], share[-1][1] * workers + i) for i, share in enumerate(shares)]
-    return trees[min(winners)[1]]
+    run = Parallel(workers, prefer="threads" if threads else "processes", max_nbytes=None)
+    with one_thread() if threads else nullcontext():
+        shares = run(
+            delayed(work)(nodes.for_worker(workers), items[i::workers]) for i in range(workers)
+        )
+    return [shares[i % workers][i // workers] for i in range(len(items))]

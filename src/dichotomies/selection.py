@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from math import fsum
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,14 +18,20 @@ def candidates(classes: Sequence[int], seed: Any) -> Iterator[Dichotomy]:
         yield sample_dichotomy(classes, rng)
 
 
-def leaders(nodes: Nodes, trees: Iterable[Dichotomy]) -> list[tuple[int, int, Dichotomy]]:
-    """(errors, position, tree) of each tree that beats all before it on the training rows."""
-    found: list[tuple[int, int, Dichotomy]] = []
+class Improvement(NamedTuple):
+    errors: float
+    position: int
+    tree: Dichotomy
+
+
+def improvements(nodes: Nodes, trees: Iterable[Dichotomy]) -> list[Improvement]:
+    """Each tree that beats all before it on the training rows."""
+    found = []
     fewest = np.inf
     for position, tree in enumerate(trees):
         errors = nodes.errors(tree, limit=fewest)
         if errors < fewest:
-            found.append((errors, position, tree))
+            found.append(Improvement(errors, position, tree))
             fewest = errors
             if errors <= nodes.least_errors:
                 break
@@ -35,15 +42,35 @@ def best_of_each(nodes: Nodes, ks: Sequence[int], seed: Any) -> dict[int, Dichot
     """The best of the first K candidates, for each K."""
     if max(ks) == 1:
         return {1: next(candidates(nodes.classes, seed))}
-    found = leaders(nodes, islice(candidates(nodes.classes, seed), max(ks)))
-    return {k: [tree for _, position, tree in found if position < k][-1] for k in ks}
+    found = improvements(nodes, islice(candidates(nodes.classes, seed), max(ks)))
+    return {k: [step for step in found if step.position < k][-1].tree for k in ks}
 
 
-def scores(nodes: Nodes, trees: Sequence[Dichotomy], on: str, seed: Any) -> list[int]:
+def _errors_of_the_best(nodes: Nodes, trees: Sequence[Dichotomy]) -> list[float]:
+    best = improvements(nodes, trees)[-1]
+    return [best.errors if at == best.position else np.inf for at in range(len(trees))]
+
+
+def best_of(nodes: Nodes, trees: Sequence[Dichotomy]) -> Dichotomy:
+    """Each worker finds the best of its share, so the earliest of their best is the best of all."""
+    from dichotomies.parallel import in_shares
+
+    if len(trees) == 1:
+        return trees[0]
+    return trees[int(np.argmin(in_shares(nodes, _errors_of_the_best, trees)))]
+
+
+def scores(nodes: Nodes, trees: Sequence[Dichotomy], on: str, seed: Any) -> list[float]:
     """Each tree's errors on the training rows, or on a held-out quarter of them."""
+    from dichotomies.parallel import in_shares
+
     if on == "training":
-        return [nodes.errors(tree) for tree in trees]
+        return in_shares(nodes, lambda own, share: [own.errors(tree) for tree in share], trees)
     if on != "validation":
         raise ValueError(f'selection must be "training" or "validation", not {on!r}.')
-    rest, X, y = nodes.hold_out(np.random.default_rng(seed))
-    return [int((rest.train(tree).predict(X) != y).sum()) if len(y) else 0 for tree in trees]
+    rest, X, y, weights = nodes.hold_out(np.random.default_rng(seed))
+
+    def held_out_errors(own: Nodes, share: Sequence[Dichotomy]) -> list[float]:
+        return [fsum(weights[own.predict(tree, X) != y]) if len(y) else 0 for tree in share]
+
+    return in_shares(rest, held_out_errors, trees)

@@ -1,6 +1,7 @@
 """A dichotomy with a model at each inner node."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +16,12 @@ class TrainedTree:
     models: list[Model]  # one for each of the tree's merges
     hard: bool  # every node decides for one side
 
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+    def predict_proba(self, X: Any) -> np.ndarray:
         """For each class, the product of the probabilities on its path."""
         leaves = len(self.tree.classes)
-        reach = {leaves + len(self.models) - 1: np.ones(len(X))}
+        reach = {
+            leaves + len(self.models) - 1: np.ones(X.shape[0] if hasattr(X, "shape") else len(X))
+        }
         for merge in reversed(range(len(self.models))):
             p = self.models[merge].first_side(X)
             if self.hard:
@@ -27,7 +30,7 @@ class TrainedTree:
             reach[a], reach[b] = here * p, here * (1 - p)
         return np.array([reach[leaf] for leaf in range(leaves)]).T
 
-    def predict(self, X: np.ndarray) -> np.ndarray:
+    def predict(self, X: Any) -> np.ndarray:
         return most_probable(self.predict_proba(X))
 
 

@@ -10,6 +10,10 @@ import numpy as np
 from dichotomies import newick
 
 
+class BadTree(ValueError):
+    """What was given is not a full binary tree over distinct classes."""
+
+
 def _order(label: Any) -> tuple[bool, Any]:
     return (False, label) if isinstance(label, Real) else (True, str(label))
 
@@ -38,7 +42,7 @@ class Dichotomy:
         labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
         count = len(labels)
         if len(set(labels)) < count:
-            raise ValueError("Each class must appear only once in a dichotomy.")
+            raise BadTree("Each class must appear only once in a dichotomy.")
         by_label = sorted(range(count), key=lambda leaf: _order(labels[leaf]))
         new_id = [0] * (count + len(merges))
         for position, leaf in enumerate(by_label):
@@ -79,7 +83,7 @@ class Dichotomy:
             if not isinstance(node, tuple | list):
                 return [node]
             if len(node) != 2:
-                raise ValueError(f"An inner node needs two children, but one has {len(node)}.")
+                raise BadTree(f"An inner node needs two children, but one has {len(node)}.")
             return node
 
         return cls._grow(nested, children)
@@ -95,7 +99,7 @@ class Dichotomy:
                 return group
             side = set(split(group))
             if not side or not side < set(group):
-                raise ValueError(f"{side} does not split {group} in two.")
+                raise BadTree(f"{side} does not split {group} in two.")
             return [[c for c in group if c in side], [c for c in group if c not in side]]
 
         return cls._grow(list(classes), children)
@@ -138,11 +142,11 @@ class Dichotomy:
             raise ValueError("None of the tree's classes is left.")
         return self.from_nested(kept)
 
-    def draw(self, ax: Any = None) -> Any:
-        """Draw the tree on matplotlib axes, and return them."""
+    def draw(self, ax: Any = None, notes: Sequence[str] | None = None) -> Any:
+        """Draw the tree on matplotlib axes, and return them. `notes` label the `splits()`."""
         from dichotomies.drawing import draw_tree
 
-        return draw_tree(self, ax)
+        return draw_tree(self, ax, notes)
 
     def __str__(self) -> str:
         return self.reduce(repr, "({}, {})".format)

@@ -1,21 +1,24 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from importlib import import_module, reload
 
 import numpy as np
 import pandas as pd
 import pytest
+from numba.core.codegen import JITCPUCodegen
 from problems import problem
 from running import PROJECT
 
-from dichotomies import BestOfKClassifier
-from dichotomies.learners import growing, newton, routing
+from dichotomies import BestOfKClassifier, code_cache
+from dichotomies.learners import growing, newton, routing, walking
 
 PROGRAM = """
 import numpy as np
 from dichotomies.learners.routing import first_side
-print(first_side(0, np.zeros(2), np.ones((1, 1))), sum(first_side.stats.cache_hits.values()))
+print(first_side(0, np.zeros(2), np.ones((1, 1))), len(first_side.compiled.stats.cache_hits))
 """
 
 
@@ -62,5 +65,96 @@ def test_each_kernel_sees_one_signature():
     ):
         for learner in ("cart", "logistic"):
             BestOfKClassifier(learner).fit(rows, y.astype(np.int8)).predict(rows)
-    kernels = (growing.grow, newton.solve, routing.first_side, routing.join_subtrees)
-    assert [len(kernel.signatures) for kernel in kernels] == [1] * 4
+    kernels = (growing.grow, newton.solve, walking.best_first, routing.join_subtrees)
+    assert [len(kernel.compiled.signatures) for kernel in kernels] == [1] * 4
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """A package whose kernel takes a constant from two imports away, and a way to run it afresh."""
+    package = tmp_path / "scratch"
+    package.mkdir()
+    (package / "deep.py").write_text("STEP = 1\n")
+    (package / "near.py").write_text("from .deep import STEP\n")
+    (package / "top.py").write_text(
+        "from dichotomies.jit import kernel\nfrom scratch import near\n"
+        "@kernel\ndef step(x):\n    return x + near.STEP\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr(code_cache, "PACKAGE", package)
+    monkeypatch.setattr("numba.config.CACHE_DIR", "")
+
+    def run():
+        code_cache._read.cache_clear()
+        modules = [reload(import_module(f"scratch.{name}")) for name in ("deep", "near", "top")]
+        step = modules[-1].step
+        return step(0), "cached" if step.compiled.stats.cache_hits else "compiled"
+
+    yield package, run
+    for name in [name for name in sys.modules if name.partition(".")[0] == "scratch"]:
+        del sys.modules[name]
+
+
+def test_an_edit_to_an_imported_file_is_compiled_in_and_announced(scratch, caplog):
+    package, run = scratch
+    assert run() == (1, "compiled")
+    code_cache._announce.cache_clear()
+    caplog.clear()
+    assert (run(), caplog.text) == ((1, "cached"), "")
+    (package / "deep.py").write_text("STEP = 2\n")
+    assert [run(), run()] == [(2, "compiled"), (2, "cached")]
+    assert "compiling" in caplog.text
+
+
+def test_the_kernels_hashes_cover_their_vectors_and_options():
+    covered = code_cache.source_hash(code_cache.PACKAGE / "learners/newton.py")
+    for name, inside in [("learners/lanes.py", True), ("jit.py", True), ("nodes.py", False)]:
+        assert (code_cache._read(code_cache.PACKAGE / name)[0] in covered) == inside
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_damaged_files_are_replaced(scratch, suffix):
+    package, run = scratch
+    run()
+    (file,) = package.glob(f"__pycache__/*.{suffix}")
+    whole = file.read_bytes()
+    half = len(whole) // 2
+    for damaged in (b"", whole[:half], whole[:half] + b"\xff" * 64 + whole[half + 64 :]):
+        file.write_bytes(damaged)
+        assert [run(), run()] == [(1, "compiled"), (1, "cached")]
+
+
+def test_processors_share_no_file(scratch, monkeypatch):
+    package, run = scratch
+    run()
+    monkeypatch.setattr(JITCPUCodegen, "magic_tuple", lambda _: ("another", "processor", ""))
+    assert run() == (1, "compiled")
+    assert len(list(package.glob("__pycache__/*.nbi"))) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a timer that sends a signal")
+def test_an_interrupt_inside_a_kernel_stays_an_interrupt():
+    X, weights = np.zeros((2_000_000, 1)), np.zeros(2)
+    routing.first_side(routing.LINEAR, weights, X[:1])
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
+            while True:
+                routing.first_side(routing.LINEAR, weights, X)
+    finally:
+        signal.signal(signal.SIGVTALRM, before)
+
+
+@pytest.mark.parametrize(
+    ("used", "unused"), [("logistic", "cart growing"), ("cart", "logistic newton")]
+)
+def test_a_job_loads_only_its_own_learner(used, unused):
+    program = (
+        "import sys, numpy as np; from dichotomies.selection import Nodes;"
+        f"Nodes({used!r}, np.eye(3), np.arange(3)); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert f"dichotomies.learners.{used}" in loaded
+    assert not {"sklearn", *(f"dichotomies.learners.{name}" for name in unused.split())} & {*loaded}

@@ -1,4 +1,6 @@
+import ast
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -6,17 +8,22 @@ import pytest
 from problems import problem
 from sklearn.datasets import load_iris
 from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, SVR, LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
+import dichotomies
 from dichotomies import (
     BestOfKClassifier,
+    CompiledCart,
+    CompiledLogistic,
     Dichotomy,
     DichotomyEnsembleClassifier,
+    DRASiWClassifier,
     LocalSearchClassifier,
     NestedDichotomyClassifier,
     RandomPairClassifier,
@@ -37,6 +44,15 @@ every_learner = pytest.mark.parametrize("learner", ["logistic", "cart", Gaussian
 @every_learner
 def test_scikit_learns_checks(kind, learner):
     results = check_estimator(kind(learner), on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) > 40
+    passed = {result["check_name"] for result in results if result["status"] == "passed"}
+    assert "check_sample_weight_equivalence_on_dense_data" in passed
+    assert ("check_sample_weight_equivalence_on_sparse_data" in passed) == isinstance(learner, str)
+
+
+@pytest.mark.parametrize("learner", [CompiledLogistic(), CompiledCart()], ids=str)
+def test_scikit_learns_checks_on_the_binary_learners(learner):
+    results = check_estimator(learner, on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
 
 
@@ -113,10 +129,58 @@ def test_a_learner_may_handle_missing_values():
         (RandomPairClassifier("cart", prediction="firm"), "prediction must be"),
         (NestedDichotomyClassifier("cart", (0, (1, 2))), r"lacks the classes \[3\]"),
         (NestedDichotomyClassifier("cart", "centroids"), "Choose from"),
-        (NestedDichotomyClassifier("cart", lambda nodes, rng: None), "must return a Dichotomy"),
+        (RandomPairClassifier(Ridge()), "must be a classifier"),
+        (RandomPairClassifier(make_pipeline(StandardScaler(), SVR())), "must be a classifier"),
+        (RandomPairClassifier(StandardScaler()), "must be a classifier"),
+        (RandomPairClassifier(GaussianNB), r"write GaussianNB\(\)"),
+        (RandomPairClassifier(SVC(kernel="precomputed")), "precomputed kernel"),
+        (RandomPairClassifier(SVC(class_weight={0: 1, 1: 1, 2: 50})), "tree's own class_weight"),
+        (RandomPairClassifier(make_pipeline(SVC(class_weight={1: 5}))), "tree's own class_weight"),
+        (RandomPairClassifier(GridSearchCV(SVC(), {"class_weight": [{1: 5}]})), "tree's own"),
+        (RandomPairClassifier(GaussianNB(priors=[0.9, 0.1])), "tree's own class_weight"),
+        (RandomPairClassifier(GaussianNB(), prediction="margin"), "needs a decision_function"),
+        (RandomPairClassifier("cart", prediction="margin"), "needs a decision_function"),
+        (RandomPairClassifier(CompiledLogistic(C=0)), "C must be"),
+        (RandomPairClassifier(CompiledCart(np.nan)), "min_impurity_decrease must be"),
         (DichotomyEnsembleClassifier("cart", n_trees=5, k=2), "cannot give"),
     ],
 )
 def test_bad_settings_are_named(model, cause):
     with pytest.raises(ValueError, match=cause):
         model.fit(*problem("plain", 0))
+
+
+@pytest.mark.parametrize(
+    "model", [BestOfKClassifier("logistic"), CompiledLogistic(), DRASiWClassifier(4, 8)], ids=str
+)
+def test_a_failed_fit_leaves_the_old_model_whole(model):
+    X, y = problem("plain", 0, classes=2)
+    with pytest.raises(ValueError, match="Negative"):
+        model.fit(X, y, sample_weight=-y)
+    assert not hasattr(model, "classes_")
+    before = model.fit(X, y).predict(X)
+    with pytest.raises(ValueError, match="Negative"):
+        model.fit(X[:, :1], y + 7, sample_weight=-y)
+    np.testing.assert_array_equal(model.predict(X), before)
+    with pytest.raises(ValueError, match="expecting 5 features"):
+        model.predict(X[:, :1])
+
+
+@pytest.mark.parametrize("y", [np.eye(3, dtype=int), [[0], [0, 1], [2]], pd.DataFrame(np.eye(3))])
+@pytest.mark.parametrize("model", [BestOfKClassifier("cart"), DRASiWClassifier()], ids=str)
+def test_multilabel_targets_are_refused(model, y):
+    with pytest.raises(ValueError, match="multilabel"):
+        model.fit(np.eye(3), y)
+
+
+@pytest.mark.filterwarnings("ignore:The number of unique classes")
+def test_too_many_classes_are_refused():
+    with pytest.raises(ValueError, match="10,001 classes, and the limit is 10,000"):
+        BestOfKClassifier("cart").fit(np.zeros((10_001, 1)), np.arange(10_001))
+
+
+def test_type_checkers_see_every_public_name_at_its_home():
+    module = ast.parse(Path(dichotomies.__file__).read_text())
+    typed = next(line for line in module.body if isinstance(line, ast.If))
+    seen = {alias.name: line.module for line in typed.body for alias in line.names}
+    assert seen == {name: getattr(dichotomies, name).__module__ for name in dichotomies.__all__}

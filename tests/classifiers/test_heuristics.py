@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from problems import problem
+from scipy.sparse import csr_array
 from sklearn.naive_bayes import GaussianNB
 
 from dichotomies import (
@@ -15,7 +16,7 @@ from dichotomies import (
     heuristics,
     sample_dichotomy,
 )
-from dichotomies.heuristics import local_search
+from dichotomies.heuristics import kmeans, local_search
 from dichotomies.nodes import Nodes, sides
 from dichotomies.selection import candidates
 
@@ -35,7 +36,7 @@ def test_every_heuristic_copes_with_equal_rows_and_tiny_classes(heuristic, learn
     assert tree_of(heuristic, X, y, learner=learner).classes == (0, 1, 2, 3)
 
 
-@pytest.mark.parametrize("heuristic", ["centroid", "best_split", "mental_images"])
+@pytest.mark.parametrize("heuristic", ["centroid", "best_split", "kmeans", "mental_images"])
 def test_data_driven_heuristics_find_two_clusters(heuristic):
     y = np.arange(400) % 4
     X = np.array([[0, 0], [9, 8], [0, 1], [8, 9]])[y] + np.random.default_rng(0).normal(
@@ -106,7 +107,7 @@ def test_validation_chooses_by_held_out_errors():
     X, y = problem("plain", 3, classes=6, rows=300)
     rng = np.random.default_rng(0)
     trees = [sample_dichotomy(range(6), rng) for _ in range(10)]
-    rest, X_held, y_held = Nodes("cart", X, y).hold_out(rng)
+    rest, X_held, y_held, _ = Nodes("cart", X, y).hold_out(rng)
     assert sorted(np.vstack([rest.X, X_held]).tolist()) == sorted(X.tolist())
     scores = [
         NestedDichotomyClassifier("cart", t).fit(rest.X, rest.y).score(X_held, y_held)
@@ -114,3 +115,58 @@ def test_validation_chooses_by_held_out_errors():
     ]
     model = BestOfKClassifier("cart", selection="validation", random_state=0).fit(X, y)
     assert model.structure_ == trees[np.argmax(scores)] != trees[0]
+
+
+@pytest.mark.parametrize(
+    ("build", "cause"),
+    [
+        (lambda classes: None, "returned None"),
+        (lambda classes: ((0, 1), (2, 3)), r"returned \(\(0, 1\)"),
+        (lambda classes: sample_dichotomy(classes[1:]), r"lacks classes \[0\]"),
+        (lambda classes: sample_dichotomy([*classes, "x"]), r"unknown classes \['x'\]"),
+        (lambda classes: Dichotomy(tuple(classes), ((0, 1), (0, 9))), "malformed"),
+        (lambda classes: Dichotomy.from_splitter(classes, list), "does not split"),
+        (lambda classes: Dichotomy.from_nested(classes), "two children"),
+    ],
+)
+def test_a_bad_tree_is_blamed_on_its_heuristic(build, cause):
+    def my_heuristic(nodes, rng):
+        return build(nodes.classes)
+
+    with pytest.raises(ValueError, match=f"my_heuristic.*{cause}"):
+        tree_of(my_heuristic, *problem("plain", 0))
+
+
+def test_a_heuristic_cannot_send_the_kernels_astray():
+    nodes = Nodes("logistic", *problem("plain", 0))
+    with pytest.raises(ValueError, match="must have 5 columns"):
+        nodes.first_side([0], [1], np.zeros((1, 9)))
+    for first, second in [([0], [4]), ([0], []), ([0, 1], [1])]:
+        with pytest.raises(ValueError, match="two separate groups"):
+            nodes.first_side(first, second, nodes.X)
+
+
+def test_mental_images_name_missing_values():
+    X, y = problem("plain", 0)
+    X[0, 0] = np.nan
+    with pytest.raises(ValueError, match="missing values"):
+        tree_of("mental_images", X, y, learner=GaussianNB())
+
+
+@given(seeds, st.integers(3, 24), st.booleans())
+def test_kmeans_ends_with_halves_that_a_further_round_would_keep(seed, classes, sparse):
+    X, y = problem("plain", seed, classes)
+    means = np.array([X[y == label].mean(axis=0) for label in range(classes)])
+    means /= np.linalg.norm(means, axis=1, keepdims=True) if sparse else 1
+    nodes = Nodes("cart", csr_array(X) if sparse else X, y)
+    tree = kmeans.build(nodes, np.random.default_rng(seed))
+    for a, b in tree.splits():
+        assert abs(len(a) - len(b)) <= 1
+        first, second = means[list(a)], means[list(b)]
+        centres = np.array([first.mean(axis=0), second.mean(axis=0)])
+        centres /= np.linalg.norm(centres, axis=1, keepdims=True) if sparse else 1
+        direction = centres[0] - centres[1]
+        assert (first @ direction).min() >= (second @ direction).max() - 1e-9
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kmeans, "MAX_TABLE", 6)
+        assert kmeans.build(nodes, np.random.default_rng(seed)) == tree

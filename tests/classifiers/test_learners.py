@@ -5,11 +5,16 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from problems import COLUMN_KINDS, problem
+from scipy.sparse import csr_array, random_array
+from sklearn.datasets import load_iris
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
+from sklearn.tree import DecisionTreeClassifier
 
-from dichotomies import NestedDichotomyClassifier, sample_dichotomy
-from dichotomies.learners import cart, logistic
+from dichotomies import CompiledCart, CompiledLogistic, NestedDichotomyClassifier, sample_dichotomy
+from dichotomies.binary import as_classifier
+from dichotomies.learners import cart, logistic, plain_newton
 from dichotomies.nodes import Nodes, members, sides
 
 kinds, seeds = st.sampled_from(COLUMN_KINDS), st.integers(0, 10**6)
@@ -18,21 +23,25 @@ kinds, seeds = st.sampled_from(COLUMN_KINDS), st.integers(0, 10**6)
 def node_problems(nodes, seed):
     for first, second in sides(sample_dichotomy(nodes.classes, seed)):
         rows = nodes.learner.rows(members(first) + members(second))
-        yield nodes.node(first, second).fit, nodes.X[rows], np.isin(nodes.y[rows], members(first))
+        X = nodes.X[rows].toarray() if nodes.sparse else nodes.X[rows]
+        sides_of_rows = np.isin(nodes.y[rows], members(first))
+        yield nodes.node(first, second).fit, X, sides_of_rows, nodes.weights[rows]
 
 
-def check_logistic(X, y, seed):
-    nodes = Nodes("logistic", X, y)
-    for fit, rows, first in node_problems(nodes, seed):
-        peer = LogisticRegression(solver="liblinear", tol=1e-12, max_iter=300).fit(rows, first)
+def check_logistic(X, y, seed, C=1, form=np.asarray, weights=None):
+    nodes = Nodes(CompiledLogistic(C), form(X), y, weights=weights)
+    for fit, rows, first, counts in node_problems(nodes, seed):
+        peer = LogisticRegression(solver="liblinear", C=C, tol=1e-12, max_iter=300)
+        peer.fit(rows, first, sample_weight=counts)
 
-        def objective(w, rows=rows, first=first):
+        def objective(w, rows=rows, first=first, counts=counts):
             margins = np.where(first, 1, -1) * (rows @ w[:-1] + w[-1])
-            return np.logaddexp(0, -margins).sum() + w @ w / 2
+            return C * counts @ np.logaddexp(0, -margins) + w @ w / 2
 
+        ours = as_classifier(fit.model, {}, X.shape[1])
         gap = np.abs(fit.model.first_side(X) - peer.predict_proba(X)[:, 1]).max()
         theirs = objective(np.append(peer.coef_, peer.intercept_))
-        assert gap < 1e-3 or objective(fit.model.parameters) <= theirs
+        assert gap < 1e-3 or objective(-np.append(ours.coef_, ours.intercept_)) <= theirs
         np.testing.assert_allclose(fit.fitted, fit.model.first_side(rows), atol=1e-7)
 
 
@@ -45,10 +54,63 @@ def test_logistic_reaches_liblinears_optimum(kind, seed, rows, columns):
     check_logistic(*problem(kind, seed, rows=rows, columns=columns), seed)
 
 
-def test_logistic_warns_when_it_does_not_converge(monkeypatch):
+@pytest.mark.filterwarnings("ignore:Liblinear", "error:Logistic regression did not")
+@settings(max_examples=80)
+@given(
+    kinds,
+    seeds,
+    st.sampled_from([0.01, 1, 30]),
+    st.sampled_from([np.asarray, csr_array]),
+    st.booleans(),
+    st.booleans(),
+)
+def test_so_it_does_with_any_c_sparse_rows_and_weights(kind, seed, C, form, weighted, conjugate):
+    X, y = problem(kind, seed, rows=80, columns=8)
+    weights = np.random.default_rng(seed).lognormal(size=len(y)) if weighted else None
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plain_newton, "MAX_FACTORED_COLUMNS", 0 if conjugate else 200)
+        check_logistic(X, y, seed, C, form, weights)
+
+
+@pytest.mark.parametrize("C", [0.001, 1, 30, 1000])
+def test_coordinate_descent_alone_solves_rows_like_text(C, monkeypatch):
+    X = normalize(random_array((400, 300), density=0.03, rng=0).toarray())
+    y = (X @ np.random.default_rng(0).normal(size=(300, 4))).argmax(axis=1)
+    monkeypatch.delattr(plain_newton, "solve")
+    check_logistic(X, y, 0, C, csr_array)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_a_unix_time_among_many_columns_does_not_stop_logistic(form):
+    X, y = load_iris(return_X_y=True)
+    rng = np.random.default_rng(0)
+    X = np.column_stack([X, 1.7e9 + 1e7 * rng.random(150), rng.normal(size=(150, 996)) / 10])
+    model = NestedDichotomyClassifier("logistic", (0, (1, 2)))
+    narrow = model.fit(X[:, :5], y).predict_proba(X[:, :5])
+    assert model.fit(form(X), y).score(X, y) > 0.95
+    X[:, 5:] = 0
+    np.testing.assert_allclose(model.fit(form(X), y).predict_proba(X), narrow, atol=1e-4)
+
+
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_logistic_warns_when_it_does_not_converge(monkeypatch, form):
+    X, y = problem("separable", 0)
     monkeypatch.setattr(logistic, "MAX_STEPS", 1)
+    monkeypatch.setattr(logistic, "MAX_SWEEPS", 1)
     with pytest.warns(ConvergenceWarning):
-        NestedDichotomyClassifier("logistic").fit(*problem("separable", 0))
+        NestedDichotomyClassifier("logistic").fit(form(X), y)
+
+
+def test_a_sparse_model_stores_only_the_columns_of_its_rows():
+    X = csr_array((np.ones(99), np.arange(99) % 3 * 10**5, np.arange(100)), (99, 10**6))
+    nodes = Nodes("logistic", X, np.arange(99) % 3)
+    assert nodes.node(1, 4).fit.model.columns.tolist() == [0, 200_000]
+
+
+def test_logistic_in_double_precision_may_watch_only_its_own_rows(monkeypatch):
+    monkeypatch.setattr(logistic, "MAX_WATCHED_CLASSES", 0)
+    check_logistic(*problem("unscaled", 1), seed=1)
 
 
 def test_logistic_on_wide_data_solves_the_same_problem(monkeypatch):
@@ -75,7 +137,7 @@ def gini_gains(X, first):
     return gains
 
 
-def check_cart(fit, X, first):
+def check_cart(fit, X, first, _):
     np.testing.assert_array_equal(fit.fitted, fit.model.first_side(X))
     tree, least = fit.model.parameters, 1e-4 * len(X)
     pending = [(0, X.astype(np.float32), first)]
@@ -113,6 +175,45 @@ def test_counting_and_sorting_grow_the_same_tree(seed, step):
             patch.setattr(cart, "MAX_THRESHOLDS_PER_COLUMN", limit)
             trees.append(Nodes("cart", (X / step).round(), y).node(0b0101, 0b1010).fit)
     np.testing.assert_array_equal(trees[0].model.parameters, trees[1].model.parameters)
+
+
+@given(kinds, seeds, st.sampled_from([0, 1e-4, 0.02]))
+def test_sparse_rows_weights_and_small_nodes_grow_the_same_tree(kind, seed, decrease):
+    X, y = problem(kind, seed, rows=200)
+    rng = np.random.default_rng(seed)
+    X, repeats = X * (rng.random(X.shape) < 0.6), rng.integers(1, 4, len(y))
+    repeated = X.repeat(repeats, axis=0), y.repeat(repeats)
+
+    def tree(X, y, weights=None):
+        nodes = Nodes(CompiledCart(decrease), X, y, weights=weights)
+        return nodes.node(0b0001, 0b1010).fit.model.parameters
+
+    expected = tree(*repeated)
+    np.testing.assert_array_equal(tree(csr_array(repeated[0]), repeated[1]), expected)
+    np.testing.assert_array_equal(tree(X, y, repeats / 4), expected)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(cart, "SMALL_NODE", 1)
+        patch.setattr(cart, "MAX_THRESHOLDS_PER_COLUMN", 0)
+        np.testing.assert_array_equal(tree(*repeated), expected)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_cart_without_ties_equals_scikit_learns(weighted):
+    X, y = problem("plain", 2, classes=2, rows=2000)
+    weights = np.random.default_rng(0).random(len(y)) if weighted else None
+    ours = CompiledCart(0.002).fit(X, y, weights)
+    theirs = DecisionTreeClassifier(min_impurity_decrease=0.002).fit(X, y, weights)
+    assert theirs.get_n_leaves() > 4
+    np.testing.assert_allclose(
+        ours.predict_proba(X + 0.1), theirs.predict_proba(X + 0.1), atol=1e-12
+    )
+    np.testing.assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-12)
+
+
+def test_cart_with_no_least_decrease_splits_without_gain():
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1], [1, 1], [1, 1], [1, 1]], [0, 1, 1, 0, 0, 0, 1]
+    assert CompiledCart(0).fit(X[:4], y[:4]).predict(X[:4]).tolist() == y[:4]
+    assert CompiledCart(0).fit(X, y).predict_proba([[1, 1]]).tolist() == [[0.75, 0.25]]
 
 
 def test_cart_breaks_ties_evenly_between_columns():

@@ -7,10 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from problems import COLUMN_KINDS, problem
+from scipy.sparse import csr_array
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
-from dichotomies import BestOfKClassifier, RandomPairClassifier, reference_loop, sample_dichotomy
+from dichotomies import (
+    BestOfKClassifier,
+    DichotomyEnsembleClassifier,
+    RandomPairClassifier,
+    reference_loop,
+    sample_dichotomy,
+)
 from dichotomies.nodes import Nodes
 from dichotomies.selection import best_of_each, candidates
 
@@ -64,6 +71,21 @@ def test_workers_choose_the_same_tree(estimator):
         X, y = problem(kind, seed, classes=6)
         one, two = (BestOfKClassifier(estimator, 15, n_jobs=n, random_state=seed) for n in (1, 2))
         assert one.fit(X, y).structure_ == two.fit(X, y).structure_
+
+
+@pytest.mark.parametrize("estimator", ["cart", "logistic", DecisionTreeClassifier(max_features=1)])
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_workers_train_the_same_nodes(estimator, form):
+    X, y = problem("plain", 0, classes=6)
+    for model in (
+        RandomPairClassifier(estimator, random_state=0),
+        DichotomyEnsembleClassifier(estimator, n_trees=3, k=5, random_state=0),
+        BestOfKClassifier(
+            estimator, 4, random_state=0, selection="validation", class_weight="balanced"
+        ),
+    ):
+        one, two = (model.set_params(n_jobs=n).fit(form(X), y).predict_proba(X + 1) for n in (1, 2))
+        np.testing.assert_array_equal(one, two)
 
 
 def test_the_cache_is_bounded_and_shared():

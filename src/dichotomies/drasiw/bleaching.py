@@ -10,6 +10,7 @@ BLEACHINGS = ("rdab", "dab", "classic", "vote")
 _RDAB, _DAB, _CLASSIC, _VOTE = range(4)
 _RESPONSE_PARTS = 100  # a response decides when it leads by one part in so many: ε = 0.01
 _FREQUENCY_PARTS = 10  # φ = 0.1
+_LEAST_SHORTFALL = 1e-6  # of a side that lost a tie
 
 
 @inner
@@ -143,3 +144,20 @@ class Decider:
         sizes = self.sizes.astype(np.float64)
         _decide(found, sizes, self.rule, self.sides, self.children, answers, evidence)
         return answers, evidence
+
+
+def path_evidence(
+    found: np.ndarray, sizes: np.ndarray, bleaching: str, tree: Dichotomy
+) -> np.ndarray:
+    """For each row and class, minus the sum of its sides' shortfalls at the nodes above it."""
+    groups = {k: ([k], found[:, k]) for k in range(len(sizes))}
+    result = np.zeros(found.shape[:2])
+    for node, children in enumerate(tree.merges, len(sizes)):
+        (first, a), (second, b) = map(groups.pop, children)
+        decide = Decider(np.array([sizes[first].sum(), sizes[second].sum()]), bleaching)
+        winners, evidence = decide(np.ascontiguousarray(np.stack([a, b], axis=1)))
+        for side, classes in enumerate((first, second)):
+            shortfall = np.maximum(1 - evidence[:, side], _LEAST_SHORTFALL) * (winners != side)
+            result[:, classes] -= shortfall[:, None]
+        groups[node] = (first + second, a + b)
+    return result

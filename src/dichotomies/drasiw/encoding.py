@@ -88,15 +88,20 @@ class TrainingSet:
         codes = thermometer.encode(X).take(np.argsort(y, kind="stable"), axis=1)
         return cls(thermometer, classes, sizes, codes)
 
-    def mental_images(self) -> np.ndarray:
+    def mental_images(self, weights: np.ndarray | None = None) -> np.ndarray:
         """How many of a class's rows have each bit on: classes × features × levels."""
         features, levels = len(self.codes), self.thermometer.levels
         offsets = np.arange(features)[:, None] * (levels + 1)
-        images = np.empty((len(self.sizes), features, levels), dtype=np.int64)
-        for image, codes in zip(
-            images, np.split(self.codes, self.sizes.cumsum()[:-1], axis=1), strict=True
-        ):
-            counts = np.bincount((codes + offsets).ravel(), minlength=features * (levels + 1))
+        images = np.empty(
+            (len(self.sizes), features, levels), np.int64 if weights is None else float
+        )
+        for image, stop, size in zip(images, self.sizes.cumsum(), self.sizes, strict=True):
+            rows = slice(stop - size, stop)
+            counts = np.bincount(
+                (self.codes[:, rows] + offsets).ravel(),
+                None if weights is None else np.tile(weights[rows], features),
+                minlength=features * (levels + 1),
+            )
             counts.reshape(features, -1)[:, :0:-1].cumsum(axis=1, out=image[:, ::-1])
         return images
 

@@ -6,16 +6,29 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from dichotomies.drasiw.bleaching import BLEACHINGS, Decider
+from dichotomies import targets
+from dichotomies.drasiw.bleaching import BLEACHINGS, Decider, path_evidence
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS, TrainingSet, check_count
 from dichotomies.drasiw.memory import Memory, ram_widths
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch
 from dichotomies.errors import InputError
+from dichotomies.fitting import all_or_nothing
 
 _SHARPNESS = 8  # a class that falls 10% short of the best is about half as probable
+MAX_REPEATED_VALUES = 2**27
+
+
+def _repeats(weights: np.ndarray, features: int) -> np.ndarray:
+    if (weights % 1).any():
+        raise InputError("DRASiW counts rows, so its weights must be whole numbers.")
+    if weights.sum() * features > max(MAX_REPEATED_VALUES, len(weights) * features):
+        raise InputError(
+            f"DRASiW repeats rows by their weights, and these would make more than "
+            f"{MAX_REPEATED_VALUES:,} values. Use smaller weights."
+        )
+    return weights.astype(np.int64)
 
 
 class _DRASiW(ClassifierMixin, BaseEstimator):
@@ -36,8 +49,13 @@ class _DRASiW(ClassifierMixin, BaseEstimator):
         self.encoding = encoding
         self.rams = rams
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Count the addresses of the training rows."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Count the addresses of the training rows. A weight is a whole number of repeats."""
+        with all_or_nothing(self):
+            self._fit(X, y, sample_weight)
+        return self
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any) -> None:
         for name, allowed in (("bleaching", BLEACHINGS), ("encoding", ENCODINGS)):
             if getattr(self, name) not in allowed:
                 raise InputError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}.")
@@ -45,8 +63,12 @@ class _DRASiW(ClassifierMixin, BaseEstimator):
         if self.rams is not None:
             check_count("rams", self.rams, MAX_ROW_BITS // widest)
             wires = int(self.rams) * widest
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
+        y = targets.checked_labels(self, y)
+        X, (classes, codes) = validate_data(self, X, dtype=np.float64), targets.classes_of(y)
+        check_consistent_length(X, y)
+        if sample_weight is not None:
+            repeats = _repeats(targets.row_weights(classes, codes, sample_weight), X.shape[1])
+            X, y = X.repeat(repeats, axis=0), y.repeat(repeats)
         rows = TrainingSet.encode(X, y, self.levels, self.encoding)
         self.permutation_ = rows.permutation(self.random_state, wires)
         self._memory = Memory.train(rows, self.permutation_, self.bits)
@@ -55,16 +77,18 @@ class _DRASiW(ClassifierMixin, BaseEstimator):
         self.mental_images_ = rows.mental_images()
         self._bleaching = self.bleaching
         self._tree = self._choose_tree(rows.sizes)
-        return self
 
     def _choose_tree(self, sizes: np.ndarray) -> Any:
         return None
 
-    def _decisions(self, X: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _counters(self, X: Any) -> Iterator[np.ndarray]:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
-        decide = Decider(self._memory.sizes, self._bleaching, self._tree)
-        return map(decide, self._memory.look_up(self._thermometer.encode(X)))
+        return self._memory.look_up(self._thermometer.encode(X))
+
+    def _decisions(self, X: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        counters = self._counters(X)
+        return map(Decider(self._memory.sizes, self._bleaching, self._tree), counters)
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each row."""
@@ -141,3 +165,14 @@ class HierarchicalDRASiWClassifier(_DRASiW):
         self.structure_ = search.tree.relabel(self.classes_)
         self.candidate_splits_ = list(search.candidates(self.classes_.tolist()))
         return search.tree
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Uncalibrated probabilities, from how narrowly a class's path lost at its nodes.
+
+        The prediction lost at none, so it has the largest.
+        """
+        evidence = [
+            path_evidence(found, self._memory.sizes, self._bleaching, self._tree)
+            for found in self._counters(X)
+        ]
+        return softmax(_SHARPNESS * np.vstack(evidence), axis=1)

@@ -199,8 +199,12 @@ class SplitSearch:
             depths[group] += 1
 
 
-def mental_image_tree(X: np.ndarray, y: np.ndarray, levels: int = 256) -> Dichotomy:
+def mental_image_tree(
+    X: np.ndarray, y: np.ndarray, levels: int = 256, weights: np.ndarray | None = None
+) -> Dichotomy:
     """The tree that the mental images of these rows suggest, over the values that occur in y."""
     rows = TrainingSet.encode(X, y, levels)
-    search = SplitSearch(rows.mental_images(), rows.sizes, ScoreReading())
+    weights = np.ones(len(y)) if weights is None else weights[np.argsort(y, kind="stable")]
+    totals = np.add.reduceat(weights, rows.sizes.cumsum() - rows.sizes)
+    search = SplitSearch(rows.mental_images(weights), totals, ScoreReading())
     return search.tree.relabel(rows.classes)

@@ -9,7 +9,7 @@ from dichotomies.tree import Dichotomy
 def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
     def split(classes: list[int]) -> np.ndarray:
         shuffled = rng.permutation(classes)
-        rows = np.cumsum(nodes.sizes[shuffled])
+        rows = np.cumsum(nodes.totals[shuffled])
         return shuffled[: np.abs(2 * rows[:-1] - rows[-1]).argmin() + 1]
 
     return Dichotomy.from_splitter(nodes.classes, split)

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from dichotomies.heuristics import random_pair
-from dichotomies.nodes import Nodes, group_of, members, sides
+from dichotomies.learners.choosing import compiled_name
+from dichotomies.nodes import Nodes, group_of, members, sides, take
 from dichotomies.tree import Dichotomy, sample_dichotomy
 
 WORK_SHARE = 2 / 3  # Best-of-K stops early, so it fits only part of its candidates' rows
@@ -33,20 +34,21 @@ class Losses:
         trees = (sample_dichotomy(nodes.classes, rng) for _ in range(budget))
         pairs = {pair for tree in trees for pair in sides(tree)}
         self.rows_left = WORK_SHARE * sum(self._rows(a | b) for a, b in pairs)
-        self.held_out = None if isinstance(nodes.estimator, str) else nodes.hold_out(rng)
+        self.held_out = None if compiled_name(nodes.estimator) else nodes.hold_out(rng)
 
-    def _rows(self, group: int) -> int:
-        return int(self.nodes.sizes[members(group)].sum())
+    def _rows(self, group: int) -> float:
+        return float(self.nodes.totals[members(group)].sum())
 
     def _measure(self, first: int, second: int) -> float:
         if self.held_out:
-            (rest, X, y), a, b = self.held_out, members(first), members(second)
-            rows = np.isin(y, a + b)
-            p = rest.first_side(a, b, X[rows]) if rows.any() else np.empty(0)
+            (rest, X, y, weights), a, b = self.held_out, members(first), members(second)
+            rows = np.flatnonzero(np.isin(y, a + b))
+            p = rest.first_side(a, b, take(X, rows)) if len(rows) else np.empty(0)
             right = np.where(np.isin(y[rows], a), p, 1 - p)
-            return -np.log(np.maximum(right, LEAST_PROBABILITY)).sum()
+            return -(weights[rows] * np.log(np.maximum(right, LEAST_PROBABILITY))).sum()
         node = self.nodes.node(first, second)
-        loss = -np.log(np.maximum(self.nodes.right_side(node), 1e-300)).sum()
+        weights = self.nodes.weights[self.nodes.learner.rows(node.classes)]
+        loss = -(weights * np.log(np.maximum(self.nodes.right_side(node), 1e-300))).sum()
         return loss + SPLIT_COST * node.fit.model.splits()
 
     def __call__(self, a: int, b: int) -> float:

@@ -8,4 +8,13 @@ from dichotomies.tree import Dichotomy
 
 
 def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
-    return mental_image_tree(nodes.X, nodes.y)
+    if nodes.sparse:
+        raise ValueError(
+            'The heuristic "mental_images" needs dense rows. "kmeans" takes sparse ones.'
+        )
+    if not np.isfinite(nodes.X).all():
+        raise ValueError(
+            'The heuristic "mental_images" takes no missing values (NaN) and no infinite ones. '
+            "Impute them before the classifier, or choose another heuristic."
+        )
+    return mental_image_tree(nodes.X, nodes.y, weights=nodes.weights)

@@ -11,9 +11,11 @@ def split(nodes: Nodes, rng: np.random.Generator, classes: list[int]) -> list[in
     others = [label for label in classes if label not in (a, b)]
     if not others:
         return [a]
-    votes = nodes.first_side([a], [b], np.concatenate([nodes.rows_of(c) for c in others])) >= 0.5
-    by_class = np.split(votes, np.cumsum(nodes.sizes[others])[:-1])
-    return [a, *(c for c, own in zip(others, by_class, strict=True) if 2 * own.sum() >= len(own))]
+    rows, sizes = nodes.learner.rows(others), nodes.sizes[others]
+    votes = np.where(nodes.first_side([a], [b], nodes.take(rows)) >= 0.5, 1, -1)
+    leads = np.add.reduceat(votes * nodes.weights[rows], sizes.cumsum() - sizes)
+    # Equal weights that are not whole numbers must still tie, however their sum rounds.
+    return [a, *np.array(others)[leads >= -1e-12 * nodes.totals[others]].tolist()]
 
 
 def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:

@@ -9,7 +9,7 @@ from dichotomies.learners import routing
 
 
 class Model(Protocol):
-    def first_side(self, X: np.ndarray) -> np.ndarray:
+    def first_side(self, X: Any) -> np.ndarray:
         """Each row's probability of belonging to the node's first group of classes."""
 
     def splits(self) -> int:
@@ -21,31 +21,84 @@ class CompiledModel:
     kind: int  # one of routing's
     parameters: np.ndarray
 
-    def first_side(self, X: np.ndarray) -> np.ndarray:
+    def first_side(self, X: Any) -> np.ndarray:
+        if not isinstance(X, np.ndarray):
+            from dichotomies.forest import first_side
+
+            return first_side(self, X)
         X = np.require(X, np.float64, ["C", "W"])
         return routing.first_side(self.kind, np.require(self.parameters, requirements="W"), X)
 
     def splits(self) -> int:
         return len(self.parameters) // 6 if self.kind == routing.TREE else 0
 
+    @property
+    def nbytes(self) -> int:
+        return self.parameters.nbytes
+
+
+@dataclass(frozen=True)
+class SparseModel:
+    """A linear model with weights only for the columns that its node's rows use."""
+
+    columns: np.ndarray
+    weights: np.ndarray
+    intercept: float
+
+    def first_side(self, X: Any) -> np.ndarray:
+        weights = np.zeros(X.shape[1])
+        weights[self.columns] = self.weights
+        return sigmoid(X @ weights + self.intercept)
+
+    def splits(self) -> int:
+        return 0
+
+    @property
+    def nbytes(self) -> int:
+        return self.columns.nbytes + self.weights.nbytes
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-logits))
+
 
 @dataclass
 class Fit:
-    model: Model
-    on_training_rows: CompiledModel  # the same answers, in a form that compiled code can read
+    model: Any
     fitted: np.ndarray  # first_side of the node's own rows, the first group's classes first
+
+    @property
+    def on_training_rows(self) -> CompiledModel:
+        """The model's answers for all training rows, in a form that compiled code can read."""
+        return self.model
 
 
 class Learner:
-    """Fits nodes on rows that are sorted by class: class c has rows starts[c] to starts[c + 1]."""
+    """Fits nodes on rows that are sorted by class: class c has rows starts[c] to starts[c + 1].
 
-    releases_gil = True
+    `weights` are positive, or None if every row counts once.
+    """
 
-    def __init__(self, X: np.ndarray, starts: np.ndarray) -> None:
-        self.X, self.starts = X, starts
+    compiled = True
+
+    def __init__(self, X: Any, starts: np.ndarray, weights: np.ndarray | None) -> None:
+        self.X, self.starts, self.weights = X, starts, weights
+        self.sizes = np.diff(starts)
 
     def rows(self, classes: Any) -> np.ndarray:
-        return np.concatenate([np.arange(self.starts[c], self.starts[c + 1]) for c in classes])
+        classes = np.asarray(classes)
+        sizes = self.sizes[classes]
+        ends = sizes.cumsum()
+        return np.arange(ends[-1]) + (self.starts[classes] - ends + sizes).repeat(sizes)
+
+    def problem_of(
+        self, first: np.ndarray, second: np.ndarray
+    ) -> tuple[np.ndarray, int, np.ndarray]:
+        """A node's rows, how many of them are the first group's, and their weights."""
+        rows = self.rows(np.concatenate([first, second]))
+        weights = np.ones(len(rows)) if self.weights is None else self.weights[rows]
+        return rows, int(self.sizes[first].sum()), weights
 
     def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
         """Separate two groups of classes, each of which has rows."""
@@ -53,4 +106,11 @@ class Learner:
 
     def size_of(self, fit: Fit) -> int:
         """The bytes that it takes to keep."""
-        return fit.on_training_rows.parameters.nbytes + fit.fitted.nbytes
+        return fit.model.nbytes + fit.fitted.nbytes
+
+
+def csr_parts(X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A CSR matrix's row starts, columns and values, in the one set of types that kernels take."""
+    parts = zip((X.indptr, X.indices, X.data), (np.int64, np.int32, np.float64), strict=True)
+    starts, columns, values = (np.require(part, kind, ["C", "W"]) for part, kind in parts)
+    return starts, columns, values

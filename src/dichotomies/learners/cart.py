@@ -1,23 +1,38 @@
-"""CART as scikit-learn grows it: Gini gain, no binning, min_impurity_decrease = 1e-4."""
+"""CART as scikit-learn grows it: Gini gain, no binning, and a least decrease in impurity."""
+
+from typing import Any
 
 import numpy as np
 
 from dichotomies.learners import growing
-from dichotomies.learners.base import CompiledModel, Fit, Learner
+from dichotomies.learners.base import CompiledModel, Fit, Learner, csr_parts
 from dichotomies.learners.lanes import aligned
 from dichotomies.learners.routing import TREE
 
 # Within these limits, counting rows below every threshold beats walking sorted columns.
 MAX_THRESHOLDS_PER_COLUMN = 128
 MAX_INDICATOR_BYTES = 2**28
+SMALL_NODE = 1 / 16  # of all rows: sorting so few is quicker than picking them from sorted columns
+
+
+def make(
+    X: Any, starts: np.ndarray, weights: np.ndarray | None, min_impurity_decrease: float = 1e-4
+) -> Learner:
+    dense = isinstance(X, np.ndarray)
+    if np.abs(X if dense else X.data).max(initial=0) > np.finfo(np.float32).max:
+        raise ValueError("CART works in single precision, and a value is too large for it.")
+    if dense and weights is None and min_impurity_decrease > growing.ROUNDING:
+        return Cart(X, starts, float(min_impurity_decrease))
+    return SparseCart(X, starts, weights, float(min_impurity_decrease))
 
 
 class Cart(Learner):
-    def __init__(self, X: np.ndarray, starts: np.ndarray) -> None:
-        super().__init__(X, starts)
-        if np.abs(X).max() > np.finfo(np.float32).max:
-            raise ValueError("CART works in single precision, and a value is too large for it.")
-        columns = np.ascontiguousarray(X.T, dtype=np.float32)
+    """For dense rows without weights, where a split must gain something."""
+
+    def __init__(self, X: np.ndarray, starts: np.ndarray, least_decrease: float) -> None:
+        super().__init__(X, starts, None)
+        self.least_decrease = least_decrease
+        self.columns = columns = np.ascontiguousarray(X.T, dtype=np.float32)
         levels = [np.unique(column) for column in columns]
         thresholds = sum(map(len, levels))
         counting = (
@@ -25,16 +40,8 @@ class Cart(Learner):
             and max(thresholds, growing.BLOCK) * len(X) <= MAX_INDICATOR_BYTES
             and all((values[1:] > values[:-1] + growing.EQUAL).all() for values in levels)
         )
-        if counting:
-            self.problem = (
-                columns,
-                starts,
-                np.empty((0, 0), np.uint32),
-                *self._counts(columns, levels),
-            )
-        else:
-            order = np.argsort(columns, axis=1).astype(np.uint32)
-            self.problem = (columns, starts, order, *self._counts(columns, []))
+        self.order = np.empty((0, 0), np.uint32) if counting else _sorted_rows(columns)
+        self.counts = self._counts(columns, levels if counting else [])
 
     def _counts(self, columns: np.ndarray, levels: list[np.ndarray]) -> tuple[np.ndarray, ...]:
         """Per threshold: its column, its value and the next, which rows and how many lie below."""
@@ -55,6 +62,50 @@ class Cart(Learner):
 
     def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
         classes = np.concatenate([first, second])
-        nodes, fitted = growing.grow(*self.problem, classes, len(first), seed)
-        model = CompiledModel(TREE, nodes)
-        return Fit(model, model, fitted)
+        columns, starts, order = self.columns, self.starts, self.order
+        if len(order) and self.sizes[classes].sum() < SMALL_NODE * len(self.X):
+            columns = columns.take(self.rows(classes), axis=1)
+            starts, order = np.append(0, self.sizes[classes].cumsum()), _sorted_rows(columns)
+            classes = np.arange(len(classes))
+        nodes, fitted = growing.grow(
+            columns, starts, order, *self.counts, classes, len(first), seed, self.least_decrease
+        )
+        return Fit(CompiledModel(TREE, nodes), fitted)
+
+
+def _sorted_rows(columns: np.ndarray) -> np.ndarray:
+    return np.argsort(columns, axis=1).astype(np.uint32)
+
+
+class SparseCart(Learner):
+    """Grows the same trees from the values that are not 0, and takes weights."""
+
+    def __init__(
+        self, X: Any, starts: np.ndarray, weights: np.ndarray | None, least_decrease: float
+    ) -> None:
+        from scipy.sparse import csr_array
+
+        super().__init__(X, starts, weights)
+        self.least_decrease = least_decrease
+        stored = csr_array(X, dtype=np.float32, copy=True)
+        stored.eliminate_zeros()
+        self.row_starts, self.columns, values = csr_parts(stored)
+        self.values = values.astype(np.float32)
+        self.ranks = np.empty(len(values), np.int64)  # by column, and within one by value
+        self.ranks[np.lexsort((values, self.columns))] = np.arange(len(values))
+
+    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+        from dichotomies.learners import sparse_growing
+
+        rows, border, weights = self.problem_of(first, second)
+        lengths = self.row_starts[rows + 1] - self.row_starts[rows]
+        owners = np.arange(len(rows), dtype=np.int32).repeat(lengths)
+        entries = np.arange(len(owners)) + (self.row_starts[rows + 1] - lengths.cumsum())[owners]
+        order = np.argsort(self.ranks[entries])
+        entries = entries[order]
+        weights = np.ldexp(weights, -np.frexp(weights.max())[1])  # exact, and cannot overflow
+        nodes, fitted = sparse_growing.grow(
+            *(self.columns[entries], self.values[entries], owners[order]),
+            *(weights, border, seed, self.least_decrease),
+        )
+        return Fit(CompiledModel(TREE, nodes), fitted)

@@ -1,31 +1,56 @@
-"""From an estimator's `estimator` and `engine` arguments to a learner."""
+"""From an estimator's `estimator` and `engine` arguments to a learner.
+
+Each learner is imported only when it is chosen, so a job loads no code that it does not run.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from dichotomies.learners import cart, logistic
 from dichotomies.learners.base import Learner
 
 
-def make_learner(estimator: Any, engine: str, X: np.ndarray, starts: np.ndarray) -> Learner:
+def compiled_name(estimator: Any) -> str | None:
+    """The name of a compiled learner. A subclass has none, since it may fit in its own way."""
+    return estimator if isinstance(estimator, str) else vars(type(estimator)).get("_compiled_name")
+
+
+def options_of(estimator: Any) -> dict[str, float]:
+    """The settings of a compiled learner that was given as an object."""
+    given = compiled_name(estimator) and not isinstance(estimator, str)
+    return estimator.checked_options() if given else {}
+
+
+def make_learner(
+    estimator: Any,
+    engine: str,
+    X: Any,
+    starts: np.ndarray,
+    weights: np.ndarray | None = None,
+    margin: bool = False,
+) -> Learner:
     if engine not in ("auto", "sklearn"):
         raise ValueError(f'engine must be "auto" or "sklearn", not {engine!r}.')
-    named = isinstance(estimator, str)
-    if estimator not in ("logistic", "cart") if named else not hasattr(estimator, "fit"):
+    name = compiled_name(estimator)
+    if name not in ("logistic", "cart") if name is not None else not hasattr(estimator, "fit"):
         raise ValueError(
             f'estimator must be "logistic", "cart" or a classifier, not {estimator!r}.'
         )
-    if named and engine == "auto":
-        if estimator == "cart":
-            return cart.Cart(X, starts)
-        if logistic.suits(X.shape[1], len(starts) - 1):
-            return logistic.Logistic(X, starts)
+    if margin and name == "cart":
+        raise ValueError('prediction="margin" needs a decision_function, and CART has none.')
+    options = options_of(estimator)
+    if name == "cart" and engine == "auto":
+        from dichotomies.learners import cart
 
-    from dichotomies.learners import stock  # scikit-learn takes a second to import
+        return cart.make(X, starts, weights, **options)
+    if name == "logistic" and engine == "auto":
+        from dichotomies.learners import logistic
 
-    if named:
-        estimator = stock.paper_learner(estimator)
-        if engine == "auto":  # too wide for Newton's method, but still solved to the optimum
-            estimator.set_params(tol=1e-8, max_iter=1000)
-    return stock.Stock(X, starts, estimator)
+        return logistic.make(X, starts, weights, **options)
+
+    from dichotomies.learners import stock
+
+    if name:
+        options.pop("tol", None)  # liblinear's means something else
+        estimator = stock.paper_learner(name).set_params(**options)
+    return stock.Stock(X, starts, weights, estimator, margin)

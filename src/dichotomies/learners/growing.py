@@ -22,8 +22,8 @@ from dichotomies.learners.lanes import (
     zeros,
 )
 
-MIN_IMPURITY_DECREASE = 1e-4
 EQUAL = np.float32(1e-7)  # scikit-learn does not split between values this close
+ROUNDING = 2.3e-16  # which scikit-learn allows a decrease in impurity
 BLOCK = 64  # thresholds that are counted together
 BYTE_LIMIT = 255
 
@@ -31,7 +31,7 @@ u = np.uint64  # an unsigned index needs no check for wrap-around
 
 
 @inner
-def _priority(salt: int, column: int) -> np.uint64:
+def column_priority(salt: int, column: int) -> np.uint64:
     """A random rank for a column at one node. It decides between equally good columns."""
     x = (u(salt) + u(column) * u(0x9E3779B97F4A7C15)) * u(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> u(29))) * u(0x94D049BB133111EB)
@@ -81,7 +81,7 @@ def _best_counted(
             t, shortlist = block + lowest_bit(shortlist), shortlist & (shortlist - 1)
             p, q = np.float64(counts[u(line), u(t)]), np.float64(counts[u(line + 1), u(t)])
             score = (p * Q - q * P) ** 2 / ((p + q) * (P + Q - p - q))
-            priority = _priority(salt, column_of[u(t)])
+            priority = column_priority(salt, column_of[u(t)])
             if (score > best) | ((score == best) & (priority > best_priority)):
                 best, best_t, best_priority = score, t, priority
     return best, best_t
@@ -95,7 +95,7 @@ def _best_sorted(
     best, best_column, best_i, best_priority = 0.0, 0, 0, u(0)
     total = P + Q
     for column in range(len(order)):
-        priority, gap, left, bar = _priority(salt, column), 0, 0, best * (1 - 1e-12)
+        priority, gap, left, bar = column_priority(salt, column), 0, 0, best * (1 - 1e-12)
         for i in range(u(start), u(start + total - 1)):
             left += 1
             gap += group[order[column, i]] * total - P
@@ -151,6 +151,7 @@ def grow(
     classes: np.ndarray,
     first_count: int,
     seed: int,
+    least_decrease: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the tree, as `routing.TREE` describes it, and its probabilities for its own rows."""
     counting, width = len(sorted_rows) == 0, len(value)
@@ -181,7 +182,7 @@ def grow(
 
     spare, rough = np.empty(total + 1, np.uint32), np.empty(width, np.float32)
     probability, nodes = np.empty(columns.shape[1]), np.empty(6 * total)
-    least_gain = (MIN_IMPURITY_DECREASE - 2.3e-16) * total / 2
+    least_gain = (least_decrease - ROUNDING) * total / 2
     stack, depth, used = [(0, 0, P, total - P)] * 64, 1, 3  # the smaller child is on top
     while depth:
         depth -= 1
@@ -193,7 +194,7 @@ def grow(
             else:
                 score, column, last = _best_sorted(columns, order, group, start, P, Q, salt)
         if score / (P + Q) < least_gain:
-            nodes[node], nodes[node + 1], nodes[node + 2] = -1, P / (P + Q), 0
+            nodes[node], nodes[node + 1], nodes[node + 2] = -1, P / (P + Q), (P + Q) / total
             for i in range(u(start), u(start + P + Q)):
                 probability[order[0, i]] = P / (P + Q)
             continue

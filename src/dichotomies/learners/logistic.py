@@ -1,21 +1,61 @@
-"""Logistic regression with liblinear's objective (C = 1, intercept penalised), solved exactly."""
+"""Logistic regression with liblinear's objective, whose intercept is penalised, at its optimum."""
 
 import warnings
+from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from dichotomies.learners import newton
-from dichotomies.learners.base import CompiledModel, Fit, Learner
+from dichotomies.learners.base import CompiledModel, Fit, Learner, SparseModel, csr_parts, sigmoid
 from dichotomies.learners.lanes import aligned
-from dichotomies.learners.newton import ROWS, TILE
+from dichotomies.learners.newton import ROWS, TILE, NewtonProblem
 from dichotomies.learners.routing import LINEAR
+from dichotomies.threads import one_thread
 
 TYPICAL_CURVATURE = 0.05  # of one row's loss; it only affects rounding
 MAX_SINGLE_PRECISION_VALUE = 2e4  # beside larger values, single precision would hide small ones
 MAX_STEPS = 1000
+MAX_SWEEPS = 300
+MAX_WATCHED_CLASSES = 64  # with more, a node's test of convergence reads only its own rows
 GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples spread evenly over the unit interval
-_THREAD_POOLS = ThreadpoolController()
+
+
+def make(
+    X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float = 1.0, tol: float = 1e-3
+) -> Learner:
+    if not isinstance(X, np.ndarray):
+        return SparseLogistic(X, starts, weights, float(C), float(tol))
+    if weights is None and suits(X.shape[1], len(starts) - 1):
+        return Logistic(X, starts, float(C))
+    return PlainLogistic(X, starts, weights, float(C))
+
+
+def is_tiny(X: Any) -> bool:
+    """Whether to solve to the last digits, which on so few rows costs next to nothing.
+
+    With hardly more rows than columns, rounding otherwise shows in how the rows are ordered.
+    """
+    return X.shape[0] <= min(64, 2 * X.shape[1])
+
+
+def _warn() -> None:
+    from sklearn.exceptions import ConvergenceWarning
+
+    message = "Logistic regression did not converge at a node. Try scaling the columns."
+    warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+
+def _solve_plainly(
+    X: Any, border: int, costs: np.ndarray, start: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    from dichotomies.learners import plain_newton
+
+    with one_thread():
+        weights, converged = plain_newton.solve(X, border, costs, start, MAX_STEPS)
+        fitted = sigmoid(X @ weights[:-1] + weights[-1])
+    if not converged:
+        _warn()
+    return weights, fitted
 
 
 def suits(columns: int, classes: int) -> bool:
@@ -31,19 +71,19 @@ def _layouts(by_row: np.ndarray, width: int, precision: type) -> tuple[np.ndarra
 class Logistic(Learner):
     """Whitens the columns once, and the penalty with them, so the optimum is the same."""
 
-    def __init__(self, X: np.ndarray, starts: np.ndarray) -> None:
-        super().__init__(X, starts)
+    def __init__(self, X: np.ndarray, starts: np.ndarray, C: float) -> None:
+        super().__init__(X, starts, None)
+        self.C, self.scale = C, C**0.5  # columns stretched by this have C = 1
         # Zeros pad the columns and each class's rows to whole vectors; they change no result.
-        width, sizes = X.shape[1] + 1, np.diff(starts)
+        width, sizes = X.shape[1] + 1, self.sizes
         bounds = np.append(0, np.cumsum(-(-sizes // ROWS)))
         raw = np.zeros((bounds[-1] * ROWS, -(-width // TILE) * TILE))
         places = np.arange(len(X)) + np.repeat(bounds[:-1] * ROWS - starts[:-1], sizes)
         raw[places, : width - 1], raw[places, width - 1] = X, 1
+        raw *= self.scale
 
         to_weights = np.eye(raw.shape[1])
-        with _THREAD_POOLS.limit(
-            limits=1
-        ):  # so that rounding does not depend on the number of cores
+        with one_thread():
             stacked = np.vstack([TYPICAL_CURVATURE**0.5 * raw[:, :width], np.eye(width)])
             to_weights[:width, :width] = np.linalg.inv(np.linalg.qr(stacked, "r"))
             whitened, penalty = raw @ to_weights, to_weights.T @ to_weights
@@ -51,28 +91,74 @@ class Logistic(Learner):
             squares = np.array([rows.T @ rows for rows in by_class])
         norms = np.maximum(np.einsum("ij,ij->i", whitened, whitened), 1e-30)
         lots = (np.arange(1, len(norms) + 1) * GOLDEN_RATIO % 1) / norms
-        self.problem = (
-            _layouts(raw, width, np.float64),
-            _layouts(whitened, width, np.float32),
-            bool(np.abs(X).max() <= MAX_SINGLE_PRECISION_VALUE),
-            (norms * raw[:, width - 1]).astype(np.float32),
-            lots.astype(np.float32),
-            float(norms.max() ** 0.5),
-            bounds,
-            sizes,
-            np.array([rows.sum(axis=0) for rows in by_class]),
-            squares,
-            penalty,
-            to_weights,
+        self.problem = NewtonProblem(
+            double=_layouts(raw, width, np.float64),
+            single=_layouts(whitened, width, np.float32),
+            norms=(norms * (raw[:, width - 1] > 0)).astype(np.float32),
+            lots=lots.astype(np.float32),
+            reach=float(norms.max() ** 0.5),
+            bounds=bounds,
+            sizes=sizes,
+            sums=np.array([rows.sum(axis=0) for rows in by_class]),
+            squares=squares,
+            penalty=penalty,
+            to_weights=to_weights,
         )
+        self.try_single = np.abs(raw).max() <= MAX_SINGLE_PRECISION_VALUE
+        self.tiny = is_tiny(X)
 
     def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
-        classes = np.concatenate([first, second])
-        weights, fitted, converged = newton.solve(*self.problem, classes, len(first), MAX_STEPS)
+        classes, count = np.concatenate([first, second]), len(self.sizes)
+        steps = min(MAX_STEPS, newton.SINGLE_PRECISION_STEPS) if self.try_single else 0
+        weights, fitted, converged = newton.solve(self.problem, classes, len(first), steps)
         if not converged:
-            from sklearn.exceptions import ConvergenceWarning
+            watched = np.arange(count) if count <= MAX_WATCHED_CLASSES else classes
+            fitted, converged = newton.refine(
+                self.problem, classes, len(first), watched, np.eye(len(weights)), weights, MAX_STEPS
+            )
+        weights = weights[: self.X.shape[1] + 1] * self.scale
+        if self.tiny:
+            rows, border, ones = self.problem_of(first, second)
+            weights, fitted = _solve_plainly(self.X[rows], border, self.C * ones, weights)
+        elif not converged:
+            _warn()
+        return Fit(CompiledModel(LINEAR, weights), fitted)
 
-            message = "Logistic regression did not converge at a node. Try scaling the columns."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        model = CompiledModel(LINEAR, weights[: self.X.shape[1] + 1])
-        return Fit(model, model, fitted)
+
+class PlainLogistic(Learner):
+    """For dense rows that have weights, or too many columns for the kernel."""
+
+    def __init__(self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float) -> None:
+        super().__init__(X, starts, weights)
+        self.C = C
+
+    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+        rows, border, row_weights = self.problem_of(first, second)
+        weights, fitted = _solve_plainly(self.X[rows], border, self.C * row_weights)
+        return Fit(CompiledModel(LINEAR, weights), fitted)
+
+
+class SparseLogistic(Learner):
+    """Coordinate descent on a node's own rows and columns, and Newton's method where it stalls."""
+
+    def __init__(
+        self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float, tol: float
+    ) -> None:
+        super().__init__(X, starts, weights)
+        self.C, self.tol, self.parts = C, tol, csr_parts(X)
+
+    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+        from scipy.sparse import csr_array
+
+        from dichotomies.learners import descent
+
+        rows, border, row_weights = self.problem_of(first, second)
+        costs = self.C * row_weights
+        starts, places, values, columns = descent.gather(*self.parts, rows, self.X.shape[1])
+        weights, fitted, converged = descent.solve(
+            starts, places, values, len(columns), border, costs, seed, self.tol, MAX_SWEEPS
+        )
+        if not converged or is_tiny(self.X):
+            own = csr_array((values, places.view(np.int32), starts), (len(rows), len(columns)))
+            weights, fitted = _solve_plainly(own, border, costs)
+        return Fit(SparseModel(columns, weights[:-1], float(weights[-1])), fitted)

@@ -8,7 +8,7 @@ Most nodes are solved in single precision on whitened columns. The rest are solv
 precision on the raw columns, where whitening cannot smear an outlier over the other columns.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -233,11 +233,11 @@ def _direction(
 
 
 @inner
-def _is_small(step: np.ndarray, Z: np.ndarray, reach: float) -> bool:
-    """Whether the step changes no logit by more than the tolerance, in any class's rows."""
+def _is_small(step: np.ndarray, Z: np.ndarray, checked: np.ndarray, reach: float) -> bool:
+    """Whether the step changes no logit of the `checked` blocks by more than the tolerance."""
     if Z.itemsize == 4:
         return np.sqrt(_dot(step, step)) * reach < TOLERANCE  # a bound that reads no row
-    for block in range(len(Z)):
+    for block in checked:
         change = _logits(Z, block, step)
         if not largest(change * change) < (TOLERANCE / 10) ** 2:
             return False
@@ -262,6 +262,7 @@ def _minimise(
     reach: float,
     blocks: np.ndarray,
     border: int,
+    checked: np.ndarray,
     penalty: np.ndarray,
     v: np.ndarray,
     steps: int,
@@ -290,7 +291,7 @@ def _minimise(
             remembered, drift, moved = 0, 0.0, np.zeros(width)
         step = _direction(factor, columns, gradient, moves[:remembered], changes[:remembered])
         slope = _dot(gradient, step)
-        if _is_small(step, Z, reach):
+        if _is_small(step, Z, checked, reach):
             if np.sqrt(_dot(moved, moved)) * reach > TRUSTED:
                 remembered = MEMORY
                 continue
@@ -363,50 +364,88 @@ def _discriminant(
     return start
 
 
-@kernel
-def solve(
-    double: tuple,
-    single: tuple,
-    try_single: bool,
-    norms: np.ndarray,
-    lots: np.ndarray,
-    reach: float,
-    bounds: np.ndarray,
-    sizes: np.ndarray,
-    sums: np.ndarray,
-    squares: np.ndarray,
-    penalty: np.ndarray,
-    to_weights: np.ndarray,
-    classes: np.ndarray,
-    first_count: int,
-    steps: int,
-) -> tuple[np.ndarray, np.ndarray, bool]:
-    """Return the weights, the probabilities of the node's rows, and whether it converged.
-
-    `double` and `single` each hold Z and the same values row by row. Class c has the blocks
-    bounds[c] to bounds[c + 1]. `norms` are the rows' squared lengths, 0 for padding.
-    """
+@inner
+def _blocks(bounds: np.ndarray, classes: np.ndarray, first_count: int) -> tuple[np.ndarray, int]:
+    """A node's blocks, and how many of them are the first group's."""
     blocks, used, border = np.empty(bounds[-1], np.int64), 0, 0
     for index, label in enumerate(classes):
         for block in range(bounds[label], bounds[label + 1]):
             blocks[used], used = block, used + 1
         border = used if index < first_count else border
-    node = (norms, lots, reach, blocks[:used], border)
+    return blocks[:used], border
 
-    v = _discriminant(sizes, sums, squares, penalty, double[0].shape[1], classes, first_count)
-    converged = False
-    if try_single:
-        converged = _minimise(*single, *node, penalty, v, min(steps, SINGLE_PRECISION_STEPS))
-    weights, identity = np.empty(len(v)), np.zeros(penalty.shape)
-    for j in range(len(v)):
-        weights[j], identity[j, j] = _dot(to_weights[j], v), 1
-    if not converged:
-        converged = _minimise(*double, *node, identity, weights, steps)
 
-    fitted, filled = np.empty(used * ROWS), 0
+@inner
+def _fitted(
+    Z: np.ndarray,
+    bounds: np.ndarray,
+    sizes: np.ndarray,
+    classes: np.ndarray,
+    blocks: int,
+    weights: np.ndarray,
+) -> np.ndarray:
+    fitted, filled = np.empty(blocks * ROWS), 0
     for label in classes:
         for block in range(bounds[label], bounds[label + 1]):
-            z, e = _margins(double[0], block, weights)
+            z, e = _margins(Z, block, weights)
             store(fitted, filled + (block - bounds[label]) * ROWS, if_less(z, 0, e, 1) / (1 + e))
         filled += sizes[label]
-    return weights, fitted[:filled], converged
+    return fitted[:filled]
+
+
+class NewtonProblem(NamedTuple):
+    """One training set, as the two kernels below read it."""
+
+    double: tuple[np.ndarray, np.ndarray]  # Z, and the same values row by row
+    single: tuple[np.ndarray, np.ndarray]  # the same, whitened
+    norms: np.ndarray  # the whitened rows' squared lengths, 0 for padding
+    lots: np.ndarray  # decide which rows are sampled for a Hessian
+    reach: float  # the longest whitened row
+    bounds: np.ndarray  # class c has the blocks bounds[c] to bounds[c + 1]
+    sizes: np.ndarray
+    sums: np.ndarray  # of each class's whitened rows
+    squares: np.ndarray  # of their outer products
+    penalty: np.ndarray
+    to_weights: np.ndarray  # undoes the whitening
+
+
+@kernel
+def solve(
+    problem: NewtonProblem, classes: np.ndarray, first_count: int, steps: int
+) -> tuple[np.ndarray, np.ndarray, bool]:
+    """The weights, the probabilities of the node's rows, and whether single precision sufficed."""
+    p, Z = problem, problem.double[0]
+    blocks, border = _blocks(p.bounds, classes, first_count)
+    v = _discriminant(p.sizes, p.sums, p.squares, p.penalty, Z.shape[1], classes, first_count)
+    converged = steps > 0 and _minimise(
+        *p.single, p.norms, p.lots, p.reach, blocks, border, blocks, p.penalty, v, steps
+    )
+    weights = np.empty(len(v))
+    for j in range(len(v)):
+        weights[j] = _dot(p.to_weights[j], v)
+    if not converged:
+        return weights, weights, False
+    return weights, _fitted(Z, p.bounds, p.sizes, classes, len(blocks), weights), True
+
+
+@kernel
+def refine(
+    problem: NewtonProblem,
+    classes: np.ndarray,
+    first_count: int,
+    watched: np.ndarray,
+    identity: np.ndarray,
+    weights: np.ndarray,
+    steps: int,
+) -> tuple[np.ndarray, bool]:
+    """Move `weights` on in double precision, until the logits of the `watched` classes settle.
+
+    It is a kernel of its own because most data never needs it compiled.
+    """
+    p = problem
+    blocks, border = _blocks(p.bounds, classes, first_count)
+    checked = _blocks(p.bounds, watched, first_count)[0]
+    converged = _minimise(
+        *p.double, p.norms, p.lots, p.reach, blocks, border, checked, identity, weights, steps
+    )
+    return _fitted(p.double[0], p.bounds, p.sizes, classes, len(blocks), weights), converged

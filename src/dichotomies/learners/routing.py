@@ -6,7 +6,7 @@ from dichotomies.jit import REORDER, inner, kernel
 
 # How to read a model's parameters.
 LINEAR = 0  # a weight per column, then the intercept
-TREE = 1  # triples: column, threshold, first child's position; or −1, probability, 0 at a leaf
+TREE = 1  # triples: column, threshold, first child's position; or −1, probability, share of rows
 TABLE = 2  # a probability per training row
 
 BATCH = 256
@@ -62,6 +62,7 @@ def first_side(kind: int, model: np.ndarray, X: np.ndarray) -> np.ndarray:
 def join_subtrees(
     X: np.ndarray,
     y: np.ndarray,
+    costs: np.ndarray,
     starts: np.ndarray,
     hard: bool,
     merges: np.ndarray,
@@ -74,7 +75,7 @@ def join_subtrees(
     offsets: np.ndarray,
     own: np.ndarray,
 ) -> int:
-    """Add one node above its two subtrees, and count the rows that it newly misclassifies.
+    """Add one node above its two subtrees, and sum the costs of the rows that it newly gets wrong.
 
     `own` holds the probability of each row's class within its subtree, or −1 once another class
     there beats it. Higher nodes multiply both by the same factor, so such a row stays wrong. The
@@ -104,7 +105,7 @@ def join_subtrees(
                 mine = own[rows[i]]  # the earlier class wins a tie
                 beaten = (mine >= 0) & ((reaches[i] > mine * (1 + TIE)) | (node < y[rows[i]]))
                 own[rows[i]] = -1.0 if beaten else mine
-                errors += beaten
+                errors += beaten * costs[rows[i]]
         if node < leaves or len(rows) == 0:
             continue
         first = _probabilities(kind, parameters[offsets[node - leaves] :], X, rows)

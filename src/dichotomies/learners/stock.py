@@ -10,8 +10,10 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from dichotomies.learners.base import CompiledModel, Fit, Learner
+from dichotomies import inputs
+from dichotomies.learners.base import CompiledModel, Fit, Learner, sigmoid
 from dichotomies.learners.routing import TABLE
+from dichotomies.learners.vetting import check_learner, weight_arguments
 
 
 def paper_learner(name: str) -> Any:
@@ -31,11 +33,25 @@ def seeded_clone(estimator: Any, seed: int) -> Any:
 @dataclass(frozen=True)
 class StockModel:
     estimator: Any  # fitted with label 0 for the first group
+    margin: bool = False  # read its decision_function
+    needs_array: bool = False  # it was trained on the numbers of a DataFrame
 
-    def first_side(self, X: np.ndarray) -> np.ndarray:
+    def first_side(self, X: Any) -> np.ndarray:
+        if self.needs_array:
+            X = inputs.numbers(X)
+        if self.margin:
+            margins = np.asarray(self.estimator.decision_function(X), np.float64)
+            return sigmoid(
+                margins[:, 0] - margins[:, 1] if margins.shape[1:] == (2,) else -margins.ravel()
+            )
         if hasattr(self.estimator, "predict_proba"):
-            return self.estimator.predict_proba(X)[:, 0].astype(np.float64)
-        return (self.estimator.predict(X) == 0).astype(np.float64)
+            return np.asarray(self.estimator.predict_proba(X), np.float64)[:, 0].copy()
+        sides = np.asarray(self.estimator.predict(X)).ravel()
+        if not ((sides == 0) | (sides == 1)).all():
+            raise ValueError(
+                f"{self.estimator!r} is no classifier: it predicts other values than it was taught."
+            )
+        return (sides == 0).astype(np.float64)
 
     def splits(self) -> int:
         return self.estimator.get_n_leaves() - 1 if hasattr(self.estimator, "tree_") else 0
@@ -44,30 +60,61 @@ class StockModel:
 class LazyFit(Fit):
     """Predicts the training rows only if a search asks: for some learners that costs the most."""
 
-    def __init__(self, model: StockModel, X: np.ndarray, rows: np.ndarray) -> None:
+    def __init__(self, model: StockModel, X: Any, rows: np.ndarray) -> None:
         self.model, self._X, self._rows = model, X, rows
 
     @cached_property
-    def on_training_rows(self) -> CompiledModel:  # type: ignore[override]
+    def on_training_rows(self) -> CompiledModel:
         return CompiledModel(TABLE, self.model.first_side(self._X))
 
     @cached_property
     def fitted(self) -> np.ndarray:  # type: ignore[override]
-        return self.on_training_rows.parameters[self._rows]
+        if "on_training_rows" in vars(self):
+            return self.on_training_rows.parameters[self._rows]
+        return self.model.first_side(inputs.take(self._X, self._rows))
 
 
 class Stock(Learner):
-    releases_gil = False
+    compiled = False
 
-    def __init__(self, X: np.ndarray, starts: np.ndarray, estimator: Any) -> None:
-        super().__init__(X, starts)
-        self.estimator = estimator
+    def __init__(
+        self, X: Any, starts: np.ndarray, weights: np.ndarray | None, estimator: Any, margin: bool
+    ) -> None:
+        super().__init__(X, starts, weights)
+        check_learner(estimator, margin)
+        self.estimator, self.margin = estimator, margin
+        self.weight_arguments = [] if weights is None else weight_arguments(estimator)
+        # Whether the learner needs a DataFrame's bare numbers shows at its first fit.
+        self.needs_array: bool | None = None if inputs.is_frame(X) else False
 
     def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
-        rows = self.rows([*first, *second])
-        side = (np.arange(len(rows)) >= len(self.rows(first))).astype(np.int64)
-        model = StockModel(seeded_clone(self.estimator, seed).fit(self.X[rows], side))
-        return LazyFit(model, self.X, rows)
+        rows, border, weights = self.problem_of(first, second)
+        X, side = inputs.take(self.X, rows), (np.arange(len(rows)) >= border).astype(np.int64)
+
+        def train(as_array: bool) -> StockModel:
+            learner = seeded_clone(self.estimator, seed)
+            arguments = {name: weights.copy() for name in self.weight_arguments}
+            learner.fit(inputs.numbers(X) if as_array else X, side, **arguments)
+            return StockModel(learner, self.margin, as_array)
+
+        if self.needs_array is not None:
+            return LazyFit(train(self.needs_array), self.X, rows)
+        # Without names, X[0] would work on a DataFrame too, and mean a column.
+        named = any(isinstance(name, str) for name in X.columns)
+        forms = [False] if not inputs.is_numeric(X) else [False, True] if named else [True, False]
+        errors = []
+        for as_array in forms:
+            try:
+                model = train(as_array)
+                probe = inputs.take(X, np.zeros(3 if X.shape[1] == 2 else 2, int))
+                if model.first_side(probe).shape != probe.shape[:1]:
+                    raise ValueError(f"{self.estimator!r} does not give one answer for each row.")
+            except Exception as error:
+                errors.append(error)
+            else:
+                self.needs_array = as_array
+                return LazyFit(model, self.X, rows)
+        raise errors[0]
 
     def size_of(self, fit: Fit) -> int:
-        return 3 * 8 * len(self.X) + len(cloudpickle.dumps(fit.model))
+        return 3 * 8 * int(self.starts[-1]) + len(cloudpickle.dumps(fit.model))

@@ -28,6 +28,8 @@ HEADER = "dichotomies.json"
 PACKAGES = ("dichotomies", "numpy", "pandas", "scikit-learn", "scipy", "skops")
 # Beside what skops trusts. Each is named in full, since a module also holds what it imports.
 TRUSTED = [
+    "dichotomies.binary.CompiledCart",
+    "dichotomies.binary.CompiledLogistic",
     "dichotomies.drasiw.encoding.Thermometer",
     "dichotomies.drasiw.estimators.DRASiWClassifier",
     "dichotomies.drasiw.estimators.HierarchicalDRASiWClassifier",
@@ -37,6 +39,7 @@ TRUSTED = [
     "dichotomies.estimators.BestOfKClassifier",
     "dichotomies.estimators.NestedDichotomyClassifier",
     "dichotomies.learners.base.CompiledModel",
+    "dichotomies.learners.base.SparseModel",
     "dichotomies.learners.stock.StockModel",
     "dichotomies.trained.TrainedTree",
     "dichotomies.tree.Dichotomy",

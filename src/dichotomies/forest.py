@@ -1,0 +1,109 @@
+"""Prediction with one or more trained trees over the same classes."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from dichotomies.learners import walking
+from dichotomies.learners.base import CompiledModel, SparseModel, csr_parts
+from dichotomies.trained import TrainedTree, most_probable
+from dichotomies.tree import Dichotomy
+
+MAX_SEARCHED = 64  # for a larger k, sorting all probabilities is quicker than a search
+_NOT_SPARSE = (np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0))
+
+
+def _pack(trees: Sequence[TrainedTree], width: int) -> walking.Packed:
+    classes = len(trees[0].tree.classes)
+    merges = np.array([trained.tree.merges for trained in trees], np.int64)
+    first_nodes = (classes - 1) * np.arange(len(trees))[:, None, None]
+    children = np.where(merges < classes, ~merges, merges - classes + first_nodes).reshape(-1, 2)
+    above = np.full((len(trees), 2 * classes - 1), -1)
+    links = np.arange(children.size).reshape(len(trees), -1)
+    np.put_along_axis(above, merges.reshape(len(trees), -1), links, axis=1)
+
+    models: list[Any] = list({id(m): m for trained in trees for m in trained.models}.values())
+    numbers = {id(model): number for number, model in enumerate(models)}
+    if isinstance(models[0], SparseModel):
+        kind, parameters = walking.SPARSE, [np.array([model.intercept]) for model in models]
+        by_model = (
+            np.concatenate([model.weights for model in models]),
+            np.concatenate([model.columns for model in models]),
+            np.cumsum([0, *(len(model.columns) for model in models)]),
+        )
+        by_column = csr_parts(sparse.csr_array(by_model, (len(models), width)).tocsc())
+    else:
+        kind, parameters, by_column = models[0].kind, [m.parameters for m in models], _NOT_SPARSE
+    return walking.Packed(
+        children=children,
+        above=above[:, classes:].flatten(),
+        above_leaf=above[:, :classes].copy(),
+        model_of=np.array([numbers[id(model)] for trained in trees for model in trained.models]),
+        hard=bool(trees[0].hard),
+        kind=int(kind),
+        parameters=np.concatenate(parameters),
+        offsets=np.cumsum([0, *map(len, parameters[:-1])]),
+        column_starts=by_column[0],
+        owners=by_column[1],
+        weights=by_column[2],
+    )
+
+
+class Forest:
+    """The mean probabilities of trees whose rows have `width` columns, if they are numbers."""
+
+    def __init__(self, trees: Sequence[TrainedTree], width: int) -> None:
+        self.trees, self.width, self.classes = trees, width, len(trees[0].tree.classes)
+        models = trees[0].models
+        self.compiled = bool(models) and isinstance(models[0], CompiledModel | SparseModel)
+
+    @cached_property
+    def _packed(self) -> walking.Packed:
+        return _pack(self.trees, self.width)
+
+    def _rows(self, X: Any) -> walking.Rows:
+        if X.shape[1] != self.width:  # the kernels check no index
+            raise ValueError(f"X has {X.shape[1]} columns, but the model has {self.width}.")
+        dense = isinstance(X, np.ndarray)
+        if self._packed.kind == walking.SPARSE:
+            return walking.Rows(np.zeros((1, 1)), *csr_parts(sparse.csr_array(X) if dense else X))
+        if dense:
+            return walking.Rows(np.require(X, np.float64, ["C", "W"]), *_NOT_SPARSE)
+        return walking.Rows(np.zeros((1, self.width)), *csr_parts(X))
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        if not self.compiled:
+            return np.asarray(sum(tree.predict_proba(X) for tree in self.trees)) / len(self.trees)
+        result = np.zeros((X.shape[0], self.classes))
+        walking.spread(self._packed, self._rows(X), result)
+        result /= len(self.trees)
+        return result
+
+    def _search(self, X: Any, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        count = X.shape[0]
+        found = np.empty((count, k), np.int64), np.empty((count, k)), np.empty(count, np.int64)
+        walking.best_first(self._packed, self._rows(X), *found)
+        return found
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._search(X, 1)[2] if self.compiled else most_probable(self.predict_proba(X))
+
+    def top_k(self, X: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
+        if self.compiled and k <= MAX_SEARCHED:
+            return self._search(X, k)[:2]
+        return largest(self.predict_proba(X), k)
+
+
+def largest(probabilities: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's k most probable classes, the earliest first among equals, and their values."""
+    labels = np.argsort(-probabilities, axis=1, kind="stable")[:, :k]
+    return labels, np.take_along_axis(probabilities, labels, axis=1)
+
+
+def first_side(model: CompiledModel, X: Any) -> np.ndarray:
+    """One node's answers for sparse rows."""
+    alone = TrainedTree(Dichotomy((0, 1), ((0, 1),)), [model], hard=False)
+    return Forest([alone], X.shape[1]).predict_proba(X)[:, 0]
