@@ -1,16 +1,16 @@
-# Written for PBS. docs/cluster.md has the lines for SGE and LSF.
+# For PBS Pro, Torque, SGE and LSF.
 executor: cluster-generic
-cluster-generic-submit-cmd: >-
-  qsub -V -j oe -o .snakemake/log/{name}.{jobid}.txt {resources.placement}
-  -l nodes=1:ppn={threads},mem={resources.mem_mb}mb,walltime=$(({resources.runtime} / 60)):$(({resources.runtime} % 60)):00
+cluster-generic-submit-cmd: submit.py
 cluster-generic-status-cmd: status.sh
-cluster-generic-cancel-cmd: qdel
+cluster-generic-cancel-cmd: cancel.sh
 
-default-resources:
-  placement: "''"
+# Add yours if the cluster has no defaults:
+# default-resources:
+#   site_options: "'-q short'"
+
 set-resources:
   best_of_k_times: &alone
-    placement: "'-l place=excl'"  # Table 3 is timed with no other job on the node
+    placement: "'alone'"  # Table 3 is timed with no other job on the node
   best_of_k_heuristic_times: *alone
 
 jobs: 64

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "$(command -v bkill || command -v qdel)" "$@"
