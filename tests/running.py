@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,13 @@ SCORES = ["best-of-k/scores.csv", "best-of-k/density.csv", "mental-images/scores
 def environment(project=PROJECT):
     path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
     return os.environ | {"PATH": path, "PYTHONPATH": str(project / "src"), "DICHOTOMIES_MIRROR": ""}
+
+
+def copy_project(folder):
+    """One that a test may edit."""
+    for name in ("src", "workflow", "config", "profiles", "data/published", "results/reference"):
+        shutil.copytree(PROJECT / name, folder / name)
+    shutil.copy(PROJECT / "Snakefile", folder)
 
 
 def run(command, folder, env=None, succeeds=True):

@@ -1,7 +1,6 @@
-"""No lost work and no stale results, on a copy of the project that the tests may edit."""
+"""No lost work and no needless work, on a copy of the project that the tests may edit."""
 
 import os
-import shutil
 import signal
 import subprocess
 import time
@@ -9,7 +8,7 @@ import time
 import pytest
 import yaml
 from conftest import CATALOGUE, CONFIG
-from running import BIN, PROJECT, environment, planned, run
+from running import BIN, copy_project, environment, planned, run
 
 from dichotomies.datasets.prepare import prepare
 from dichotomies.files import read_rows
@@ -44,10 +43,7 @@ def unbroken():
 def resumed(tmp_path_factory, unbroken):
     """Killed while its third training job runs, and started again."""
     project = tmp_path_factory.mktemp("project")
-    for name in ("src", "workflow", "config", "profiles", "data/published"):
-        shutil.copytree(PROJECT / name, project / name)  # with the code that `unbroken` compiled
-    for name in ("Snakefile", "environment.yml"):
-        shutil.copy(PROJECT / name, project)
+    copy_project(project)  # with the code that `unbroken` compiled
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "start_new_session": True}
     process = subprocess.Popen(
         command(project, TARGET), cwd=project, env=environment(project), **quiet
@@ -94,7 +90,15 @@ def test_a_changed_setting_trains_just_what_it_concerns(project, changes, jobs):
 
 
 @pytest.mark.parametrize(
-    ("file", "jobs"), [("learners/growing.py", 2), ("nodes.py", 4), ("drawing.py", 0)]
+    ("file", "jobs"),
+    [
+        ("learners/growing.py", 2),
+        ("learners/lanes.py", 2),
+        ("jit.py", 4),
+        ("heuristics/random_pair.py", 4),  # imported by its name, while the job runs
+        ("drawing.py", 0),
+        ("pipeline/jobs.py", 0),
+    ],
 )
 def test_an_edit_reruns_just_what_used_the_code(project, file, jobs):
     source = project / "src/dichotomies" / file

@@ -1,0 +1,53 @@
+import sys
+import time
+from importlib import import_module
+
+import pytest
+from running import PROJECT
+
+from dichotomies.pipeline import loaded_code
+from dichotomies.pipeline.loaded_code import code_hash, is_unchanged, loaded_modules
+
+
+def test_only_comments_docstrings_and_layout_leave_a_hash_alone(tmp_path):
+    sources = ["def f(): return 1", '"""A."""\ndef f():\n    "B"\n    return (1)  # C', "f = 1"]
+    hashes = []
+    for number, source in enumerate(sources):
+        (file := tmp_path / f"{number}.py").write_text(source)
+        hashes.append(code_hash(file))
+    assert hashes[0] == hashes[1] != hashes[2]
+
+
+@pytest.fixture
+def hers(tmp_path, monkeypatch):
+    (tmp_path / "her_code").mkdir()
+    (tmp_path / "her_code/__init__.py").write_text("from . import used")
+    for name in ("used", "unused"):
+        (tmp_path / f"her_code/{name}.py").write_text("A = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    import_module("her_code")
+    yield lambda started: {
+        name: code for name, code in loaded_modules([], started).items() if "her_code" in name
+    }
+    del sys.modules["her_code"], sys.modules["her_code.used"]
+
+
+def test_a_record_has_just_the_modules_that_were_loaded(hers):
+    modules = hers(time.time_ns())
+    assert list(modules) == ["her_code/__init__.py", "her_code/used.py"]
+    assert is_unchanged(modules, {})
+    assert not is_unchanged(modules, {"numpy": "0.1"})
+    assert not is_unchanged(modules | {"gone.py": "abc"}, {})
+
+
+def test_code_that_was_edited_during_a_job_is_never_taken_as_current(hers):
+    assert not is_unchanged(hers(0), {})
+
+
+def test_the_modules_without_effect_exist():
+    assert all((PROJECT / "src" / name).is_file() for name in loaded_code.NO_EFFECT)
+
+
+def test_no_script_reads_a_setting_that_its_record_would_miss():
+    scripts = PROJECT.glob("workflow/scripts/*.py")
+    assert [script.name for script in scripts if "snakemake.config" in script.read_text()] == []
