@@ -16,9 +16,12 @@ from dichotomies.files import atomic
 
 
 def checkout(project: Path) -> dict[str, Any]:
-    """An installed package has no commit, even if it lies inside someone else's repository."""
+    """Git is not asked of an installed package, which may lie in someone else's repository."""
     if not (project / ".git").exists() or not which("git"):
-        return {"commit": None, "modified": False}
+        source = json.loads(
+            metadata.distribution("dichotomies").read_text("direct_url.json") or "{}"
+        )
+        return {"commit": source.get("vcs_info", {}).get("commit_id"), "modified": False}
 
     def git(*arguments: str) -> str:
         command = ["git", "--no-optional-locks", "-C", str(project), *arguments]
