@@ -16,7 +16,7 @@ from dichotomies.studies.plugins import check_definitions
 from dichotomies.studies.registry import STUDIES
 from dichotomies.studies.study import Config, Study
 
-KEPT_FOLDERS = ("reference", "redrawn", "verified")  # under results/
+KEPT_FOLDERS = ("reference", "redrawn")  # under results/
 _LITERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|true|false|null", re.IGNORECASE)
 
 
