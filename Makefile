@@ -6,7 +6,10 @@ READY := .venv/.ready
 .PHONY: run test lint benchmark lock
 
 run: $(READY)
-	$(BIN)/snakemake --cores $(CORES) --configfile config/demo.yaml
+	$(BIN)/snakemake --cores $(CORES) --quiet rules --configfile config/demo.yaml -- redraw all
+	$(BIN)/snakemake --cores $(CORES) --quiet rules -- verify
+	@echo "The same workflow on small data, trained just now: $(CURDIR)/results/demo/report.html"
+	@echo "Open this first, for what replicates: $(CURDIR)/results/redrawn/report.html"
 
 test: lint
 	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
