@@ -1,25 +1,41 @@
-"""The demo through both profiles. Needs a running SLURM, with its PBS commands for `generic`."""
+"""Runs through both profiles. Needs a running SLURM, with its PBS commands for `generic`."""
 
 import re
+import shutil
 
-import pytest
-from running import BIN, SCORES, planned, run, scores
+from running import BIN, PROJECT, SCORES, planned, run, scores
+
+from dichotomies.files import read_rows
 
 DEMO = [BIN / "dichotomies", "--demo"]
 EAGER = ["--seconds-between-status-checks=2", "--slurm-init-seconds-before-status-checks=4"]
 
 
-@pytest.fixture(scope="module")
-def local_scores(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("local")
-    run([*DEMO, *(f"results/demo/{name}" for name in SCORES)], folder)
-    return scores(folder / "results/demo")
-
-
-@pytest.mark.parametrize("profile", ["slurm", "generic"])
-def test_a_cluster_gives_the_local_scores_in_few_batches(profile, local_scores, tmp_path):
-    output = run([*DEMO, "--profile", profile, *EAGER], tmp_path)
-    assert (tmp_path / "results/demo/report.html").exists()
-    assert scores(tmp_path / "results/demo") == local_scores
-    submitted = re.findall(r"submitted with SLURM jobid|with external jobid", output)
+def test_slurm_gives_the_local_scores_in_few_batches(tmp_path):
+    for folder in ("local", "cluster"):
+        (tmp_path / folder).mkdir()
+    run([*DEMO, *(f"results/demo/{name}" for name in SCORES)], tmp_path / "local")
+    output = run([*DEMO, "--profile", "slurm", *EAGER], tmp_path / "cluster")
+    assert (tmp_path / "cluster/results/demo/report.html").exists()
+    assert scores(tmp_path / "cluster/results/demo") == scores(tmp_path / "local/results/demo")
+    submitted = re.findall("submitted with SLURM jobid", output)
     assert 0 < len(submitted) < sum(planned(output).values()) / 2
+    assert "Nothing to be done" in run([*DEMO, "--profile", "slurm"], tmp_path / "cluster")
+
+
+def test_an_edit_to_a_users_module_retrains_only_its_cells_on_pbs(tmp_path):
+    for name in ("config.yaml", "my_methods.py"):
+        shutil.copy(PROJECT / "examples" / name, tmp_path)
+    results = tmp_path / "results/example/best-of-k"
+    command = [BIN / "dichotomies", "--profile", "generic", *EAGER, "--configfile", "config.yaml"]
+    command += ["--config", "best_of_k={datasets: [builtin/wine], learners: [cart]}"]
+    assert "with external jobid" in run(command, tmp_path)
+    before = read_rows(results / "scores.csv")
+
+    module = tmp_path / "my_methods.py"
+    module.write_text(module.read_text().replace("max(classes", "min(classes"))
+    jobs = planned(run(command, tmp_path))
+    assert (jobs["best_of_k_cells"], jobs["best_of_k_heuristic_times"]) == (1, 1)
+    assert "best_of_k_times" not in jobs
+    pairs = zip(before, read_rows(results / "scores.csv"), strict=True)
+    assert {old["method"] for old, new in pairs if old != new} == {"outlier"}

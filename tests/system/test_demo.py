@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 import pytest
+from conftest import CONFIG
 from running import BIN, PROJECT, planned, run
 
 DEMO = [BIN / "dichotomies", "--demo", "--cores", "2"]
@@ -57,3 +58,25 @@ def test_optional_studies_reuse_the_main_run(folder):
         "report_page",
     } <= set(jobs)
     assert not {"best_of_k_cells", "mental_study", "prepare"} & set(jobs)
+
+
+def test_a_folder_named_like_a_study_does_not_switch_it_on(tmp_path):
+    assert "compare" not in planned(run([*DEMO, "--dry-run", "--directory", "beyond"], tmp_path))
+
+
+def test_beyond_runs_every_method(folder):
+    run([*DEMO, "beyond"], folder)
+    scores = pd.read_csv(folder / "results/demo/beyond/scores.csv")
+    assert set(scores["method"]) == set(CONFIG["beyond"]["methods"])
+    assert scores.groupby("method")["accuracy"].mean().min() > 0.6
+    assert len(pd.read_csv(folder / "results/demo/beyond/drasiw.csv")) > 0
+    assert "Beyond the papers" in (folder / "results/demo/report.html").read_text()
+
+
+def test_a_few_methods_of_beyond_run_without_the_papers(tmp_path):
+    chosen = ["beyond={only: [RPND, multinomial]}", "best_of_k={datasets: [builtin/wine]}"]
+    jobs = planned(run([*DEMO, "beyond", "--config", *chosen], tmp_path))
+    assert not {"best_of_k_cells", "mental_study", "mental_beyond"} & set(jobs)
+    scores = pd.read_csv(tmp_path / "results/demo/beyond/scores.csv")
+    assert set(scores["method"]) == {"RPND", "multinomial"}
+    assert "multinomial" in (tmp_path / "results/demo/report.html").read_text()

@@ -1,10 +1,16 @@
-"""The demo in an empty folder after each kind of install. Needs a package index."""
+"""A user's first steps in an empty folder after each kind of install. Needs a package index."""
 
+import json
 import os
+import shutil
 import sys
 
+import pandas as pd
 import pytest
-from running import PROJECT, run
+from running import PROJECT, planned, run
+
+ENV = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+ENV["DICHOTOMIES_MIRROR"] = ""
 
 
 @pytest.fixture(scope="module")
@@ -14,19 +20,43 @@ def venv(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_runs_the_demo(source, venv, tmp_path):
-    env = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
-    package = f"git+{PROJECT.as_uri()}"
-    if source == "wheel":
-        run([sys.executable, "-m", "build", "--outdir", venv / "dist", PROJECT], venv, env)
-        (package,) = (venv / "dist").glob("*.whl")
+def install(package, venv):
     pip = [venv / "bin/pip", "--quiet"]
-    run([*pip, "uninstall", "--yes", "dichotomies"], venv, env)
-    run([*pip, "install", "--constraint", PROJECT / "requirements.txt", package], venv, env)
+    run([*pip, "uninstall", "--yes", "dichotomies"], venv, ENV)
+    run([*pip, "install", "--constraint", PROJECT / "requirements.txt", package], venv, ENV)
 
-    command = [venv / "bin/dichotomies", "--demo"]
-    run([*command, "--dry-run"], tmp_path, env)
+
+def test_a_wheel_verifies_and_runs_the_example(venv, tmp_path):
+    run([sys.executable, "-m", "build", "--outdir", venv / "dist", PROJECT], venv, ENV)
+    install(*(venv / "dist").glob("*.whl"), venv)
+    program = venv / "bin/dichotomies"
+    assert "280 of 280 equal" in run([program, "verify"], tmp_path, ENV)
+
+    for name in ("config.yaml", "my_methods.py"):
+        shutil.copy(PROJECT / "examples" / name, tmp_path)
+    command = [program, "--configfile", "config.yaml"]
+    run([*command, "--dry-run"], tmp_path, ENV)
     assert not (tmp_path / "results").exists()
-    assert str(venv) in run(command, tmp_path, env)  # Snakemake names the Snakefile that it read
-    assert "Best-of-K" in (tmp_path / "results/demo/report.html").read_text()
+    assert str(venv) in run(command, tmp_path, ENV)  # Snakemake names the Snakefile that it read
+    results = tmp_path / "results/example/best-of-k"
+    table = pd.read_csv(results / "table2_accuracy.csv").set_index(["dataset", "learner", "method"])
+    assert len(table) == 2 * 3 * 4
+    assert table.loc[("digits", "scaled", "outlier"), "mean"] > 0.9
+    assert "outlier" in (results / "table3_seconds.md").read_text()
+    assert (results / "figure3_accuracy_difference_bayes.png").exists()
+
+    more = ["--dry-run", "--config", "best_of_k={heuristics: [outlier, centroid]}"]
+    jobs = planned(run([*command, *more], tmp_path, ENV))
+    assert jobs["best_of_k_cells"] == jobs["best_of_k_heuristic_times"] == 2 * 3
+    assert not {"best_of_k_times", "best_of_k_density", "prepare"} & set(jobs)
+
+
+def test_an_install_from_git_knows_its_commit(venv, tmp_path):
+    install(f"git+{PROJECT.as_uri()}", venv)
+    run([venv / "bin/dichotomies", "redraw"], tmp_path, ENV)
+    assert "Best-of-K" in (tmp_path / "results/redrawn/report.html").read_text()
+    code = "from dichotomies.pipeline import cli, origin\n"
+    code += "origin.record_origin('o.json', cli.PROJECT)"
+    run([venv / "bin/python", "-c", code], tmp_path, ENV)
+    commit = run(["git", "rev-parse", "HEAD"], PROJECT).strip()
+    assert json.loads((tmp_path / "o.json").read_text())["commit"] == commit
