@@ -104,7 +104,7 @@ def test_columns_are_found_by_name(tmp_path, model, clean, content):
 def test_empty_rows_keep_their_place(tmp_path, capsys, model, clean):
     answers = predict(model, saved(tmp_path, "size,colour\n1.5,red\n,\n\n3,red\n,\n"))
     assert answers.iloc[[0, 2]].to_numpy().tolist() == clean.iloc[[0, 4]].to_numpy().tolist()
-    assert len(answers) == 3 and "1 of 3 rows have no value" in capsys.readouterr().err
+    assert len(answers) == 3 and "1 of 3 rows have no known value" in capsys.readouterr().err
 
 
 def test_a_totals_row_and_an_empty_column_are_told(tmp_path, capsys, model):

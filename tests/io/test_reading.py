@@ -26,6 +26,7 @@ from users_files import (
 from dichotomies import read_dataset
 from dichotomies.errors import InputError
 from dichotomies.io import arff, grids, libsvm, parquet
+from dichotomies.io.formats import reading_memory_mb
 from dichotomies.io.limits import LIMITS
 from dichotomies.io.table import read_table
 
@@ -222,6 +223,13 @@ def test_times_of_day_are_not_libsvm(tmp_path):
 def test_accents_are_one_letter_however_they_are_stored(tmp_path):
     X, y = read_dataset(saved(tmp_path, "e\u0301,y\né,e\u0301\ne\u0301,é\nb,b\n"))
     assert (X["é"].tolist(), y.tolist()) == (["é", "é", "b"], ["e\u0301", "e\u0301", "b"])
+
+
+def test_the_memory_for_a_packed_file_follows_its_content(tmp_path):
+    plain = b"0,0,a\n" * 500_000
+    table = pd.DataFrame({"a": np.zeros(500_000), "b": 0, "c": 0})
+    files = {"a.csv": plain, "a.csv.gz": gzip.compress(plain), "a.parquet": table.to_parquet()}
+    assert {reading_memory_mb(saved(tmp_path, files[name], name)) for name in files} == {1120}
 
 
 def test_a_compressed_file_is_measured_unpacked(tmp_path, monkeypatch):

@@ -48,3 +48,12 @@ def conda_environment(wildcards):
 
 def doubled_on_retry(first_request):
     return lambda wildcards, attempt: first_request * 2 ** (attempt - 1)
+
+
+def memory_to_prepare(wildcards, input, attempt):
+    first_request = int(600 + 40 * input.size_mb)
+    if wildcards.dataset.startswith("own/"):  # the file may be packed
+        from dichotomies.io.formats import reading_memory_mb
+
+        first_request = reading_memory_mb(Path(input[0]))
+    return first_request * 2 ** (attempt - 1)

@@ -43,7 +43,7 @@ rule prepare:
         conda_environment
     threads: 1
     resources:
-        mem_mb=lambda wildcards, input, attempt: int(600 + 40 * input.size_mb) * 2 ** (attempt - 1),
+        mem_mb=memory_to_prepare,
         runtime=doubled_on_retry(15),
     params:
         recipe=lambda wildcards: CATALOGUE.recipe(wildcards.dataset, OWN),

@@ -1,10 +1,11 @@
 """What every file format is first turned into: named columns of text."""
 
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from dichotomies.errors import InputError
@@ -72,10 +73,34 @@ def matching(
     return found
 
 
+def stacks(table: pd.DataFrame) -> Iterator[pd.Series]:
+    """The columns laid end to end, many at a time, indexed by name and row.
+
+    A call to pandas for each column would take minutes on a table with thousands of them.
+    """
+    step = 1 + CHUNK_CELLS // max(1, len(table))
+    for start in range(0, table.shape[1], step):
+        block = table.iloc[:, start : start + step]
+        stack = pd.concat([column for _, column in block.items()], ignore_index=True)
+        codes = np.divmod(np.arange(len(stack)), max(1, len(table)))
+        names = [None, table.index.name]
+        levels = [block.columns, table.index]
+        yield stack.set_axis(pd.MultiIndex(levels, codes, names=names, verify_integrity=False))
+
+
+def unstacked(numbers: pd.Series) -> pd.DataFrame:
+    """A stack of numbers as columns again, with NaN for the cells that were taken out."""
+    (names, rows), (across, down) = numbers.index.levels, numbers.index.codes
+    table = np.full((len(rows), len(names)), np.nan)
+    table[down, across] = numbers
+    return pd.DataFrame(table, rows, names)
+
+
 def first_of(values: pd.Series) -> str:
     """Where the first of a column's `values` stands and what it is, for a message."""
-    value = str(values.iloc[0])
-    return f"{values.index.name} {values.index[0]} has {value[:60]!r} in column {values.name!r}"
+    is_stack = values.index.nlevels > 1
+    column, place = values.index[0] if is_stack else (values.name, values.index[0])
+    return f"{values.index.names[-1]} {place} has {str(values.iloc[0])[:60]!r} in column {column!r}"
 
 
 def listing(names: Iterable[str], most: int = 40) -> str:

@@ -3,12 +3,15 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from dichotomies.io import values
+from dichotomies.io.cells import stacks
 from dichotomies.io.values import ISO_DATE, NUMBER
 
 _ADVICE = values.Advice(column=" Or list the column under `categorical` or `ignore`.")
+_DECLARED = {"number": "number", "nominal": "category", "text": "text"}
 
 
 class Typed(NamedTuple):
@@ -21,27 +24,25 @@ def typed(
     text: pd.DataFrame, declared: dict[str, str], decimal: str | None, missing: Collection[str]
 ) -> Typed:
     """Floats for numbers, days since 1970 for ISO dates, and categories for the rest."""
-    present = {
-        name: values.present(column)
-        for name, column in text.items()
-        if declared.get(name) not in ("nominal", "text")
-    }
-    kinds = {name: _kind(declared.get(name), present.get(name)) for name in text}
-    written = (present[name] for name in text if kinds[name] == "number" and name not in declared)
+    kinds = {name: _DECLARED.get(declared.get(name, ""), "") for name in text}
+    numeric = _mostly_numbers(text[[name for name in text if not kinds[name]]])
+    written = [*map(values.present, stacks(text[numeric]))]
     decimal = decimal or values.decimal_mark(written, _ADVICE) or "."
-    columns = {}
-    for name, column in text.items():
-        if kinds[name] == "number":
-            numbers = values.numbers(present[name], "." if name in declared else decimal, _ADVICE)
-            columns[name] = values.without(numbers, missing)
-        elif kinds[name] == "date":
-            columns[name] = values.dates(present[name], _ADVICE)
-        elif kinds[name] == "category":
-            known = column if name in declared else column.mask(column == "?")
-            columns[name] = known.str.normalize("NFC").astype("category")
+    with_point = map(values.present, stacks(text[[n for n in text if kinds[n] == "number"]]))
+    blocks = values.number_columns(written, decimal, missing, _ADVICE)
+    blocks += values.number_columns(with_point, ".", missing, _ADVICE)
+    kinds |= dict.fromkeys(numeric, "number")
+    for name in [name for name, kind in kinds.items() if kind != "number"]:
+        column = text[name]
+        if not kinds[name] and (present := values.present(column)).str.fullmatch(ISO_DATE).all():
+            kinds[name], column = "date", values.dates(present, _ADVICE).reindex(text.index)
+        elif kinds[name] == "text":
+            column = column.str.normalize("NFC")
         else:
-            columns[name] = column.str.normalize("NFC")
-    return Typed(pd.DataFrame(columns, text.index), kinds, decimal)
+            known = column if kinds[name] else column.mask(column == "?")
+            kinds[name], column = "category", known.str.normalize("NFC").astype("category")
+        blocks.append(column.rename(name))
+    return Typed(pd.concat([text[[]], *blocks], axis=1)[text.columns], kinds, decimal)
 
 
 def is_continuous(labels: pd.Series) -> bool:
@@ -54,10 +55,12 @@ def is_continuous(labels: pd.Series) -> bool:
     return (many or mostly_single) if fractional else (many and mostly_single)
 
 
-def _kind(declared: str | None, present: pd.Series) -> str:
-    if declared:
-        return "category" if declared == "nominal" else declared
-    # Among mostly numbers, the rest is more likely a slip than a category.
-    if present.empty or present.str.fullmatch(NUMBER).mean() > 0.5:
-        return "number"
-    return "date" if present.str.fullmatch(ISO_DATE).all() else "category"
+def _mostly_numbers(text: pd.DataFrame) -> list[str]:
+    """The columns where what is no number is more likely a slip than a category."""
+    names = []
+    for present in map(values.present, stacks(text)):
+        columns, across = present.index.levels[0], present.index.codes[0]
+        filled = np.bincount(across, minlength=len(columns))
+        numbers = np.bincount(across, present.str.fullmatch(NUMBER), len(columns))
+        names += list(columns[(numbers > filled / 2) | (filled == 0)])
+    return names

@@ -53,7 +53,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
                 return
             if cells and cells[-1].endswith(_END):
                 raise InputError(f"line {number} opens a quote that is never closed.")
-            yield number, [cell.strip() for cell in cells] or [""]
+            yield number, [*map(str.strip, cells)] or [""]
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {number} cannot be read ({error}). Is a quote open?") from None

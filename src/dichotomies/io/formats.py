@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from dichotomies.io.cells import Cells, Layout
 from dichotomies.io.delimited import read_delimited
 from dichotomies.io.grids import SAMPLE_ROWS, are_row_names
 from dichotomies.io.limits import check_limit
-from dichotomies.io.parquet import check_parquet_size, read_parquet
+from dichotomies.io.parquet import checked_cell_count, read_parquet
 from dichotomies.io.sheets import read_sheet
 from dichotomies.io.streams import EncodingError, lines, streams
 
@@ -34,10 +35,15 @@ _NARROW_LIBSVM = 1_000  # up to so many features become ordinary columns
 _LAYOUT = Layout()
 
 
+class _Size(NamedTuple):
+    as_text: int  # about how many bytes the table would take as plain text
+    lines: int  # 0 unless it is text
+
+
 def read_cells(path: Path, layout: Layout = _LAYOUT) -> Cells:
     """The whole file, if it is within the limits."""
     with _file_errors(path):
-        line_count = _check_size(path)
+        line_count = _checked_size(path).lines - 1
         parts, chunks, size = [], [], 0
         for part, chunk in _parts(path, layout):
             if chunk.sparse is None:
@@ -66,6 +72,15 @@ def check_is_table(path: Path) -> None:
         read_cells(path)
     except EncodingError:
         read_cells(path, Layout(encoding="latin-1"))  # which takes every byte
+
+
+def reading_memory_mb(path: Path) -> int:
+    """Enough to prepare the file. A cell of two bytes takes about 60 in memory."""
+    try:
+        with _file_errors(path):
+            return 1000 + 40 * _checked_size(path).as_text // 10**6
+    except InputError:  # the job will say why
+        return 1000
 
 
 def stream_cells(path: Path, layout: Layout) -> Iterator[Cells]:
@@ -117,24 +132,25 @@ def _file_errors(path: Path) -> Iterator[None]:
         raise InputError(f"is not a readable {path.suffix.lower()} file ({error}).") from None
 
 
-def _check_size(path: Path) -> int:
-    """Refuse a file that is too large before it is parsed. Gives a text's number of lines."""
-    check_limit("bytes in a file", path.stat().st_size)
-    suffix = path.suffix.lower()
+def _checked_size(path: Path) -> _Size:
+    """Refuse a file that is too large, before it is parsed."""
+    check_limit("bytes in a file", stored := path.stat().st_size)
+    suffix, unpacked = path.suffix.lower(), 0
     if suffix in (".xlsx", ".xlsm", ".zip"):
         with zipfile.ZipFile(path) as archive:
-            check_limit("bytes after unpacking", sum(m.file_size for m in archive.infolist()))
+            unpacked = sum(member.file_size for member in archive.infolist())
+        check_limit("bytes after unpacking", unpacked)
     if suffix in _PARQUET:
-        check_parquet_size(path)
-    if suffix in (*_WORKBOOKS, *_PARQUET) or path.is_fifo():  # a pipe can be read only once
-        return 0
+        return _Size(max(stored, 2 * checked_cell_count(path)), 0)
+    if suffix in _WORKBOOKS or path.is_fifo():  # a pipe can be read only once
+        return _Size(max(stored, unpacked // 8), 0)
     size = line_count = 0
     for stream in streams(path):
         with stream.open() as file:
             for block in iter(partial(file.read, 1 << 22), b""):
                 check_limit("bytes in a file", size := size + len(block))
                 line_count += block.count(b"\n")
-    return line_count - 1
+    return _Size(size, line_count)
 
 
 def _joined(chunks: list[Cells]) -> Cells:
@@ -156,7 +172,7 @@ def _narrowed(cells: Cells) -> Cells:
     """LIBSVM's features as ordinary columns, unless they are many and mostly 0."""
     matrix = cells.sparse
     rows, width = matrix.shape
-    if width > _NARROW_LIBSVM + 1 or rows * width > max(10 * matrix.nnz, 10_000_000):
+    if width > _NARROW_LIBSVM + 1 or rows * width > max(3 * matrix.nnz, 10_000_000):
         if np.isnan(matrix.data).any():
             row = np.searchsorted(matrix.indptr, np.isnan(matrix.data).argmax(), "right") - 1
             raise InputError(f"line {cells.text.index[row]} has a NaN. Leave that feature out.")

@@ -11,6 +11,7 @@ import pandas as pd
 
 from dichotomies.errors import InputError
 from dichotomies.io.cells import CHUNK_CELLS, Cells, text_frame
+from dichotomies.io.values import LARGEST
 
 _LINE = re.compile(r"\s*([^\s:]+)?(\s*qid:\d+)?((?:(?:^|\s+)\d+:[^\s:,;]+)*)\s*")
 _TARGET = "label"
@@ -85,7 +86,7 @@ def _parsed(pairs: Iterable[str]) -> Any:
     # The labels are kept apart, because the reader would turn "+1" into 1.0.
     content = "".join(f"0 {line}\n" for line in pairs).encode()
     matrix = load_svmlight_file(io.BytesIO(content), zero_based=True)[0]
-    if (np.abs(matrix.data) > np.finfo(np.float32).max).any():
+    if (np.abs(matrix.data) > LARGEST).any():
         raise ValueError("a value is infinite or beyond 3.4e38")
     return matrix
 

@@ -20,13 +20,15 @@ def read_parquet(path: Path) -> Iterator[Cells]:
             start += len(batch)
 
 
-def check_parquet_size(path: Path) -> None:
+def checked_cell_count(path: Path) -> int:
+    """The number of cells, if the file is within the limits."""
     with _opened(path) as file:
         about = file.metadata
         check_limit("columns", about.num_columns - 1, "Keep fewer columns.")
         check_limit("cells", about.num_rows * about.num_columns)
         groups = [about.row_group(group) for group in range(about.num_row_groups)]
         check_limit("bytes after unpacking", sum(group.total_byte_size for group in groups))
+        return about.num_rows * about.num_columns
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pandas.api import types
 
 from dichotomies.errors import InputError
 from dichotomies.io import values
-from dichotomies.io.cells import composed, first_of, listing, matching
+from dichotomies.io.cells import composed, listing, matching, stacks, unstacked
 from dichotomies.io.columns import Typed
 
 Schema = dict[str, Any]  # plain JSON; docs/files.md lists the keys
@@ -18,12 +18,12 @@ _TABLE_ADVICE = values.Advice("Convert the column to numbers.", "Mend the value,
 
 
 def describe_columns(features: Typed) -> list[dict[str, Any]]:
-    columns = []
+    columns, gaps = [], features.table.isna().sum().to_dict()
     for name, column in features.table.items():
         about = {"name": name, "kind": features.kinds[name]}
         if about["kind"] == "category":
             about["categories"] = in_order(column)
-        columns.append(about | {"empty_cells": int(column.isna().sum())})
+        columns.append(about | {"empty_cells": gaps[name]})
     return columns
 
 
@@ -63,29 +63,24 @@ class NewRows:
         A column may hold text, or be typed already. `declared` is as in `Cells`.
         """
         found = self._matched(table)
-        cells = {name: self._cleaned(table[found[name]].rename(name)) for name in self.columns}
-        filled = pd.DataFrame(cells, table.index).notna()
+        table = table[list(found.values())].set_axis(list(found), axis=1)
+        if loose := [name for name, kind in table.dtypes.items() if self._is_loose(name, kind)]:
+            table[loose] = table[loose].astype(object).infer_objects()
+        # A column that had no values in training cannot matter, whatever it holds now.
+        if unused := [name for name in self.columns if not self._is_used(name)]:
+            table[unused] = np.nan
+        kinds = {name: column["kind"] for name, column in self.columns.items()}
+        with_point = {name for name in found if (declared or {}).get(found[name]) == "number"}
+        blocks = self._numbers(table[[n for n in kinds if kinds[n] == "number"]], with_point)
+        converters = {"date": self._as_date, "text": self._as_text, "category": self._as_category}
+        for name in [name for name in kinds if kinds[name] != "number"]:
+            blocks.append(converters[kinds[name]](table[name]).rename(name))
+        typed = pd.concat(blocks, axis=1).reindex(table.index)[list(kinds)]
+        filled = typed.notna()
         self.rows += len(table)
         self.empty_rows += int((~filled.any(axis=1)).sum())
         self.filled.update(filled.sum().to_dict())
-        written = {
-            name: values.present(column)
-            for name, column in cells.items()
-            if self.columns[name]["kind"] == "number" and _is_text(column)
-        }
-        with_point = {name for name in written if (declared or {}).get(found[name]) == "number"}
-        self.decimal = self.decimal or values.decimal_mark(
-            (written[name] for name in written if name not in with_point),
-            self.advice,
-            self.schema["decimal"],
-        )
-        for name, column in cells.items():
-            kind = self.columns[name]["kind"]
-            if name in written:
-                decimal = "." if name in with_point else self.decimal or "."
-                column = values.numbers(written[name], decimal, self.advice)
-            cells[name] = getattr(self, f"_as_{kind}")(column.rename(name))
-        return pd.DataFrame(cells, table.index)
+        return typed
 
     def warnings(self) -> Iterator[str]:
         for name, count in self.unseen_rows.items():
@@ -93,14 +88,15 @@ class NewRows:
                 f"column {name!r} has categories unseen in training, in {count:,} of {self.rows:,} "
                 f"rows. They count as missing: {listing(list(self.unseen[name])[:10])}."
             )
-        if not self.rows or not self.columns:
+        if not self.rows:
             return
-        if empty := [name for name in self.columns if self._is_used(name) > self.filled[name]]:
+        seen = {*+self.filled, *self.unseen}
+        if empty := [name for name in self.columns if self._is_used(name) and name not in seen]:
             yield f"these columns have no values, so the training data fill in: {listing(empty)}."
         if self.empty_rows:
             yield (
-                f"{self.empty_rows:,} of {self.rows:,} rows have no value in any of the model's "
-                "columns, so their predictions rest on nothing."
+                f"{self.empty_rows:,} of {self.rows:,} rows have no known value in any of the "
+                "model's columns, so their predictions rest on nothing."
             )
 
     def _matched(self, table: pd.DataFrame) -> dict[str, Any]:
@@ -119,40 +115,49 @@ class NewRows:
     def _is_used(self, name: str) -> bool:
         return self.columns[name]["empty_cells"] < self.schema["rows"]
 
-    def _cleaned(self, column: pd.Series) -> pd.Series:
-        """Numbers and times as they are, and all else as trimmed text without missing marks."""
-        if not self._is_used(column.name) or column.isna().all():
-            return pd.Series(np.nan, column.index, name=column.name)
-        if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype == object:
-            column = column.astype(object).infer_objects()
-        kind = self.columns[column.name]["kind"]
-        is_time, is_number = types.is_datetime64_any_dtype(column), types.is_numeric_dtype(column)
-        if (kind, is_time) == ("date", True) or (is_number and kind in ("number", "date")):
-            return column
-        text = column.astype("str").str.strip()
+    def _is_loose(self, name: str, dtype: Any) -> bool:
+        """Whether the column's own type may hide numbers or times."""
+        is_boxed = isinstance(dtype, pd.CategoricalDtype) or types.is_object_dtype(dtype)
+        return is_boxed and self.columns[name]["kind"] in ("number", "date")
+
+    def _cleaned(self, cells: pd.Series) -> pd.Series:
+        """Trimmed text, without the marks for a missing value."""
+        text = cells.astype("str").str.strip()
         return values.without(text.mask(text == ""), self.schema["missing"])
 
-    def _as_number(self, column: pd.Series) -> pd.Series:
-        numbers = values.without(column.astype(np.float64), self.schema["missing"])
-        values.check_finite(numbers, numbers, self.advice)
-        return numbers
+    def _numbers(self, table: pd.DataFrame, with_point: set[str]) -> list[Any]:
+        missing, advice = self.schema["missing"], self.advice
+        ready = [name for name, dtype in table.dtypes.items() if types.is_numeric_dtype(dtype)]
+        text = table.drop(columns=ready).astype("str")
+        is_declared = text.columns.isin(with_point)
+        declared, written = (
+            [values.present(self._cleaned(stack)) for stack in stacks(text.loc[:, chosen])]
+            for chosen in (is_declared, ~is_declared)
+        )
+        self.decimal = self.decimal or values.decimal_mark(written, advice, self.schema["decimal"])
+        blocks = values.number_columns(written, self.decimal or ".", missing, advice)
+        blocks += values.number_columns(declared, ".", missing, advice)
+        for stack in stacks(table[ready].astype(np.float64)):
+            stack = values.without(stack, missing)
+            values.check_finite(stack, stack, advice)
+            blocks.append(unstacked(stack))
+        return blocks
 
     def _as_date(self, column: pd.Series) -> pd.Series:
-        if _is_text(column):
-            return values.dates(values.present(column), self.advice)
         if types.is_datetime64_any_dtype(column):
             return values.days(column)
-        if not types.is_float_dtype(column):  # floats are days since 1970, as from `read_dataset`
-            raise InputError(f"{first_of(column.dropna())}, which is no date like 2031-12-24.")
-        values.check_finite(column, column, self.advice)
-        return column.astype(np.float64)
+        if not types.is_float_dtype(column):
+            return values.dates(values.present(self._cleaned(column)), self.advice)
+        days = column.astype(np.float64)  # since 1970, as `read_dataset` gives them
+        values.check_finite(days, days, self.advice)
+        return days
 
     def _as_text(self, column: pd.Series) -> pd.Series:
-        return column.astype("str").str.normalize("NFC")
+        return self._cleaned(column).str.normalize("NFC")
 
     def _as_category(self, column: pd.Series) -> pd.Series:
         known = self.columns[column.name]["categories"]
-        codes, texts = pd.factorize(column)
+        codes, texts = pd.factorize(self._cleaned(column))
         places = pd.Index(known, dtype="str").get_indexer([composed(text) for text in texts])
         if (places < 0).any():
             # Programs respell what they take for a value: 01 as 1 or 1.0, TRUE as True.
@@ -165,10 +170,6 @@ class NewRows:
             self.unseen[column.name] |= dict.fromkeys(texts[unseen[:10]])
         categories = pd.Categorical.from_codes(np.append(places, -1)[codes], known)
         return pd.Series(categories, column.index)
-
-
-def _is_text(column: pd.Series) -> bool:
-    return isinstance(column.dtype, pd.StringDtype)
 
 
 def _meaning(text: str) -> str:

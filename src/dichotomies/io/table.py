@@ -71,7 +71,7 @@ def _table(
     if target == group or cells.declared.get(target) == "text":
         option = "group_by" if target == group else "text"
         raise InputError(f"{target!r} is the target, and is named by `{option}`. Set `target`.")
-    text = pd.DataFrame({name: without(column, missing) for name, column in cells.text.items()})
+    text = cells.text.apply(without, missing=missing) if missing else cells.text
     labelled = text[target].notna().to_numpy()
     text, warnings = text[labelled], list(cells.warnings)
     y = _labels(text[target], cells.declared.get(target) == "nominal")

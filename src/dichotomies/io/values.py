@@ -1,13 +1,15 @@
-"""From the texts of one column to numbers or dates."""
+"""From the texts of a column, or of a stack of columns, to numbers or dates."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from dichotomies.errors import InputError
-from dichotomies.io.cells import first_of
+from dichotomies.io.cells import first_of, unstacked
 
 # Among categories "NA" or "None" may well be one, so these count as missing among numbers alone.
 NO_NUMBER = ["?", "-", ".", "na", "n/a", "#n/a", "nan", "nat", "null", "<null>", "none", "<na>"]
@@ -20,6 +22,7 @@ _NUMBER_WITH = {
 }
 NUMBER = "|".join(_NUMBER_WITH.values())
 ISO_DATE = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.]*(Z|[-+]\d\d:?\d\d)?)?"
+LARGEST = float(np.finfo(np.float32).max)  # decision trees work in single precision
 
 
 class Advice(NamedTuple):
@@ -40,21 +43,22 @@ def without(column: pd.Series, missing: Collection[str]) -> pd.Series:
     if not missing:
         return column
     if pd.api.types.is_numeric_dtype(column):
-        marks = pd.to_numeric(pd.Series([*missing]).str.replace(",", "."), errors="coerce")
+        pointed = [re.sub(r",(?!\d{3}$)", ".", mark) for mark in missing]  # 9,999 is not 9.999
+        marks = pd.to_numeric(pd.Series(pointed), errors="coerce")
         return column.mask(column.isin(marks.dropna()))
     # Among decimals, -999 is written -999.0 or -999,00.
     whole = column.str.replace(r"^(-?[0-9]+)[.,]00?$", r"\1", regex=True)
     return column.mask(column.isin(missing) | whole.isin(missing))
 
 
-def decimal_mark(columns: Iterable[pd.Series], advice: Advice, usual: str = ".") -> str | None:
+def decimal_mark(stacks: Iterable[pd.Series], advice: Advice, usual: str = ".") -> str | None:
     """The mark under which all numbers make sense, or None if no number has a mark.
 
     1,234 and 1.234 make sense under both. `usual` is the mark that there is reason to expect.
     """
     proof, doubts, is_marked = {}, [], False
-    for column in columns:
-        marked = column[column.str.contains("[.,]")]
+    for stack in stacks:
+        marked = stack[stack.str.contains("[.,]")]
         fits = {mark: marked.str.fullmatch(pattern) for mark, pattern in _NUMBER_WITH.items()}
         for mark, other in (".,", ",."):
             if len(only := marked[fits[mark] & ~fits[other]]):
@@ -62,9 +66,10 @@ def decimal_mark(columns: Iterable[pd.Series], advice: Advice, usual: str = ".")
         if not proof and len(either := marked[fits["."] & fits[","]]):
             is_marked = True
             # An expected point is doubted only beside a number like 950.
-            has_comma = either.str.contains(",").any()
-            if usual != "." or has_comma or column.str.fullmatch("[0-9]{3}").any():
-                doubts.append(either)
+            with_hundreds = stack[stack.str.fullmatch("[0-9]{3}")].index.codes[0]
+            is_beside = np.isin(either.index.codes[0], with_hundreds)
+            if len(doubted := either[either.str.contains(",") | is_beside | (usual != ".")]):
+                doubts.append(doubted)
     if len(proof) > 1:
         cause = f"{first_of(proof[','])}, but {first_of(proof['.'])}"
         raise InputError(f"{cause}. Write all numbers one way.{advice.column}")
@@ -82,20 +87,26 @@ def numbers(texts: pd.Series, decimal: str, advice: Advice) -> pd.Series:
                 f"Write all numbers one way, or check `decimal`.{advice.column}"
             )
         raise InputError(f"{first_of(wrong)}, which holds numbers. {advice.value}{advice.column}")
-    plain = texts.str.replace(f"[{_THOUSANDS[decimal]}]", "", regex=True)
-    for old, new in ((decimal, "."), ("−", "-"), ("∞", "inf")):
-        plain = plain.str.replace(old, new)
-    values = pd.Series(plain.to_numpy(object).astype(np.float64), texts.index)
+    plain = texts
+    if texts.str.contains(f"[{_THOUSANDS[decimal]},+−∞]").any():
+        plain = texts.str.replace(f"[{_THOUSANDS[decimal]}+]", "", regex=True)
+        for old, new in ((decimal, "."), ("−", "-"), ("∞", "inf")):
+            plain = plain.str.replace(old, new)
+    values = pd.Series(np.asarray(pa.array(plain).cast(pa.float64())), texts.index)
     check_finite(values, texts, advice)
     return values
 
 
+def number_columns(
+    stacks: Iterable[pd.Series], decimal: str, missing: Collection[str], advice: Advice
+) -> list[pd.DataFrame]:
+    return [unstacked(without(numbers(stack, decimal, advice), missing)) for stack in stacks]
+
+
 def check_finite(values: pd.Series, as_written: pd.Series, advice: Advice) -> None:
-    # Decision trees work in single precision, where anything larger is infinite.
-    if len(infinite := as_written[values.abs() > float(np.finfo(np.float32).max)]):
-        raise InputError(
-            f"{first_of(infinite)}, which is infinite or beyond 3.4e38. {advice.value}"
-        )
+    if (is_infinite := np.abs(values.to_numpy()) > LARGEST).any():
+        cause = f"{first_of(as_written[is_infinite])}, which is infinite or beyond 3.4e38"
+        raise InputError(f"{cause}. {advice.value}")
 
 
 def dates(texts: pd.Series, advice: Advice) -> pd.Series:
