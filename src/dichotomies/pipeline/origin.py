@@ -29,7 +29,9 @@ def checkout(project: Path) -> dict[str, Any]:
 
     return {
         "commit": git("rev-parse", "--verify", "--quiet", "HEAD") or None,
-        "modified": bool(git("status", "--porcelain", "--", ".", ":!docs", ":!results", ":!README.md")),
+        "modified": bool(
+            git("status", "--porcelain", "--", ".", ":!docs", ":!results", ":!README.md")
+        ),
     }
 
 

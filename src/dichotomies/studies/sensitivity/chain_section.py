@@ -128,9 +128,9 @@ def summary(columns: Columns) -> Summary:
     described, chain = (errors.loc[LEGIBLE, FORMS[name]] for name in ("described", "chain"))
     return Summary(
         f"RPND as described is off the {chain['count']:.0f} legible cells of its printed column by "
-        f"{number(described['mean_error'])} on average. A faulty variant, whose every tree is a "
-        f"chain, is off by {number(chain['mean_error'])}. It was the best of about 42 variants "
-        "tried, so the match is no proof."
+        f"{number(described['mean_error'])} on average, and a faulty variant whose trees are "
+        f"chains by {number(chain['mean_error'])}; as the best of about 42 variants, that is a "
+        "likely cause and no proof."
     )
 
 

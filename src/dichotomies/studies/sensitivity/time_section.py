@@ -79,6 +79,11 @@ def blocks(run: Run, times: pd.DataFrame) -> Blocks:
         cells = cells.map(lambda ratio: number(ratio, ".2f"))
         if "printed" in part:
             shares = explained(part).iloc[1:].map(lambda share: number(share, ".0%"))
+            yield Paragraph(
+                f"With {learner_title(str(learner))}, picking row by row closes "
+                f"{shares['described_by_row']} of the gap between our mean time ratio and the "
+                f"printed one, the chain {shares['chain']}, and both {shares['chain_by_row']}."
+            )
             cells.loc["(share of the gap)"] = shares.reindex(cells.columns, fill_value="")
         cells = cells.rename(columns=KINDS).rename_axis("dataset")
         panels.append(Panel.of(cells, learner_title(str(learner))))

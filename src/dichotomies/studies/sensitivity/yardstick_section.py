@@ -66,9 +66,9 @@ def yardstick(run: Run) -> tuple[pd.DataFrame, pd.DataFrame]:
 def summary(table: pd.DataFrame) -> Summary:
     means = table.dropna(subset=["published"]).mean()
     return Summary(
-        f"The hierarchy's published gain in F1 averages {number(means['published'], '+.3f')}. For "
-        f"scale, our flat system gains {number(means['flat_chosen'], '+.3f')} over itself when one "
-        "side is chosen on the test folds. That says nothing about how the paper's was obtained."
+        f"The hierarchy's published gain in F1 averages {number(means['published'], '+.3f')}; for "
+        f"scale only, our flat system gains {number(means['flat_chosen'], '+.3f')} over itself "
+        "when one side is chosen on the test folds."
     )
 
 
