@@ -172,6 +172,17 @@ def test_further_learners_and_heuristics_are_shown_but_judge_nothing(tmp_path):
     assert tests.loc[("bayes, against our RPND", "Bold"), "wins"] == 2
 
 
+def test_a_learner_that_is_dropped_takes_only_its_own_figures_along(tmp_path, monkeypatch):
+    config, module = full_config(), import_module("dichotomies.studies.best_of_k.section")
+    monkeypatch.setattr(module, "section", lambda run: [])
+    wider = config | {"best_of_k": config["best_of_k"] | {"learners": ["cart", "bayes"]}}
+    sections.draw_study("best-of-k", tmp_path, wider, PUBLISHED)
+    for name in ("bayes", "edited"):
+        (tmp_path / f"best-of-k/figure4_time_ratio_{name}.pdf").touch()
+    sections.draw_study("best-of-k", tmp_path, config, PUBLISHED)
+    assert [file.stem for file in tmp_path.glob("*/*.pdf")] == ["figure4_time_ratio_edited"]
+
+
 def test_sentences_follow_the_settings_with_none_of_the_papers_learners(tmp_path):
     config = full_config()
     config["best_of_k"] |= {"datasets": ["openml/zoo"], "learners": ["bayes"], "seeds": 1}
@@ -212,7 +223,7 @@ def test_a_reduced_run_on_other_data_judges_and_compares_nothing(tiny):
     assert verdicts == {"too small to judge", "cannot be checked"}
     text = page(tiny[0])
     opening = text.partition("\n## ")[0]
-    assert "With CART, Best-of-3 is ahead of RPND on" in opening and "too small" not in opening
+    assert "for Best-of-3 (ahead on" in opening and "too small" not in opening
     assert opening.count("gives no verdicts") == opening.count("not use the papers' data") == 1
     assert "| paper |" not in text and "| published |" not in text and "nan" not in text.split()
 

@@ -67,9 +67,10 @@ def write_pages(
     sections = sorted(sections, key=lambda section: section.name != USERS_STUDY)
     _gather_claims(sections)
     # A paper's figure under the advice on a user's data would seem to be about that data.
-    leading = [s for s in sections if s.name == USERS_STUDY] or sections
-    figure = next((b for s in leading for b in s.blocks if b.get("opening")), None)
-    if figure and len(sections) == 1:
+    leading = [s for s in sections if s.name == USERS_STUDY and s.summary] or sections
+    figures = [block for s in leading if s.summary for block in s.blocks if block.get("opening")]
+    figure = figures[0] if figures else None
+    if figure and not figure["label"] and len(sections) == 1:  # it would stand twice on one screen
         sections[0].blocks.remove(figure)
 
     def embedded(stem: str) -> str:
@@ -114,5 +115,5 @@ def _why_unjudged(sections: list[Section]) -> str:
     return (
         f"This run gives no verdicts{subject}, because it "
         f"{in_words(reason for reason, applies in reasons.items() if applies)}. "
-        "The target redraw shows those of the full run."
+        "The command “dichotomies redraw” shows those of the full run."
     )

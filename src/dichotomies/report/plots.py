@@ -55,8 +55,15 @@ def log_axis(ax: Any, axis: str) -> None:
         ticks.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
+def legend_columns(labels: list[str]) -> int:
+    """As many as fit across the page."""
+    entry = lines(2.5 + 0.35 * max(map(len, labels)))
+    return max(1, int(0.85 * page_width() / entry))
+
+
 def legend_above(ax: Any, title: str = "") -> None:
-    sns.move_legend(ax, "lower center", bbox_to_anchor=(0.5, 1), ncols=7, title=title)
+    columns = legend_columns([text.get_text() for text in ax.get_legend().texts])
+    sns.move_legend(ax, "lower center", bbox_to_anchor=(0.5, 1), ncols=columns, title=title)
 
 
 def tree(structure: Dichotomy, width: float | None = None) -> Drawing:
@@ -106,7 +113,8 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
     if log:
         points = points[(points["paper"] > 0) & (points["ours"] > 0)]
     panels = points.groupby("panel", sort=False)
-    drawing, axes = canvas(3.9, columns=len(panels))
+    side = min(page_width() / len(panels), 3.8)
+    drawing, axes = canvas(side + lines(2.5), columns=len(panels))
     drawing.set_figwidth(min(page_width(), 4.5 * len(panels)))
     palette = colours(points["kind"])
     for ax, (title, part) in zip(axes, panels, strict=True):
@@ -122,7 +130,8 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
         for axis in "xy" if log else "":
             log_axis(ax, axis)
     key = [Line2D([], [], marker="o", ls="", color=c, label=kind) for kind, c in palette.items()]
-    drawing.legend(handles=key, loc="outside lower center", ncols=3, handletextpad=0)
+    columns = legend_columns(list(palette))
+    drawing.legend(handles=key, loc="outside lower center", ncols=columns, handletextpad=0)
     return drawing
 
 
@@ -148,7 +157,8 @@ def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Fi
         p, least = friedman_p(frame), critical_difference(*frame.shape)
         test = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
         ax.set_title(
-            f"{short(title)}: N = {len(frame)}, Friedman's {test}, critical difference {least:.2f}"
+            f"{short(title)}: N = {len(frame)}, Friedman's {test}, critical difference {least:.2f}",
+            wrap=True,
         )
     caption = (
         f"Mean ranks by {subject} over N datasets; the lowest is best. A bar joins methods that "

@@ -17,6 +17,7 @@ from dichotomies.report.stored import Run
 from dichotomies.report.style import styled
 from dichotomies.studies.registry import STUDIES
 
+_DRAWN = ".drawn"
 _NUMBERED = re.compile(r"(table|figure)(\d+)")  # the paper's own
 
 
@@ -24,11 +25,10 @@ def draw_study(
     study: str, folder: Path, config: dict[str, Any], published: Path, target: Path | None = None
 ) -> None:
     """Draw the results in `folder` into `target`, which is by default that same folder."""
-    target = target or folder
+    if target is None:
+        target = folder
+        _clear(folder / study, STUDIES[study].drawn(config))
     module = import_module(f"dichotomies.studies.{STUDIES[study].package}.section")
-    for file in (target / study).glob("*.*"):
-        if _NUMBERED.match(file.name):  # perhaps of a learner or format that is no longer wanted
-            file.unlink()
     with styled(config["style"]):
         blocks = [
             _described(block, study, target, config["style"]["formats"])
@@ -36,6 +36,14 @@ def draw_study(
         ]
     write_text(target / study / SECTION, json.dumps(blocks))
     write_study_page(target, Section.of(study, STUDIES[study].title, blocks))
+
+
+def _clear(folder: Path, wanted: list[str]) -> None:
+    """Remove the last drawing's files, some perhaps of a learner or format that has since gone."""
+    listed = folder / _DRAWN
+    for name in listed.read_text(encoding="utf-8").splitlines() if listed.exists() else []:
+        (folder / Path(name).name).unlink(missing_ok=True)
+    write_text(listed, "\n".join(wanted))
 
 
 def _described(block: Any, study: str, folder: Path, formats: list[str]) -> Block:

@@ -57,12 +57,6 @@ def bars(values: pd.DataFrame, further: list[str], label: str, even: float) -> A
     names = [plots.short(name) for name in values.index]
     ax.set_xticks(range(len(values)), names, rotation=40, ha="right", rotation_mode="anchor")
     ax.set_xlabel("")
-    # Handles are given by hand, since a legend leaves out labels that begin with an underscore.
-    ax.legend(
-        ax.containers,
-        [plots.short(name) for name in values.columns],
-        ncols=6,
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1),
-    )
+    if ax.get_legend():
+        plots.legend_above(ax)
     return drawing

@@ -8,10 +8,18 @@ import seaborn as sns
 
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
-from dichotomies.report.statistics import longest_of, mean_interval, over_seeds
+from dichotomies.report.statistics import longest_of, over_seeds
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import fold_notices, tests_table
-from dichotomies.report.text import NOT_LEGIBLE, counted, learner_title, seconds, with_spread
+from dichotomies.report.text import (
+    NOT_LEGIBLE,
+    counted,
+    in_words,
+    learner_title,
+    number,
+    seconds,
+    with_spread,
+)
 from dichotomies.report.verdicts import CLOSE, far, judge
 from dichotomies.studies.best_of_k.batches import method_names
 from dichotomies.studies.best_of_k.claims import TIE, Evidence
@@ -100,13 +108,13 @@ def _summary(accuracy: pd.Series, settings: dict[str, Any]) -> Summary:
     rivals = {f"Bo{k}": f"Best-of-{k}"} | {name: name for name in settings.get("heuristics", [])}
     sentences = []
     for learner in figure_suffixes(settings["learners"]):
-        for method, title in rivals.items():
-            lead = means[learner][method] - means[learner]["RPND"]
-            sentences.append(
-                f"With {learner_title(learner)}, {title} is ahead of RPND on {(lead > TIE).sum()} "
-                f"of {counted(len(lead), 'dataset')} and behind on {(lead < -TIE).sum()}; the mean "
-                f"difference in accuracy is {mean_interval(lead).text()}."
-            )
+        leads = means[learner].sub(means[learner]["RPND"], axis=0)
+        found = in_words(
+            f"{number(leads[method].mean(), '+.3f')} for {title} (ahead on "
+            f"{(leads[method] > TIE).sum()} of {counted(len(leads), 'dataset')})"
+            for method, title in rivals.items()
+        )
+        sentences.append(f"With {learner_title(learner)}, mean accuracy minus RPND's is {found}.")
     if settings["readings"]["selection"] == "all_rows":
         sentences.append(LEAK)
     return Summary(" ".join(sentences))

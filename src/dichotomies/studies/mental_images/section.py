@@ -7,7 +7,7 @@ import pandas as pd
 
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
-from dichotomies.report.statistics import f1_gains, mean_interval
+from dichotomies.report.statistics import f1_gains
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import best_of, fold_notices, plain_table, tests_table
 from dichotomies.report.text import MISSING, NOT_LEGIBLE, counted, listing, number
@@ -77,7 +77,7 @@ def _summary(deltas: pd.Series, average: str) -> Summary:
         "The paper does not define its classifier, so ours is a reconstruction. In it, the "
         f"hierarchy of classes has the higher {average} F1 on {(shown > 0).sum()} of "
         f"{counted(len(shown), 'dataset')}, and the flat classifier on {(shown < 0).sum()}; the "
-        f"mean difference is {mean_interval(deltas).text()}."
+        f"mean difference is {number(deltas.mean(), '+.3f')}."
     )
 
 
