@@ -8,8 +8,13 @@ from conftest import CATALOGUE, CONFIG, PROJECT
 
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
+from dichotomies.report.stored import stored_file
 from dichotomies.studies.best_of_k import retraining
+from dichotomies.studies.best_of_k.cells import score_cells
+from dichotomies.studies.comparison.experiment import compare
+from dichotomies.studies.comparison.plans import plans
 from dichotomies.studies.mental_images import retraining as second_paper
+from dichotomies.studies.mental_images.experiment import run_sensitivity
 from dichotomies.studies.verification import verify
 
 REFERENCE = PROJECT / "results/reference"
@@ -67,9 +72,43 @@ def test_only_close_calls_may_change_a_logistic_cell(led24_cells, monkeypatch):
 
 
 def test_the_second_paper_verifies_and_notices_an_altered_score(mirror):
-    wine = prepare("keel/wine", CATALOGUE.recipe("keel/wine", {}), mirror / "keel/wine-5-fold.zip")
+    wine = keel_wine(mirror)
     scores = pd.read_csv(REFERENCE / "mental-images/scores.csv")
     cells = scores.query("dataset == 'wine' and selection == 'nested' and fold == 2")
     settings = json.loads((REFERENCE / "provenance.json").read_bytes())["config"]["mental_images"]
     altered = cells.assign(f1=cells["f1"] + np.array([0, 1e-6]))
     assert [equal for _, equal in second_paper.retrained(wine, altered, settings)] == [True, False]
+
+
+def keel_wine(mirror):
+    return prepare("keel/wine", CATALOGUE.recipe("keel/wine", {}), mirror / "keel/wine-5-fold.zip")
+
+
+def assert_among(rows, table, keys, score):
+    stored = pd.read_csv(stored_file(REFERENCE, table)).set_index(keys)[score]
+    ours = pd.DataFrame(rows).set_index(keys)[score]
+    np.testing.assert_allclose(ours, stored.loc[ours.index], rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("learner", ["cart", "logistic", "drasiw"])
+def test_a_sample_of_beyond_equals_the_reference(learner, mirror):
+    zoo = prepare("openml/zoo", CATALOGUE.recipe("openml/zoo", {}), mirror / "openml/zoo.arff")
+    plan = plans(CONFIG)["openml/zoo", learner] | {"seeds": 1}
+    rows = compare(zoo, learner, plan)["scores"]
+    assert_among(
+        rows, "beyond/scores", ["dataset", "learner", "method", "seed", "fold"], "accuracy"
+    )
+
+
+def test_a_sample_of_sensitivity_equals_the_reference(mirror):
+    led24 = prepare("builtin/led24", CATALOGUE.recipe("builtin/led24", {}))
+    readings = CONFIG["best_of_k"]["readings"] | {"prediction": "hard"}
+    cells = score_cells(led24, "cart", ["Bo10", "RPND"], [0, 1], [4], 10, readings)
+    rows = [cell | {"variant": "hard"} for cell in cells]
+    keys = ["variant", "dataset", "learner", "method", "seed", "fold"]
+    assert_among(rows, "sensitivity/best_of_k", keys, "accuracy")
+
+    second, variants = CONFIG["mental_images"], {"dab": {"bleaching": "dab"}}
+    rows = run_sensitivity(keel_wine(mirror), second["grid"], second["readings"], variants)
+    keys = ["variant", "dataset", "selection", "system", "fold"]
+    assert_among(rows, "sensitivity/mental_images", keys, "f1")

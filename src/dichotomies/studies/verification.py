@@ -13,6 +13,7 @@ from dichotomies.datasets.downloading import at_hand, download
 from dichotomies.datasets.fingerprints import fingerprint
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
+from dichotomies.files import FORMAT_VERSION
 from dichotomies.report.stored import read_table, stored_file
 from dichotomies.seeds import seed_for
 from dichotomies.studies.best_of_k import retraining as first_paper
@@ -30,10 +31,12 @@ def verify(
     """Each dataset at hand gives one fold: for the first paper, with one seed for each learner."""
     if not (folder / "provenance.json").exists():
         raise InputError(f"{folder} has no provenance.json, so it is no finished run.")
-    config = json.loads((folder / "provenance.json").read_bytes())["config"]
+    facts = json.loads((folder / "provenance.json").read_bytes())
+    if facts["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{folder} has a newer format. Upgrade dichotomies to open it.")
     equal, total, absent = 0, 0, 0
     for paper, retraining in (("best_of_k", first_paper), ("mental_images", second_paper)):
-        study, settings = paper.replace("_", "-"), config[paper]
+        study, settings = paper.replace("_", "-"), facts["config"][paper]
         known = [name for name in settings["datasets"] if name in catalogue.datasets]
         names = [n for n in known if all(at_hand(f, mirror) for f in catalogue.files(n, {}))]
         absent += len(known) - len(names)
