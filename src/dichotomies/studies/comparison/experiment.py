@@ -44,7 +44,8 @@ def compare(dataset: Dataset, learner: str, plan: dict[str, Any]) -> dict[str, R
     warnings.filterwarnings("ignore", "The number of unique classes")  # the reader has judged that
     fit = partial(fit_model, defined=plan.get("defined", plugins.NONE))
     if learner in LEARNERS:  # the first fit loads code, which is not to be timed
-        fit({"model": "best_of_k", "options": {"k": 2}}, learner, 0, np.eye(3), np.arange(3))
+        for X in (np.eye(3), 1e5 * np.eye(3)):  # large values take the double-precision solver
+            fit({"model": "best_of_k", "options": {"k": 2}}, learner, 0, X, np.arange(3))
 
     for fold in np.unique(folds).tolist():
         split = dataset.split(folds == fold)
