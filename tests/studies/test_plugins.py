@@ -105,7 +105,7 @@ def test_her_methods_train_on_the_same_folds_and_leave_the_papers_alone():
     assert [(row["learner"], row["kind"]) for row in times] == [("bayes", "last")] * 2
 
     config["heuristics"]["last"] = "hers.nothing"
-    with pytest.raises(ValueError, match="nothing"):
+    with pytest.raises(InputError, match="heuristic last .*returned None"):
         score_cells(iris, "bayes", ["last"], *rest)
 
 
@@ -114,7 +114,7 @@ def test_a_new_heuristic_adds_jobs_and_changes_none():
     after = checked(heuristics={"last": "hers.chain"}, best_of_k={"heuristics": ["last"]})
     old, new = (list(table2_jobs(c["best_of_k"], CATALOGUE.datasets)) for c in (before, after))
     assert [job for job in new if job["methods"] != "last"] == old != new
-    old, new = plans(before, "beyond"), plans(after, "beyond")
+    old, new = plans(before), plans(after)
     assert {job: plan for job, plan in new.items() if "+last" not in job[1]} == old != new
 
 
@@ -126,7 +126,7 @@ def test_one_list_selects_methods_and_leaves_the_papers_out():
         beyond={"only": ["last", "Bo10"], "seeds": 1, "confirmation": []},
     )
     iris = prepare("builtin/iris", CATALOGUE.recipe("builtin/iris", {}))
-    jobs = plans(config, "beyond").values()
+    jobs = plans(config).values()
     scores = [row for plan in jobs for row in compare(iris, "bayes", plan)["scores"]]
     assert [row["method"] for row in scores] == ["Bo10", "Bo10", "last", "last"]
     assert drasiw_datasets(config) == []

@@ -29,7 +29,7 @@ def choose_trees(
     for method in [method for method in methods if method not in trees]:
         build = "random_pair" if method == "RPND" else plugins.heuristic(method, defined)
         rng = np.random.default_rng(seed_for(*identity, method))
-        trees[method] = heuristics.run(build, nodes, rng)
+        trees[method] = heuristics.run(build, nodes, rng, name=method)
     return trees
 
 

@@ -38,7 +38,7 @@ def time_trees(
     with threadpool_limits(1):
         reference_loop.fit_node(estimator, X, y, classes[:1], classes[1:2])  # first calls load code
         if heuristic:
-            generate = _generator(plugins.heuristic(heuristic, defined), estimator, X, y, rng)
+            generate = _generator(heuristic, defined, estimator, X, y, rng)
             generate()
             generators = {heuristic: (pool["rpnd_trees"], generate)}
         for kind, (count, generate) in generators.items():
@@ -57,13 +57,16 @@ def time_trees(
 
 
 def _generator(
-    heuristic: Any, estimator: Any, X: np.ndarray, y: np.ndarray, rng: np.random.Generator
+    name: str, defined: plugins.Defined, estimator: Any, X: np.ndarray, y: np.ndarray, rng: Any
 ) -> Callable[[], Dichotomy]:
     """Each tree starts with no node fitted, as in the plain loop."""
     from dichotomies import heuristics  # the paper's own times do not depend on these
     from dichotomies.nodes import Nodes
 
-    present, codes = np.unique(y, return_inverse=True)
-    return lambda: heuristics.run(heuristic, Nodes(estimator, X, codes, "sklearn"), rng).relabel(
-        present.tolist()
-    )
+    build, (present, codes) = plugins.heuristic(name, defined), np.unique(y, return_inverse=True)
+
+    def generate() -> Dichotomy:
+        tree = heuristics.run(build, Nodes(estimator, X, codes, "sklearn"), rng, name=name)
+        return tree.relabel(present.tolist())
+
+    return generate
