@@ -105,7 +105,7 @@ def test_her_methods_train_on_the_same_folds_and_leave_the_papers_alone():
     assert [(row["learner"], row["kind"]) for row in times] == [("bayes", "last")] * 2
 
     config["heuristics"]["last"] = "hers.nothing"
-    with pytest.raises(InputError, match="heuristic last .*returned None"):
+    with pytest.raises(InputError, match=r"heuristic last .*returned None"):
         score_cells(iris, "bayes", ["last"], *rest)
 
 
