@@ -1,4 +1,5 @@
 import matplotlib
+import pandas as pd
 import pytest
 from made_up_results import PROJECT, full_config
 
@@ -51,6 +52,15 @@ def test_a_size_from_the_command_line_is_a_number():
     config = full_config()
     config["style"]["width"] = "3.5"
     assert checked(config, PROJECT)["style"]["width"] == 3.5
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("second", [0.5, 0.6])
+def test_a_rank_diagram_of_two_methods_has_room_for_its_title(tmp_path, second):
+    scores = pd.DataFrame({"a": [0.5, 0.5], "b" * 60: second})
+    with styled(full_config()["style"] | {"dpi": 30}):
+        save_figure(plots.rank_diagram("f", "accuracy", {"CART": scores}), tmp_path, "f", [])
+    assert (tmp_path / "f.png").stat().st_size
 
 
 def test_labels_can_be_told_apart_without_their_font():

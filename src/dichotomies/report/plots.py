@@ -138,7 +138,7 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
 def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Figure:
     """A critical-difference diagram for each titled frame of datasets × methods."""
     rows = max(frame.shape[1] for frame in scores.values()) / 2
-    drawing, axes = canvas(len(scores) * (1.1 + lines(1.35 * rows)), len(scores))
+    drawing, axes = canvas(len(scores) * (1.1 + lines(1 + 1.35 * rows)), len(scores))
     for ax, (title, frame) in zip(axes, scores.items(), strict=True):
         ranks, alike = mean_ranks(frame), not_told_apart(frame)
         scikit_posthocs.critical_difference_diagram(
@@ -154,11 +154,14 @@ def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Fi
         )
         ax.grid(False)
         ax.margins(y=0.1)
+        if np.ptp(ranks) == 0:
+            ax.set_xlim(1, frame.shape[1])
+        for label in ax.texts:
+            label.set_text(short(label.get_text()))
         p, least = friedman_p(frame), critical_difference(*frame.shape)
         test = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
         ax.set_title(
-            f"{short(title)}: N = {len(frame)}, Friedman's {test}, critical difference {least:.2f}",
-            wrap=True,
+            f"{short(title)}: N = {len(frame)}\nFriedman's {test}, critical difference {least:.2f}",
         )
     caption = (
         f"Mean ranks by {subject} over N datasets; the lowest is best. A bar joins methods that "
