@@ -78,6 +78,15 @@ def test_an_unseen_category_counts_as_missing(mixed):
     np.testing.assert_array_equal(unseen, encode(table.assign(code=[None, 2, None, 1]), mixed[2]))
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_category_that_pandas_takes_for_missing_is_told(tmp_path):
+    path = saved(tmp_path, "pain,x,y\nNone,1,a\nmild,2,b\n")
+    encoding = learn_encoding(prepare_own("a", {}, path, 2))
+    with pytest.warns(DataWarning, match="'None' in training.*keep_default_na=False"):
+        encode(pd.read_csv(path), encoding)
+    assert encode(pd.read_csv(path, keep_default_na=False), encoding)[0].tolist() == [1, 0, 1]
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

@@ -1,3 +1,6 @@
+import signal
+import warnings
+
 import openpyxl
 import pandas as pd
 import pytest
@@ -40,7 +43,8 @@ def trained(folder, content, learner=None, **options):
 
 def predict(model, path, *flags, output="out.csv"):
     output = path.with_name(output)
-    main(["--predict", str(path), "--model", str(model), "--output", str(output), *flags])
+    with warnings.catch_warnings(action="error"):  # the command words its warnings itself
+        main(["--predict", str(path), "--model", str(model), "--output", str(output), *flags])
     if output.suffix == ".csv":
         return pd.read_csv(output, dtype=str, keep_default_na=False)
     return output
@@ -188,6 +192,21 @@ def test_an_unfit_output_is_refused(tmp_path, model, output, cause):
     with pytest.raises(SystemExit, match=cause):
         predict(model, path, output=output)
     assert path.read_text(encoding="utf-8") == CLEAN and len([*tmp_path.iterdir()]) == 2
+
+
+def test_being_terminated_leaves_no_file(tmp_path, monkeypatch, model):
+    monkeypatch.setattr(
+        predicting, "_about_last_row", lambda _: signal.raise_signal(signal.SIGTERM)
+    )
+    with pytest.raises(SystemExit, match="Nothing was written"):
+        predict(model, saved(tmp_path, CLEAN))
+    assert [path.name for path in tmp_path.iterdir()] == ["data.csv"]
+
+
+def test_help_needs_no_file(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--predict", "--help"])
+    assert "--keep COLUMN" in capsys.readouterr().out
 
 
 def test_text_stays_text_in_every_output(tmp_path):

@@ -1,6 +1,7 @@
 """How a saved model turns a user's table into its matrix, as its training rows were turned."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,12 @@ from dichotomies.datasets.assembling import category_values
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.datasets.matrix import Features, learn_plan, plan_width, to_matrix
 from dichotomies.errors import DataWarning, InputError
+from dichotomies.io.cells import listing
 from dichotomies.io.libsvm import resized
 from dichotomies.io.schema import NewRows
 
 Encoding = dict[str, Any]  # plain JSON
+_MISSING_TO_PANDAS = ["NA", "N/A", "n/a", "#N/A", "None", "NULL", "null", "NaN", "nan", "<NA>"]
 
 
 def learn_encoding(dataset: Dataset, sparse: bool = False) -> Encoding:
@@ -42,7 +45,7 @@ def encode(table: Any, encoding: Encoding) -> Any:
         )
     reader = NewRows(encoding["schema"])
     typed = reader.typed(table.set_axis(pd.RangeIndex(len(table), name="the row at position")))
-    for doubt in reader.warnings():
+    for doubt in (*reader.warnings(), *_lost_categories(table, typed)):
         warnings.warn(doubt, DataWarning, stacklevel=3)
     values, texts = [], []
     for about in columns:
@@ -63,6 +66,23 @@ def entries_per_row(encoding: Encoding) -> int:
     if encoding["sparse"]:
         return len(columns)
     return plan_width(encoding["plan"]) + columns[0].get("last", 0)
+
+
+def _lost_categories(table: pd.DataFrame, typed: pd.DataFrame) -> Iterator[str]:
+    """A warning where gaps may be categories that pandas has read as missing."""
+    for name, column in typed.select_dtypes("category").items():
+        fragile = column.cat.categories.intersection(_MISSING_TO_PANDAS)
+        may_be_lost = len(fragile) and not column.isin(fragile).any()
+        if (
+            may_be_lost
+            and name in table
+            and table[name].dtype != "category"
+            and table[name].hasnans
+        ):
+            yield (
+                f"column {name!r} has gaps, and the category {listing(fragile)} in training. "
+                "If pandas took that for missing, read the file with keep_default_na=False."
+            )
 
 
 def _by_index(table: Any, first: int, last: int) -> Any:

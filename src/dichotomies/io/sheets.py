@@ -37,6 +37,8 @@ def read_sheet(path: Path, layout: Layout) -> Iterator[Cells]:
 
 def _pages(file: Any, sheet: str | None) -> dict[str, list[Row]]:
     """The rows of that sheet, or of all visible ones."""
+    if not file.peek(1):
+        return {}
     is_old = file.peek(4)[:2] != b"PK"
     options = {"logfile": io.StringIO()} if is_old else None  # xlrd prints its notes
     with pd.ExcelFile(file, "xlrd" if is_old else "openpyxl", engine_kwargs=options) as workbook:

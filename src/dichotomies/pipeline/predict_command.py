@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import signal
 import sys
 from pathlib import Path
 
@@ -70,9 +71,15 @@ def _with_flags(message: str) -> str:
 
 
 def main(argv: list[str]) -> None:
+    # After --predict, argparse would miss a file's name before it saw the wish for help.
+    arguments = _parser().parse_args(["--help"] if {"-h", "--help"} & {*argv} else argv)
+    # Being terminated then removes the half-written file, as Ctrl-C does.
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        _run(_parser().parse_args(argv))
+        _run(arguments)
     except InputError as error:
         sys.exit(f"dichotomies: {_with_flags(str(error))}")
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit("dichotomies: interrupted. Nothing was written.")
+    finally:
+        signal.signal(signal.SIGTERM, handler)

@@ -1,6 +1,7 @@
 """From a saved model and a file of new rows to a file of predictions, one chunk at a time."""
 
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from dichotomies.datasets.encoding import entries_per_row
-from dichotomies.errors import InputError
+from dichotomies.errors import DataWarning, InputError
 from dichotomies.io import libsvm
 from dichotomies.io.cells import Cells, Layout, listing, matching
 from dichotomies.io.formats import stream_cells
@@ -60,7 +61,9 @@ def predict_file(
                 raise InputError("there are no rows of data.")
             notes.update(dict.fromkeys(_about_last_row(cells.text)))
 
-    write_table(output, answers())
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DataWarning)  # `reader` sums them up for the whole file
+        write_table(output, answers())
     return Outcome(rows, [f"{path}: {note}" for note in (*notes, *reader.warnings())])
 
 
