@@ -2,15 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
-import yaml
 from hypothesis import settings
+from project import CATALOGUE, CONFIG
 
-from dichotomies.datasets.catalogue import DOWNLOADS, Catalogue
+from dichotomies.datasets.catalogue import DOWNLOADS
 from dichotomies.datasets.prepare import prepare
-
-PROJECT = Path(__file__).parents[1]
-CONFIG = yaml.safe_load((PROJECT / "config/config.yaml").read_text())
-CATALOGUE = Catalogue(PROJECT / "config/datasets.yaml")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -4,7 +4,7 @@ from copy import deepcopy
 
 import numpy as np
 import pandas as pd
-from conftest import CONFIG
+from project import CONFIG
 
 from dichotomies.datasets.prepare import prepare_own
 

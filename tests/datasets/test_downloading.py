@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 import yaml
-from conftest import CONFIG
 from loopback import serving
+from project import CONFIG
 
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.datasets.downloading import download

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 import yaml
-from conftest import CONFIG
 from own_data import table
+from project import CONFIG
 from running import BIN, PROJECT, run
 
 from dichotomies.errors import InputError

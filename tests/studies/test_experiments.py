@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import CATALOGUE, CONFIG
 from problems import problem
+from project import CATALOGUE, CONFIG
 
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.pipeline import progress

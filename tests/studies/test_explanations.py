@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import CONFIG
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from problems import problem
+from project import CONFIG
 
 from dichotomies import reference_loop
 from dichotomies.datasets.dataset import Dataset

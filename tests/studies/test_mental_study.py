@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import CATALOGUE, CONFIG
 from hypothesis import given
 from hypothesis import strategies as st
+from project import CATALOGUE, CONFIG
 from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 

@@ -4,7 +4,7 @@ import sys
 from copy import deepcopy
 
 import pytest
-from conftest import CATALOGUE, CONFIG, PROJECT
+from project import CATALOGUE, CONFIG, PROJECT
 
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError

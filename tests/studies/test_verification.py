@@ -4,7 +4,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import CATALOGUE, CONFIG, PROJECT
+from project import CATALOGUE, CONFIG, PROJECT
 
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError

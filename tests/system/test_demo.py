@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 import pytest
-from conftest import CONFIG
+from project import CONFIG
 from running import BIN, PROJECT, planned, run
 
 DEMO = [BIN / "dichotomies", "--demo", "--cores", "2"]

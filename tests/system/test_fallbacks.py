@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
-from conftest import CATALOGUE, CONFIG, PROJECT
 from loopback import serving
+from project import CATALOGUE, CONFIG, PROJECT
 
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.datasets.downloading import download

@@ -7,7 +7,7 @@ import time
 
 import pytest
 import yaml
-from conftest import CATALOGUE, CONFIG
+from project import CATALOGUE, CONFIG
 from running import BIN, copy_project, environment, planned, run
 
 from dichotomies.datasets.prepare import prepare

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import snakemake.api  # noqa: F401 - the others cannot be imported first
 from snakemake.dag import DAG
 from snakemake.jobs import Job
 from snakemake.settings.types import DeploymentMethod, RerunTrigger
