@@ -17,7 +17,7 @@ def test_a_bad_file_gets_one_line_and_no_run(tmp_path):
     (tmp_path / "a.csv").write_text("x,y\n1,a\n2,b\n")
     command = [BIN / "dichotomies", "--data", "a.csv", "--target", "z"]
     (line,) = run(command, tmp_path, succeeds=False).splitlines()
-    assert all(word in line for word in ("a.csv", "'z'", "'x'", "'y'"))
+    assert all(word in line for word in ("a.csv", "'z'", "'x'", "'y'", "--target"))
     assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
 
 

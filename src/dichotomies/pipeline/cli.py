@@ -103,6 +103,10 @@ def _checked_file(data: str, options: dict[str, Any], folder: Path) -> tuple[str
     logging.disable(logging.WARNING)
     try:
         prepare_own(name, spec, path, folds=2)
+    except InputError as error:
+        named = [option for option in READER_OPTIONS if f"`{option}`" in str(error)]
+        flags = ", ".join(f"--{option.replace('_', '-')}" for option in named)
+        raise InputError(f"{error} (Here: {flags}.)" if named else error) from None
     finally:
         logging.disable(logging.NOTSET)
     return name, spec
