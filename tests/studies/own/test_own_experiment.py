@@ -1,9 +1,11 @@
 import logging
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from own_data import config, prepared
 from sklearn.metrics import balanced_accuracy_score
 
@@ -144,8 +146,8 @@ def test_a_method_that_is_too_slow_is_left_out_until_the_advice_is_followed(grou
     tables = compare(grouped, plan)
     (left_out,) = tables["left_out"]
     assert {row["method"] for row in tables["scores"]} == {"RPND"}
-    advised = int(left_out["reason"].rstrip(".").split("own.max_minutes to ")[1])
-    tables = compare(grouped, plan | {"max_minutes": advised})
+    advised = yaml.safe_load(re.search(r"--config 'own=(.*)'", left_out["reason"])[1])
+    tables = compare(grouped, plan | advised)
     assert not tables["left_out"]
     assert {row["seed"] for row in tables["scores"] if row["method"] != "RPND"} == {0}
 

@@ -6,7 +6,7 @@ from own_data import LABELS, config, prepared, table
 from sklearn.metrics import precision_recall_fscore_support
 
 from dichotomies.datasets.inventory import inventory
-from dichotomies.files import write_rows
+from dichotomies.files import read_rows, write_rows
 from dichotomies.report.model import Notice, Paragraph, Summary
 from dichotomies.report.stored import Run
 from dichotomies.studies.own import figures
@@ -103,6 +103,17 @@ def test_a_clear_hierarchy_is_stable_and_a_named_method_is_reported(tmp_path):
     assert any("is stable: all its 2 splits" in text for text in texts(found, Paragraph))
     assert "Your choice, majority class, is fitted" in found[0].text
     assert named(found, "classes_mine_saved").numbers["recall"].sum() == 1
+
+
+def test_results_of_format_1_are_drawn_without_a_word_of_a_model(learnable, tmp_path):
+    for name in ("scores", "confusion", "trees", "datasets"):
+        rows = read_rows(learnable[0] / f"own/{name}.csv")
+        rows = [row for row in rows if row.get("learner") != "none"]
+        rows = [{key: row[key] for key in row if key != "balanced_accuracy"} for row in rows]
+        write_rows(tmp_path / f"own/{name}.csv", rows)
+    found = list(section(Run(tmp_path, config(), tmp_path)))
+    assert found[0].text.startswith("On mine the best method is RPND (cart), with an accuracy of")
+    assert texts(found, Notice) == ["Whether this tree of classes is stable was not measured."]
 
 
 def test_each_split_is_drawn_with_its_own_share():

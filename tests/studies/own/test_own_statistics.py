@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from dichotomies.errors import InputError
-from dichotomies.studies.own.ranking import chosen, p_values, ranking
+from dichotomies.studies.own.ranking import chosen, p_values, ranking, with_sampling_error
 from dichotomies.studies.own.stability import recurrence, resample
 from dichotomies.tree import Dichotomy, sample_dichotomy
 
@@ -67,6 +67,12 @@ def test_the_metric_decides_the_order(metric, order):
 def test_equal_methods_are_tied_and_a_steady_loser_is_not():
     table = ranking(scores(a=[1.0] * 5, b=[1.0] * 5, d=[0.5] * 5), "accuracy")
     assert list(table["tied"]) == [True, True, False]
+
+
+def test_a_perfect_score_on_few_rows_is_still_uncertain():
+    table = ranking(scores(a=[1.0] * 5, b=0.5 + 20 * NOISE), "accuracy")
+    widened = with_sampling_error(table, "accuracy", rows=50)
+    assert list(widened["low"]) == pytest.approx([50 / (50 + 1.96**2), table["low"].iloc[1]], 1e-4)
 
 
 def test_the_user_can_name_another_method():

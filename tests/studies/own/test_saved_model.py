@@ -57,6 +57,19 @@ def test_every_method_is_saved_and_takes_the_users_columns(dataset, tmp_path, le
         np.testing.assert_allclose(ours, direct.predict_proba(X))
 
 
+@pytest.mark.parametrize(
+    ("learner", "name"),
+    [("cart", "RPND"), ("logistic-scaled", "10 k-means"), ("logistic-scaled", "multinomial")],
+)
+def test_a_model_of_sparse_text_is_saved(tmp_path, learner, name):
+    frame = table(1200)[["kind"]]
+    frame.insert(0, "note", [f"w{row // 2} about k{row % 4}" for row in range(1200)])
+    dataset = prepared(tmp_path, frame, text=["note"])
+    assert dataset.is_sparse
+    model = load_model(keep(dataset, tmp_path, learner, name))
+    assert list(model.predict(pd.DataFrame({"note": ["about k3", "about k1"]}))) == ["鸢尾", "9"]
+
+
 def test_a_loaded_model_is_a_scikit_learn_classifier(tmp_path):
     frame = table().replace({"kind": {"NA": "2", "鸢尾": "01"}})  # sorted apart as numbers and text
     path = keep(prepared(tmp_path, frame, ignore=["site"]), tmp_path, "logistic-scaled", "RPND")

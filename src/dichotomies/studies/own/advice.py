@@ -7,28 +7,37 @@ from dichotomies.studies.own.methods import MAJORITY, title
 from dichotomies.studies.own.ranking import METRICS
 
 
+def finding(table: pd.DataFrame, metric: str, dataset: str) -> str:
+    """For results of format 1, which know neither the target nor the score of guessing."""
+    name = title(*table.index[0])
+    return f"On {dataset} the best method is {name}, with {_score(table, metric)}. {_rivals(table)}"
+
+
+def _score(table: pd.DataFrame, metric: str) -> str:
+    best = table.iloc[0]
+    return (
+        f"{'an' if metric == 'accuracy' else 'a'} {METRICS[metric]} of {number(best[metric])} "
+        f"(95% interval {number(best['low'])} to {number(best['high'])})"
+    )
+
+
 def advice(
     table: pd.DataFrame, metric: str, facts: pd.DataFrame, saved: tuple[str, str], path: str
 ) -> str:
     """`table` is a ranking, and `facts` the dataset's description."""
     named = dict(zip(facts["kind"], facts["name"], strict=True))
     task = f"“{named['target']}” in {named['file']}"
-    best, name = table.iloc[0], title(*table.index[0])
+    name, score = title(*table.index[0]), _score(table, metric)
     cases = f"a new “{named['group']}”" if "group" in named else "new rows"
-    score = (
-        f"{METRICS[metric]} of {number(best[metric])} "
-        f"(95% interval {number(best['low'])} to {number(best['high'])})"
-    )
-    score = f"{'an' if metric == 'accuracy' else 'a'} {score}"
     guess = table.loc[MAJORITY]
     if guess["tied"]:
-        finding = (
+        verdict = (
             f"No method predicts {task} measurably better than guessing from the classes' sizes, "
             f"which scores {number(guess[metric])}. The first in the ranking, {name}, has {score} "
             f"for {cases}."
         )
     else:
-        finding = (
+        verdict = (
             f"To predict {task}, use {name}: for {cases} it has {score}, where guessing from the "
             f"classes' sizes has {number(guess[metric])}. {_rivals(table)}"
         )
@@ -36,7 +45,7 @@ def advice(
     warnings = (facts["kind"] == "warning").sum()
     count = f"{warnings} warnings" if warnings > 1 else "warning"
     caution = f", but first read the {count} about the data" if warnings else ""
-    return f"{finding} {model} is fitted on all rows and saved as {path}{caution}."
+    return f"{verdict} {model} is fitted on all rows and saved as {path}{caution}."
 
 
 def _rivals(table: pd.DataFrame) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 IMPORTS_MB = 700  # Python, the libraries and, on a first run, the compiler
 NODE_CACHE_MB = 700
 COPIES = 12  # of the encoded table: as loaded, split, sorted by class, and in a learner's layouts
+REPEATS_SHARE = 0.2  # of a method's time limit: further seeds and resamples add little
 NEEDS_DENSE = ("drasiw", "hierarchical", "boosting")
 # Fitting with each heuristic costs about as much as this many random trees.
 _TREES_PER_TREE = {"local_search": 50, "best_split": 4}
@@ -103,7 +104,8 @@ def memory_mb(method: Method, size: Size, saving: bool = False) -> int:
 def affordable_seeds(method: Method, size: Size, plan: Config) -> int:
     """All of the method's seeds, or one if they would take too long."""
     seeds: int = min(method.get("seeds") or plan["seeds"], plan["seeds"])
-    return seeds if seeds * _minutes_per_seed(method, size, plan) <= plan["max_minutes"] else 1
+    minutes = seeds * _minutes_per_seed(method, size, plan)
+    return seeds if minutes <= REPEATS_SHARE * plan["max_minutes"] else 1
 
 
 def _minutes_per_seed(method: Method, size: Size, plan: Config) -> float:
@@ -119,12 +121,13 @@ def obstacle(method: Method, size: Size, plan: Config) -> str | None:
     causes, settings = [], []
     if (minutes := _minutes_per_seed(method, size, plan)) > plan["max_minutes"]:
         causes.append(f"take about {ceil(minutes):,} min")
-        settings.append(f"own.max_minutes to {ceil(minutes)}")
+        settings.append(f"max_minutes: {ceil(minutes)}")
     if (gigabytes := memory_mb(method, size, saving=True) / 1000) > plan["max_memory_gb"]:
         causes.append(f"need up to {ceil(gigabytes):,} GB")
-        settings.append(f"own.max_memory_gb to {ceil(gigabytes)}")
+        settings.append(f"max_memory_gb: {ceil(gigabytes)}")
     if causes:
-        return f"It would {' and '.join(causes)}. To run it, set {' and '.join(settings)}."
+        flag = f"--config 'own={{{', '.join(settings)}}}'"
+        return f"It would {' and '.join(causes)}. To run it, add {flag}."
     return None
 
 

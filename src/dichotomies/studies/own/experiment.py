@@ -7,6 +7,7 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.studies.mental_images.grid import f1_score
@@ -34,11 +35,12 @@ def balanced_accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
     return float(np.mean(np.bincount(truth, truth == predicted)[sizes > 0] / sizes[sizes > 0]))
 
 
-def _load_compiled_code(method: Method) -> None:
-    """So that the first timed fit does not pay for it."""
+def _load_compiled_code(method: Method, dataset: Dataset) -> None:
+    """So that the first timed fit does not pay for it. Large values have a solver of their own."""
     if "grid" in method or (method.get("base") in ("cart", "logistic") and "apart" not in method):
-        X, y = np.eye(6), np.arange(6) % 3
-        fit(method, 0, X, y, np.empty(0)).predict(X)
+        X = np.eye(6) * np.nanmax(np.abs(dataset.values), initial=1)
+        X = csr_matrix(X) if dataset.is_sparse else X
+        fit(method, 0, X, np.arange(6) % 3, np.empty(0)).predict(X)
 
 
 def compare(dataset: Dataset, plan: Config) -> dict[str, Rows]:
@@ -52,7 +54,7 @@ def compare(dataset: Dataset, plan: Config) -> dict[str, Rows]:
             log.warning("Left out: %s. %s", title(plan["learner"], name), reason)
             tables["left_out"].append(names | {"method": name, "reason": reason})
         else:
-            _load_compiled_code(method)
+            _load_compiled_code(method, dataset)
             seeds = range(costs.affordable_seeds(method, size, plan))
             cells += [(name, method, seed) for seed in seeds]
 

@@ -67,7 +67,9 @@ def resampled_trees(
         return []
     learner, name = ranked[0]
     method = methods[learner][name]
-    affordable = int(60 * max_minutes / costs.fit_seconds(method, costs.Size.of(dataset)))
+    affordable = int(
+        costs.REPEATS_SHARE * 60 * max_minutes / costs.fit_seconds(method, costs.Size.of(dataset))
+    )
     count = min(max(affordable, FEWEST_RESAMPLES), RESAMPLES)
     X, y = all_rows(dataset), dataset.y
     found = []

@@ -25,6 +25,7 @@ _BEYOND_THE_PAPERS: dict[str, dict[str, Method]] = {
     },
     SCALED: {
         "local search": _LOCAL_SEARCH,
+        "10 k-means": {"model": "ensemble", "options": {"heuristic": "kmeans"}},
         "30 best splits": {
             "model": "ensemble",
             "options": {"heuristic": "best_split", "n_trees": 30},

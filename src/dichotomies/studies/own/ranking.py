@@ -63,6 +63,18 @@ def ranking(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
     )
 
 
+def with_sampling_error(table: pd.DataFrame, metric: str, rows: int) -> pd.DataFrame:
+    """A share's interval is at least Wilson's for the rows, even if all folds score alike."""
+    if metric == "log_loss":
+        return table
+    intervals = [
+        stats.binomtest(round(share * rows), rows).proportion_ci(1 - ALPHA, "wilson")
+        for share in table[metric]
+    ]
+    low, high = np.transpose(intervals)
+    return table.assign(low=np.minimum(table["low"], low), high=np.maximum(table["high"], high))
+
+
 def chosen(table: pd.DataFrame, wanted: str | None) -> tuple[str, str]:
     """The learner and method to save: the best, or the best of those that the user named."""
     for model in table.index:

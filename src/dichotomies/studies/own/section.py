@@ -20,10 +20,10 @@ from dichotomies.report.stored import Run, stored_file
 from dichotomies.report.tables import plain_table
 from dichotomies.report.text import number, seconds
 from dichotomies.studies.own import figures
-from dichotomies.studies.own.advice import advice
+from dichotomies.studies.own.advice import advice, finding
 from dichotomies.studies.own.labels import figure_labels
-from dichotomies.studies.own.methods import MODELS, title
-from dichotomies.studies.own.ranking import METRICS, MODEL, ranking
+from dichotomies.studies.own.methods import MODELS, SCALED, title
+from dichotomies.studies.own.ranking import METRICS, MODEL, ranking, with_sampling_error
 from dichotomies.studies.own.stability import STABLE_SHARE, recurrence
 from dichotomies.tree import Dichotomy
 
@@ -37,12 +37,15 @@ def section(run: Run) -> Blocks:
     for dataset in run.read("own/datasets").itertuples():
         name = dataset.dataset
         table = ranking(_rows(run, "scores", name), metric)
+        table = with_sampling_error(table, metric, dataset.instances)
         facts = _texts(run, "described", name)
         saved, file = table.index[0], name
         if len(facts):  # results of format 1 have neither a description nor a model
             (saved,) = _texts(run, "saved", name).set_index(MODEL).index
             yield Summary(advice(table, metric, facts, saved, f"{MODELS}/{name}.skops"))
             file = facts.loc[facts["kind"] == "file", "name"].item()
+        else:
+            yield Summary(finding(table, metric, name))
         yield Heading(f"{file}: {dataset.instances:,} rows, {dataset.classes} classes")
         for text in facts.loc[facts["kind"] == "warning", "text"]:
             yield Notice(f"Warning: {text}")
@@ -117,9 +120,10 @@ def _ranking(name: str, table: pd.DataFrame, metric: str, folds: int, grouped: b
         f"{', which keep each group whole' * grouped}. The intervals and the paired t-tests "
         "against the best allow for the folds' overlapping training rows (Nadeau and Bengio). They "
         "are rough, and not adjusted for the number of methods; the winner's score is slightly "
-        "optimistic, since it was picked for that score. “logistic-scaled” sees standardised "
-        "columns."
+        "optimistic, since it was picked for that score."
     )
+    if SCALED in table.index.get_level_values("learner"):
+        caption += f" For {SCALED}, the columns are put on one scale inside each fold."
     first = ["place", *MODEL, "accuracy", "f1", "log_loss", "fit_seconds"]
     numbers = table.reset_index().assign(datasets=1)
     numbers = numbers[list(dict.fromkeys([*first, "datasets", *numbers]))]
