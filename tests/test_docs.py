@@ -7,6 +7,7 @@ PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 EXAMPLES = [
     pytest.param(code, id=page.name)
     for page in PAGES
+    if page.name != "tutorial.md"  # its steps build on each other, and tests/system runs them
     for code in re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 ]
 
