@@ -7,9 +7,10 @@ import pandas as pd
 
 from dichotomies.report.model import Panel
 from dichotomies.report.pages import Block, Section
-from dichotomies.report.text import in_words, listing, number
+from dichotomies.report.text import counted, in_words, listing, number
 
 Facts = dict[str, Any]
+_TITLE = "Time and provenance"
 
 
 def closing_section(facts: Facts) -> Section:
@@ -29,17 +30,19 @@ def closing_section(facts: Facts) -> Section:
         "that measured them, the config and the datasets' hashes."
     )
     blocks = [_table(caption, made, 4), *_time(facts), {"kind": "paragraph", "text": text}]
-    return Section.of("provenance", "Time and provenance", blocks)
+    return Section.of("provenance", _TITLE, blocks)
 
 
 def measured_by(facts: Facts) -> str:
     """As "commit 1a2b3c4d5e6f on 2026-01-31", naming the studies where they differ in that."""
     steps: dict[str, list[str]] = {}
-    for step, made in _origins(facts).items():
-        steps.setdefault(f"{_code(made)} on {made['date']}", []).append(step)
-    return in_words(
+    for study, made in facts["studies"].items():
+        steps.setdefault(f"{_code(made)} on {made['date']}", []).append(study)
+    text = in_words(
         f"{code} ({listing(names)})" if len(steps) > 1 else code for code, names in steps.items()
     )
+    apart = len(_origins(facts)) - len(facts["studies"])
+    return f"{text}, but for {counted(apart, 'table')} listed under “{_TITLE}”" if apart else text
 
 
 def _origins(facts: Facts) -> dict[str, Facts]:
