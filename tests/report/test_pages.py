@@ -21,6 +21,7 @@ from dichotomies.report import sections
 from dichotomies.report.closing import closing_section
 from dichotomies.report.model import Panel
 from dichotomies.report.outputs import list_benchmarks
+from dichotomies.report.pages import Section, write_pages
 from dichotomies.report.panels import side_by_side
 from dichotomies.report.stored import Run, read_table
 from dichotomies.report.style import styled
@@ -129,6 +130,20 @@ def test_a_full_run_opens_with_its_findings_and_states_its_gaps(redrawn):
     for file in [redrawn / "report.md", *redrawn.glob("*/README.md")]:
         links = re.findall(r"(?<!\\)\]\((.*?)\)", file.read_text(encoding="utf-8"))
         assert links and all((file.parent / link).exists() for link in links)
+
+
+@pytest.mark.parametrize("studies", [["own"], ["beyond", "own"]])
+def test_the_advice_on_a_users_data_comes_first(tmp_path, studies):
+    kinds = ("paragraph", "summary")
+    found = [
+        Section.of(name, name, [{"kind": kind, "text": f"{kind} of {name}"} for kind in kinds])
+        for name in studies
+    ]
+    write_pages(tmp_path, "run", found, Section("provenance", "End"))
+    for suffix in ("md", "html"):
+        assert (
+            re.search(r"(summary|paragraph) of \w+", page(tmp_path, suffix))[0] == "summary of own"
+        )
 
 
 def test_a_twin_with_other_rows_stands_on_the_right():
