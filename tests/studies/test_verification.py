@@ -12,6 +12,7 @@ from dichotomies.report.stored import stored_file
 from dichotomies.studies.best_of_k import retraining
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.comparison.experiment import compare
+from dichotomies.studies.comparison.models import TREES
 from dichotomies.studies.comparison.plans import plans
 from dichotomies.studies.mental_images import retraining as second_paper
 from dichotomies.studies.mental_images.experiment import run_sensitivity
@@ -94,6 +95,12 @@ def assert_among(rows, table, keys, score):
 def test_a_sample_of_beyond_equals_the_reference(learner, mirror):
     zoo = prepare("openml/zoo", CATALOGUE.recipe("openml/zoo", {}), mirror / "openml/zoo.arff")
     plan = plans(CONFIG)["openml/zoo", learner] | {"seeds": 1}
+    # scikit-learn's own trees break ties differently from one version to the next.
+    plan["methods"] = {
+        name: method
+        for name, method in plan["methods"].items()
+        if learner != "cart" or method["model"] in TREES
+    }
     rows = compare(zoo, learner, plan)["scores"]
     assert_among(
         rows, "beyond/scores", ["dataset", "learner", "method", "seed", "fold"], "accuracy"

@@ -31,7 +31,8 @@ class Catalogue:
         if source == "own":
             return own[name]
         entry = self.entry(dataset)
-        recipe = {key: entry[key] for key in ("shape", "fingerprint", "one_hot") if key in entry}
+        pinned = ("shape", "fingerprint", "one_hot")
+        recipe = {key: value for key, value in entry.items() if key in pinned}
         if (folds := self._folds / f"{dataset}.txt").exists():
             lines = folds.read_text(encoding="utf-8").splitlines()
             recipe["folds"] = [list(map(int, line.split())) for line in lines]

@@ -20,7 +20,7 @@ def per_dataset(scores: pd.DataFrame) -> pd.DataFrame:
 def ranking(means: pd.DataFrame) -> pd.DataFrame:
     """Means over datasets, the most accurate first. Time is averaged geometrically."""
     models = means.assign(fit_seconds=np.log(means["fit_seconds"].clip(1e-6))).groupby(MODEL)
-    table = models.mean(skipna=False).assign(datasets=models.size())
+    table = models.agg(lambda values: values.mean(skipna=False)).assign(datasets=models.size())
     table["fit_seconds"] = np.exp(table["fit_seconds"])
     table = table.sort_values(["datasets", "accuracy", "f1"], ascending=False, kind="stable")
     return table.assign(place=range(1, len(table) + 1))
