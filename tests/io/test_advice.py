@@ -73,6 +73,7 @@ def test_a_doubtful_column(tmp_path, cell, doubt, options):
         lambda n: ("None", "mild", "severe")[n % 3],
         lambda n: ("1st", "2nd", "3rd")[n % 3],
         lambda n: f"A{n % 7}",
+        lambda n: "+-"[n % 2],
         lambda n: 20 + shuffled(n) // 4,
         lambda n: n % 3 * 10 + shuffled(n) // 12,  # a measurement that tells the label
         lambda n: f"2031-01-{n // 5 + 1:02}",

@@ -52,7 +52,7 @@ def to_matrix(features: Features, plan: Plan, sparse: bool) -> Any:
         return scipy.sparse.hstack([block, *extra], "csr")
     if extra or width > entries.shape[1]:
         full_width = width + sum(block.shape[1] for block in extra)
-        check_limit("cells", rows * full_width, "This method cannot take such sparse data.")
+        check_limit("cells", rows * full_width, "A dense table needs fewer rows at a time.")
         dense = np.zeros((rows, width))
         np.put_along_axis(dense, places, entries, axis=1)
         return np.hstack([dense, *(block.toarray() for block in extra)]) if extra else dense

@@ -20,7 +20,7 @@ _DATE = (
 _CURRENCY = r"([A-Z]{0,2}[$€£¥₹₩₽]|[A-Z]{3}[ \xa0]|(Rs|kr|Fr)\.?)[ \xa0]?"
 _MONEY_OR_SHARE = rf"[-(]?({_CURRENCY}({NUMBER})|({NUMBER})[ \xa0]?([%$€£¥₽]|[A-Z]{{3}}))\)?"
 _AMOUNT = rf"{_MONEY_OR_SHARE}|\W{{0,2}}\d+([^\d].*)?"
-_ODD_MARKS = {*NO_NUMBER} - {"none", "nat", "?"} | {"#div/0!", "#value!", "#ref!", "#name?"}
+_ODD_MARKS = {*NO_NUMBER} - {"none", "nat"} | {"#div/0!", "#value!", "#ref!", "#name?"}
 
 
 def data_warnings(table: Table, folds: int) -> list[str]:
@@ -59,7 +59,7 @@ def _about_labels(y: pd.Series, folds: int) -> Iterator[str]:
         )
     if twins := _lookalikes(sizes.index):
         yield f"these labels look alike, but are separate classes: {listing(twins, 10)}."
-    if marks := [label for label in sizes.index if label.lower() in {*_ODD_MARKS, "?"}]:
+    if marks := _missing_marks(sizes.index):
         yield (
             f"the target {y.name!r} has the class {listing(marks)}. If that stands for no label, "
             "list it under `missing`."
@@ -75,7 +75,7 @@ def _about_column(
         return "looks like free text. List it under `text` to use its words, or under `ignore`."
     if is_id:
         return "looks like a row id. If it is one, list it under `ignore`."
-    if marks := [text for text in texts if text.lower() in _ODD_MARKS and not is_declared]:
+    if not is_declared and (marks := _missing_marks(texts)):
         return (
             f"has the category {listing(marks)}. If that stands for no value, list it under "
             "`missing`."
@@ -111,6 +111,13 @@ def _about_measurements(categories: pd.Series) -> str | None:
                 "Otherwise list the column under `categorical` or `ignore`."
             )
     return None
+
+
+def _missing_marks(texts: Iterable[str]) -> list[str]:
+    """Those that usually stand for no value. Beside a plus, a dash is a minus."""
+    texts = list(texts)
+    marks = _ODD_MARKS - {"-"} if "+" in texts else _ODD_MARKS
+    return [text for text in texts if text.lower() in marks]
 
 
 def _lookalikes(texts: Iterable[str]) -> list[str]:
