@@ -193,4 +193,4 @@ def test_grouped_folds_share_out_each_class_and_follow_the_seed():
     y = groups % 3
     first, second = (grouped_folds(y, groups, 5, seed) for seed in (0, 1))
     assert pd.crosstab(first, y, normalize="columns").to_numpy() == pytest.approx(0.2, abs=0.03)
-    assert pd.crosstab(first, second).gt(0).sum(axis=None) > 15
+    assert pd.crosstab(first, second).gt(0).to_numpy().sum() > 15

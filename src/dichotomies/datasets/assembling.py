@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dichotomies.datasets.dataset import Dataset
+from dichotomies.io.cells import as_text
 from dichotomies.io.schema import in_order, spelled_numbers
 
 
@@ -35,7 +36,7 @@ def assemble(
 def coded(column: pd.Series) -> tuple[list[str], np.ndarray]:
     """The distinct texts, and each row's position among them or -1."""
     texts = in_order(column)
-    return texts, pd.Index(texts, dtype="str").get_indexer(column.astype("str")).astype(np.int64)
+    return texts, pd.Index(texts, dtype="str").get_indexer(as_text(column)).astype(np.int64)
 
 
 def category_values(categories: list[str]) -> np.ndarray:

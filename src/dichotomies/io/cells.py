@@ -45,6 +45,11 @@ def text_frame(
     return pd.DataFrame(rows, pd.Index(places, name=unit), index, dtype="str")
 
 
+def as_text(cells: Any) -> Any:
+    """A column or table as text. Before pandas 3, `astype` alone would spell out the gaps."""
+    return cells.astype("str").mask(cells.isna())
+
+
 def composed(text: str) -> str:
     """One spelling for an accented letter, which macOS stores as two characters."""
     return unicodedata.normalize("NFC", text)

@@ -10,7 +10,7 @@ from pandas.api import types
 
 from dichotomies.errors import InputError
 from dichotomies.io import values
-from dichotomies.io.cells import composed, listing, matching, stacks, unstacked
+from dichotomies.io.cells import as_text, composed, listing, matching, stacks, unstacked
 from dichotomies.io.columns import Typed
 
 Schema = dict[str, Any]  # plain JSON; docs/files.md lists the keys
@@ -122,13 +122,13 @@ class NewRows:
 
     def _cleaned(self, cells: pd.Series) -> pd.Series:
         """Trimmed text, without the marks for a missing value."""
-        text = cells.astype("str").str.strip()
+        text = as_text(cells).str.strip()
         return values.without(text.mask(text == ""), self.schema["missing"])
 
     def _numbers(self, table: pd.DataFrame, with_point: set[str]) -> list[Any]:
         missing, advice = self.schema["missing"], self.advice
         ready = [name for name, dtype in table.dtypes.items() if types.is_numeric_dtype(dtype)]
-        text = table.drop(columns=ready).astype("str")
+        text = as_text(table.drop(columns=ready))
         is_declared = text.columns.isin(with_point)
         declared, written = (
             [values.present(self._cleaned(stack)) for stack in stacks(text.loc[:, chosen])]
