@@ -77,7 +77,8 @@ class CompiledLogistic(_Compiled):
         The weight of the rows' loss against the penalty ½|w|².
     tol : float
         For sparse rows: coordinate descent stops when no step of a sweep over all rows changes
-        its own row's logit by this much.
+        its own row's logit by this much, or its probability by a thirtieth of it. Below
+        100,000 stored values, a hundredth of it is used.
 
     Attributes
     ----------
@@ -94,7 +95,7 @@ class CompiledLogistic(_Compiled):
 
     _compiled_name = "logistic"
 
-    def __init__(self, C: float = 1.0, *, tol: float = 1e-3) -> None:
+    def __init__(self, C: float = 1.0, *, tol: float = 1e-2) -> None:
         self.C = C
         self.tol = tol
 

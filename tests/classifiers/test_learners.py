@@ -28,7 +28,7 @@ def node_problems(nodes, seed):
         yield nodes.node(first, second).fit, X, sides_of_rows, nodes.weights[rows]
 
 
-def check_logistic(X, y, seed, C=1, form=np.asarray, weights=None):
+def check_logistic(X, y, seed, C=1, form=np.asarray, weights=None, allowed=1e-3):
     nodes = Nodes(CompiledLogistic(C), form(X), y, weights=weights)
     for fit, rows, first, counts in node_problems(nodes, seed):
         peer = LogisticRegression(solver="liblinear", C=C, tol=1e-12, max_iter=300)
@@ -41,7 +41,7 @@ def check_logistic(X, y, seed, C=1, form=np.asarray, weights=None):
         ours = as_classifier(fit.model, {}, X.shape[1])
         gap = np.abs(fit.model.first_side(X) - peer.predict_proba(X)[:, 1]).max()
         theirs = objective(np.append(peer.coef_, peer.intercept_))
-        assert gap < 1e-3 or objective(-np.append(ours.coef_, ours.intercept_)) <= theirs
+        assert gap < allowed or objective(-np.append(ours.coef_, ours.intercept_)) <= theirs
         np.testing.assert_allclose(fit.fitted, fit.model.first_side(rows), atol=1e-7)
 
 
@@ -77,7 +77,10 @@ def test_coordinate_descent_alone_solves_rows_like_text(C, monkeypatch):
     X = normalize(random_array((400, 300), density=0.03, rng=0).toarray())
     y = (X @ np.random.default_rng(0).normal(size=(300, 4))).argmax(axis=1)
     monkeypatch.delattr(plain_newton, "solve")
+    monkeypatch.setattr(logistic, "MAX_SWEEPS", 3000)
     check_logistic(X, y, 0, C, csr_array)
+    monkeypatch.setattr(logistic, "FEW_VALUES", 0)
+    check_logistic(X, y, 0, C, csr_array, allowed=5e-3)
 
 
 @pytest.mark.filterwarnings("error")

@@ -7,10 +7,14 @@ it until it agrees with the weights that result.
 
 import numpy as np
 
-from dichotomies.jit import REORDER, inner, kernel
+from dichotomies.jit import inner, kernel
+from dichotomies.learners.lanes import prefetch
 
+PAD = 8  # rows are filled up to a multiple with zeros, in so many spare columns at the front
 MAX_STIFFNESS = 1e4  # of cost × squared length: on longer rows the descent would crawl
-SKIPPED = 0.3  # a row that moves less than this part of the tolerance waits for the next full sweep
+LEAST_WEIGHT_OF_P = 30.0  # p must also settle, to the tolerance over this
+SKIPPED = 0.6  # a row that moves less than this part of the tolerance waits for a full sweep
+AHEAD = 3  # rows that are fetched in advance
 
 u = np.uint64  # an unsigned index needs no check for wrap-around
 
@@ -19,11 +23,12 @@ u = np.uint64  # an unsigned index needs no check for wrap-around
 def gather(
     starts: np.ndarray, columns: np.ndarray, values: np.ndarray, rows: np.ndarray, width: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The given rows in CSR form over only the columns that they use, and those columns."""
+    """The given rows as padded CSR over only the columns that they use, and those columns."""
     place_of, own_starts = np.empty(width, np.int32), np.empty(len(rows) + 1, np.int64)
     own_starts[0] = 0
     for i in range(len(rows)):
-        own_starts[i + 1] = own_starts[i] + starts[rows[i] + 1] - starts[rows[i]]
+        length = starts[rows[i] + 1] - starts[rows[i]]
+        own_starts[i + 1] = own_starts[i] + (length + PAD - 1) // PAD * PAD
         for entry in range(u(starts[rows[i]]), u(starts[rows[i] + 1])):
             place_of[u(columns[entry])] = -1
     size = own_starts[len(rows)]
@@ -35,33 +40,39 @@ def gather(
             known = place_of[u(column)]
             place = count if known < 0 else known
             place_of[u(column)], used[u(count)] = place, column
-            places[at], own_values[at] = place, values[entry]
+            places[at], own_values[at] = PAD + place, values[entry]
             count, at = count + (known < 0), at + u(1)
+        while at % u(PAD):
+            places[at], own_values[at], at = at % u(PAD), 0.0, at + u(1)
     kept = np.empty(count, np.int32)
     for i in range(count):
         kept[i] = used[i]
     return own_starts, places, own_values, kept
 
 
-@inner(forceinline=True, fastmath=REORDER)
+@inner(forceinline=True)
 def _dot(places: np.ndarray, values: np.ndarray, start: int, stop: int, w: np.ndarray) -> float:
     total = 0.0
-    for entry in range(u(start), u(stop)):
-        total += values[entry] * w[places[entry]]
+    for block in range(u(start), u(stop), u(PAD)):
+        even = odd = 0.0
+        for j in range(u(0), u(PAD), u(2)):
+            even += values[block + j] * w[places[block + j]]
+            odd += values[block + j + u(1)] * w[places[block + j + u(1)]]
+        total += even + odd
     return total
 
 
 @inner(forceinline=True)
-def _settle(margin: float, stiffness: float, own: float, p: float) -> tuple[float, float]:
-    """Roughly solve t = margin + stiffness · (q − p) with q = 1 / (1 + eᵗ), from t = `own`."""
-    t, q = own, p
+def _settle(target: float, stiffness: float, t: float, q: float) -> tuple[float, float]:
+    """Roughly solve t = target + stiffness · q with q = 1 / (1 + eᵗ), from such a pair."""
     for _ in range(50):
-        step = (margin + stiffness * (q - p) - t) / (1 + stiffness * q * (1 - q))
+        slope = q * (1 - q)
+        step = (target + (stiffness * q - t)) * (1 / (1 + stiffness * slope))
+        if abs(step) < 1:
+            return t + step, q - slope * step  # the next row need not wait for an exponential
         # The equation bends the other way beyond 0, where Newton's steps could start to swing.
-        t = 0.0 if t * (t + step) < 0 and abs(step) > 1 else t + step
+        t = 0.0 if t * (t + step) < 0 else t + step
         q = 1 / (1 + np.exp(t))
-        if abs(step) < 0.5:
-            break
     return t, q
 
 
@@ -79,7 +90,7 @@ def solve(
 ) -> tuple[np.ndarray, np.ndarray, bool]:
     """The weights with the intercept last, the rows' probabilities, and whether it converged.
 
-    It has converged when a sweep over all rows moves no row's own logit or p by the tolerance.
+    It has converged when a sweep over all rows moves no row's own logit by the tolerance.
     """
     count = len(costs)
     w, stiffness, fitted = np.empty(width + 1), np.empty(count), np.empty(count)
@@ -90,7 +101,7 @@ def solve(
         length = 1.0
         for entry in range(u(starts[i]), u(starts[i + 1])):
             length += values[entry] * values[entry]
-        stiffness[i], own[i], p[i], order[i] = costs[i] * length, 50.0, 0.0, i
+        stiffness[i], own[i], p[i], order[i] = costs[i] * length, 4.0, 0.0, i
         if not stiffness[i] < MAX_STIFFNESS:
             return w, fitted, False
 
@@ -103,16 +114,23 @@ def solve(
         largest, kept = 0.0, 0
         for k in range(active):
             i = order[u(k)]
+            coming = starts[order[u(min(k + AHEAD, active - 1))]]
+            for offset in (0, PAD, 2 * PAD):
+                prefetch(values, coming + offset)
+                prefetch(places, coming + offset)
             sign, start, stop = 1.0 if i < border else -1.0, starts[i], starts[i + u(1)]
+            q = 1 / (1 + np.exp(own[i]))
             margin = sign * (intercept + _dot(places, values, start, stop, w))
-            own[i], q = _settle(margin, stiffness[i], own[i], p[i])
-            push, moved = sign * costs[i] * (q - p[i]), abs(q - p[i]) * max(stiffness[i], 1.0)
+            own[i], q = _settle(margin - stiffness[i] * p[i], stiffness[i], own[i], q)
+            push = sign * costs[i] * (q - p[i])
+            moved = abs(q - p[i]) * max(stiffness[i], LEAST_WEIGHT_OF_P)
             p[i], intercept, largest = q, intercept + push, max(largest, moved)
-            for entry in range(u(start), u(stop)):
-                w[places[entry]] += push * values[entry]
-            if moved >= SKIPPED * tolerance:
-                order[u(k)], order[u(kept)] = order[u(kept)], i
-                kept += 1
+            for block in range(u(start), u(stop), u(PAD)):
+                for j in range(u(PAD)):
+                    w[places[block + j]] += push * values[block + j]
+            stays = moved >= SKIPPED * tolerance
+            place = u(kept if stays else k)
+            order[u(k)], order[place], kept = order[place], i, kept + stays
         work += active
         converged = largest < tolerance and active == count
         active = count if largest < tolerance else kept

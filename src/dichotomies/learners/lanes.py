@@ -13,7 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 I32 = ir.IntType(32)
 
@@ -67,6 +67,21 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     return (types.void(array, index, lanes), generate) if array.dtype == lanes.dtype else None
 
 
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring a position into the cache. It may lie beyond the array."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = _pointer(context, builder, signature, arguments, Lanes(array.dtype, 1))
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, I32, I32, I32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(
+            function, [builder.bitcast(pointer, cgutils.voidptr_t), I32(0), I32(3), I32(1)]
+        )
+
+    return types.void(array, index), generate
+
+
 @intrinsic(prefer_literal=True)
 def zeros(_: Any, like: Any, width: Any) -> Any:
     lanes = Lanes(like.dtype, width.literal_value)
@@ -98,12 +113,16 @@ def _define(symbol: Any, for_floats: str, for_integers: str) -> None:
             return getattr(builder, for_integers)(a, b)
         return getattr(builder, for_floats)(a, b, flags=["contract"])
 
-    apply = intrinsic(lambda _, a, b: _operation(emit, (a, b)))
+    # Not `overload`, which would compile a function for each pair of types.
+    @type_callable(symbol)
+    def _(context: Any) -> Any:
+        return lambda a, b: next((kind for kind in (a, b) if isinstance(kind, Lanes)), None)
 
-    @overload(symbol, jit_options={"forceinline": True})
-    def _(a, b):  # type: ignore[no-untyped-def]  # must match the lambda, annotations included
-        if isinstance(a, Lanes) or isinstance(b, Lanes):
-            return lambda a, b: apply(a, b)
+    @lower_builtin(symbol, Lanes, Lanes)
+    @lower_builtin(symbol, Lanes, types.Number)
+    @lower_builtin(symbol, types.Number, Lanes)
+    def _(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _operation(emit, signature.args)[1](context, builder, signature, arguments)
 
 
 _define(operator.add, "fadd", "add")

@@ -16,12 +16,13 @@ TYPICAL_CURVATURE = 0.05  # of one row's loss; it only affects rounding
 MAX_SINGLE_PRECISION_VALUE = 2e4  # beside larger values, single precision would hide small ones
 MAX_STEPS = 1000
 MAX_SWEEPS = 300
+FEW_VALUES = 100_000  # a sparse training set with fewer can afford a hundredth of the tolerance
 MAX_WATCHED_CLASSES = 64  # with more, a node's test of convergence reads only its own rows
 GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples spread evenly over the unit interval
 
 
 def make(
-    X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float = 1.0, tol: float = 1e-3
+    X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float = 1.0, tol: float = 1e-2
 ) -> Learner:
     if not isinstance(X, np.ndarray):
         return SparseLogistic(X, starts, weights, float(C), float(tol))
@@ -145,7 +146,8 @@ class SparseLogistic(Learner):
         self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float, tol: float
     ) -> None:
         super().__init__(X, starts, weights)
-        self.C, self.tol, self.parts = C, tol, csr_parts(X)
+        self.C, self.parts = C, csr_parts(X)
+        self.tol = tol / 100 if X.nnz < FEW_VALUES else tol
 
     def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
         from scipy.sparse import csr_array
@@ -155,10 +157,11 @@ class SparseLogistic(Learner):
         rows, border, row_weights = self.problem_of(first, second)
         costs = self.C * row_weights
         starts, places, values, columns = descent.gather(*self.parts, rows, self.X.shape[1])
+        width = descent.PAD + len(columns)
         weights, fitted, converged = descent.solve(
-            starts, places, values, len(columns), border, costs, seed, self.tol, MAX_SWEEPS
+            starts, places, values, width, border, costs, seed, self.tol, MAX_SWEEPS
         )
         if not converged or is_tiny(self.X):
-            own = csr_array((values, places.view(np.int32), starts), (len(rows), len(columns)))
+            own = csr_array((values, places.view(np.int32), starts), (len(rows), width))
             weights, fitted = _solve_plainly(own, border, costs)
-        return Fit(SparseModel(columns, weights[:-1], float(weights[-1])), fitted)
+        return Fit(SparseModel(columns, weights[descent.PAD : -1], float(weights[-1])), fitted)
