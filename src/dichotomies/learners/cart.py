@@ -12,7 +12,7 @@ from dichotomies.learners.routing import TREE
 # Within these limits, counting rows below every threshold beats walking sorted columns.
 MAX_THRESHOLDS_PER_COLUMN = 128
 MAX_INDICATOR_BYTES = 2**28
-SMALL_NODE = 1 / 16  # of all rows: sorting so few is quicker than picking them from sorted columns
+SMALL_NODE = 1 / 8  # of all rows: sorting so few is quicker than picking them from sorted columns
 
 
 def make(
@@ -74,7 +74,13 @@ class Cart(Learner):
 
 
 def _sorted_rows(columns: np.ndarray) -> np.ndarray:
-    return np.argsort(columns, axis=1).astype(np.uint32)
+    """Each column's argsort. Sorting integers that carry their row is several times quicker."""
+    bits = columns.view(np.int32)
+    keys = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64)  # in the order of the floats
+    keys <<= 32
+    keys |= np.arange(columns.shape[1])
+    keys.sort(axis=1)
+    return keys.astype(np.uint32)
 
 
 class SparseCart(Learner):

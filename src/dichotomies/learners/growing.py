@@ -120,9 +120,10 @@ def _partition(
     start: int,
     stop: int,
     spare: np.ndarray,
+    lines: int,
 ) -> None:
-    """Move the rows that go left to the front of each list, keeping their order."""
-    for line in range(len(order)):
+    """Move the rows that go left to the front of the first lists, keeping their order."""
+    for line in range(lines):
         left, right = u(start), u(0)
         for i in range(u(start), u(stop)):
             row = order[line, i]
@@ -219,12 +220,14 @@ def grow(
             q = last + 1 - start - p
         nodes[node], nodes[node + 2] = column, used
         nodes[node + 1] = np.float64(low) / 2 + np.float64(high) / 2
-        _partition(columns, column, low, order, start, start + P + Q, spare)
+        goes_on = _may_split(p, q, least_gain) or _may_split(P - p, Q - q, least_gain)
+        lines = len(order) if goes_on else 1  # leaves read only the first list
+        _partition(columns, column, low, order, start, start + P + Q, spare, lines)
 
         left, right = (used, start, p, q), (used + 3, start + p + q, P - p, Q - q)
         larger, smaller = (left, right) if 2 * (p + q) >= P + Q else (right, left)
         stack[depth], stack[depth + 1], depth, used = larger, smaller, depth + 2, used + 6
-        if counting and (_may_split(p, q, least_gain) or _may_split(P - p, Q - q, least_gain)):
+        if counting and goes_on:
             _, start, p, q = smaller
             _move_counts(below, order, start, start + p, counts, line)
             _move_counts(below, order, start + p, start + p + q, counts, line + 1)
