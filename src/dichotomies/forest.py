@@ -13,6 +13,7 @@ from dichotomies.trained import TrainedTree, most_probable
 from dichotomies.tree import Dichotomy
 
 MAX_SEARCHED = 64  # for a larger k, sorting all probabilities is quicker than a search
+FEW_CLASSES, MANY_ROWS = 32, 256  # then it is quicker to send all dense rows through every node
 _NOT_SPARSE = (np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0))
 
 
@@ -74,8 +75,14 @@ class Forest:
             return walking.Rows(np.require(X, np.float64, ["C", "W"]), *_NOT_SPARSE)
         return walking.Rows(np.zeros((1, self.width)), *csr_parts(X))
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def _node_by_node(self, X: Any) -> bool:
         if not self.compiled:
+            return True
+        batch = isinstance(X, np.ndarray) and len(X) >= MANY_ROWS and X.shape[1] == self.width
+        return batch and self.classes <= FEW_CLASSES
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        if self._node_by_node(X):
             return np.asarray(sum(tree.predict_proba(X) for tree in self.trees)) / len(self.trees)
         result = np.zeros((X.shape[0], self.classes))
         walking.spread(self._packed, self._rows(X), result)
@@ -89,7 +96,9 @@ class Forest:
         return found
 
     def predict(self, X: Any) -> np.ndarray:
-        return self._search(X, 1)[2] if self.compiled else most_probable(self.predict_proba(X))
+        return (
+            most_probable(self.predict_proba(X)) if self._node_by_node(X) else self._search(X, 1)[2]
+        )
 
     def top_k(self, X: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
         if self.compiled and k <= MAX_SEARCHED:

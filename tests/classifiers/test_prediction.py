@@ -63,6 +63,14 @@ def test_search_among_many_classes_looks_sparse_weights_up():
         check_predictions(model, csr_array(X[:50]), X[:50], k)
 
 
+@pytest.mark.parametrize("learner", LEARNERS, ids=str)
+def test_a_large_batch_gets_the_answers_of_the_search(learner):
+    X, y = problem("discrete", 0, rows=400)
+    model = DichotomyEnsembleClassifier(learner, n_trees=3, random_state=0).fit(X[:200], y[:200])
+    check_predictions(model, X, X, 2)
+    np.testing.assert_array_equal(model.predict(X)[-200:], model.predict(X[-200:]))
+
+
 def test_top_k_gives_labels_under_any_learner():
     X, y = problem("plain", 0)
     model = NestedDichotomyClassifier(GaussianNB()).fit(X, np.array(list("abcd"))[y])

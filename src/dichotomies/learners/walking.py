@@ -176,26 +176,35 @@ def best_first(
             reaches[tree], nodes[tree] = 1.0, (tree + 1) * (classes - 1) - 1
         for place in range(k):
             top[row, place] = 0
-        while size and reaches[0] >= top[row, k - 1] * (1 - 2 * TIE):
+        while size:
+            floor = top[row, k - 1] * (1 - 2 * TIE)
+            if reaches[0] < floor:
+                break
             reach, node, size = reaches[0], nodes[0], size - 1
             _drop_top(reaches, nodes, size)
-            if node >= 0:
-                model = f.model_of[node]
-                if known_for[model] != row:
-                    known[model], known_for[model] = (
-                        _first_side(f, X, row, model, logits, ready),
-                        row,
-                    )
-                for side in range(2):
-                    share = reach * (1 - known[model] if side else known[model])
-                    if share > 0:
-                        _push(reaches, nodes, size, share, f.children[node, side])
-                        size += 1
+            while node >= 0:
+                model = f.model_of[u(node)]
+                if known_for[u(model)] != row:
+                    known[u(model)] = _first_side(f, X, row, model, logits, ready)
+                    known_for[u(model)] = row
+                p = known[u(model)]
+                side, more, less = int(p < 0.5), reach * max(p, 1 - p), reach * min(p, 1 - p)
+                if less > 0 and less >= floor:
+                    _push(reaches, nodes, size, less, f.children[u(node), 1 - side])
+                    size += 1
+                reach, node = more, f.children[u(node), side]
+                if not reach >= floor or (size and reach < reaches[0]):
+                    break
+            if not (reach > 0 and reach >= floor):
                 continue
-            label, mean = ~node, 0.0
+            if node >= 0:
+                _push(reaches, nodes, size, reach, node)
+                size += 1
+                continue
+            label, mean = ~node, reach if trees == 1 else 0.0
             if met_for[label] == row:
                 continue
-            for tree in range(trees):
+            for tree in range(trees if trees > 1 else 0):
                 depth, link, reach = 0, f.above_leaf[tree, label], 1.0
                 while link >= 0:
                     path[depth], depth, link = link, depth + 1, f.above[link >> 1]
