@@ -288,7 +288,7 @@ class Nodes:
         X = self._numbers
         if X is None:
             return 0
-        if self.sparse:
+        if not isinstance(X, np.ndarray):
             seen: dict[bytes, int] = {}
             parts = (np.split(part, X.indptr[1:-1]) for part in (X.indices, X.data))
             keys = (a.tobytes() + b.tobytes() for a, b in zip(*parts, strict=True))

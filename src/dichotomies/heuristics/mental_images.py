@@ -8,7 +8,7 @@ from dichotomies.tree import Dichotomy
 
 
 def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
-    if nodes.sparse:
+    if not isinstance(nodes.X, np.ndarray):
         raise ValueError(
             'The heuristic "mental_images" needs dense rows. "kmeans" takes sparse ones.'
         )
