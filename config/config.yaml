@@ -145,3 +145,10 @@ beyond:
   drasiw_development:
     [keel/balance, keel/iris, keel/thyroid, keel/cleveland, keel/glass, keel/shuttle,
      keel/marketing, keel/yeast]
+
+many_classes:
+  datasets:
+    [many-classes/banking77, many-classes/clinc150, many-classes/aloi-27d,
+     openml/one-hundred-plants-shape, openml/one-hundred-plants-texture, openml/letter]
+  methods:
+    [balanced, kmeans1, kmeans3, kmeans10, cart30, multinomial, svm, forest, extra_trees, napkinxc]

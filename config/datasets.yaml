@@ -67,6 +67,18 @@ datasets:
     shape: {rows: 2000, features: 240, classes: 10}
     fingerprint: eba7b6bf56fe1657bb15e85aa3f693cb390c9ddebc89b5762a94eb7af585428f
     reference_folds_sha256: 2af721af179fc1302df295772fad7552bbb887f0e4b2a5ea09eced56a42b4f57
+  openml/one-hundred-plants-shape:
+    file: one-hundred-plants-shape.arff
+    openml_id: 1492
+    fallback_url: https://raw.githubusercontent.com/datasets/openml-datasets/33fdb1a80bb44d92180fba7af46ef0622d54e52b/data/one-hundred-plants-shape/one-hundred-plants-shape.arff
+    shape: {rows: 1600, features: 64, classes: 100}
+    fingerprint: 16d0a6f111c350775593df3c5565a7ee2a72b76d75286bdfe9ec5a0357500cba
+  openml/one-hundred-plants-texture:
+    file: one-hundred-plants-texture.arff
+    openml_id: 1493
+    fallback_url: https://raw.githubusercontent.com/datasets/openml-datasets/33fdb1a80bb44d92180fba7af46ef0622d54e52b/data/one-hundred-plants-texture/one-hundred-plants-texture.arff
+    shape: {rows: 1599, features: 64, classes: 100}
+    fingerprint: 43e0ab3f414431e5e314463744c6ec3b4c6c3ef1db99f48ad13b6b08402398de
   openml/optdigits:
     file: optdigits.arff
     openml_id: 28
@@ -267,3 +279,21 @@ datasets:
     shape: {rows: 1484, features: 8, classes: 10}
     fingerprint: 48b51240ab0f3ffabf5dbfa73f1e17c155f69f802b236b307de06729000946b1
     reference_folds_sha256: 8f7859f7f3808de172522e4dd4062ef2a53fe62dd9df6046c425481a60e11150
+
+# Files that their study reads itself. Each address names a commit, so the bytes can be pinned.
+plain_files:
+  many-classes/aloi-27d.csv.gz:
+    url: https://raw.githubusercontent.com/markkod/pc3-enzymes/ae4524262231b70cb7ef87f23f270457ee8e87a3/aloi-27d-50000-max5-tot1508.csv.gz
+    sha256: 474a7b13a8d667fcad015d4a2e313534758c4cd85974178047ae77e2c271f974
+  many-classes/banking77-train.csv:
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
+    sha256: b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b
+  many-classes/banking77-test.csv:
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/test.csv
+    sha256: d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d
+  many-classes/clinc150.json:
+    url: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/data_full.json
+    sha256: 36923c3705a59e08fe9c3883d8bc2dd966ef93e22cb78ac41171782a698d56e0
+  many-classes/clinc150-domains.json:
+    url: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/domains.json
+    sha256: b947b579d3b8e74b06f93b01083d8efaff2888b43a3e362533bd88a6e1211b3a

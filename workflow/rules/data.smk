@@ -16,8 +16,8 @@ rule download:
     log:
         "logs/download/{source}/{file}.log",
     wildcard_constraints:
-        source="openml|keel",
-        file=r"[^/]+\.(arff|zip)",
+        source="openml|keel|many-classes",
+        file=r"[^/]+\.(arff|zip|csv|json|gz)",
     localrule: True  # compute nodes often have no network
     conda:
         conda_environment

@@ -17,6 +17,7 @@ class Catalogue:
         content = yaml.safe_load(Path(path).read_text(encoding="utf-8"))
         self.sites: dict[str, str] = content["sites"]
         self.datasets: dict[str, Entry] = content["datasets"]
+        self.plain_files: dict[str, Entry] = content.get("plain_files", {})
         self._folds = Path(path).parent / "folds"
 
     def entry(self, dataset: str) -> Entry:
@@ -56,6 +57,8 @@ class Catalogue:
 
     def owner(self, source: str, file: str) -> tuple[str, Entry]:
         """The dataset that a download is for. Other OpenML datasets are filed as `<id>.arff`."""
+        if (name := f"{source}/{file}") in self.plain_files:
+            return name, self.plain_files[name]
         for dataset, entry in self.datasets.items():
             if dataset.startswith(f"{source}/") and entry["file"] == file:
                 return dataset, entry

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from dichotomies.datasets.catalogue import Catalogue, Entry
 from dichotomies.datasets.fetching import Patience, TransientError, get, retried
+from dichotomies.datasets.fingerprints import check_bytes
 from dichotomies.datasets.prepare import prepare_pinned
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
@@ -44,6 +45,8 @@ def download(
         return
     if mirror := _mirror(mirror):
         places = [f"{mirror.rstrip('/')}/{source}/{path.name}"]
+    elif "url" in entry:
+        places = [entry["url"]]
     else:
         places = [f"{catalogue.sites[source]}/{entry.get('openml_id', path.name)}"]
         places += [entry["fallback_url"]] if "fallback_url" in entry else []
@@ -82,6 +85,8 @@ def _attempt(fetch: Fetch, place: str, path: Path, dataset: str, entry: Entry) -
         try:
             if "fingerprint" in entry:
                 prepare_pinned(dataset, entry, scratch)
+            elif "sha256" in entry:
+                check_bytes(scratch, entry["sha256"])
             else:
                 check_is_table(scratch)
         except InputError as error:

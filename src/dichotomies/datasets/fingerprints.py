@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from dichotomies.datasets.dataset import Dataset
+from dichotomies.errors import InputError
 
 
 def _rows(dataset: Dataset, folds: np.ndarray | None = None) -> np.ndarray:
@@ -39,3 +40,8 @@ def fingerprint(dataset: Dataset, folds: np.ndarray | None = None) -> str:
 def file_hash(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def check_bytes(path: str | Path, pin: str) -> None:
+    if (found := file_hash(path)) != pin:
+        raise InputError(f"{path}: wrong content. Its SHA-256 is {found}, but should be {pin}.")

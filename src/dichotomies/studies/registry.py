@@ -10,6 +10,7 @@ _FOLDERS = [
     "own",
     "sensitivity",
     "comparison",
+    "many_classes",
 ]
 STUDIES: dict[str, Study] = {
     study.name: study

@@ -1,0 +1,1 @@
+"""Trees of classes against flat models, on text and on hundreds of classes."""

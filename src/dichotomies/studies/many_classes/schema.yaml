@@ -1,0 +1,17 @@
+# Its keys in a config. The $defs are in workflow/schemas/config.schema.yaml.
+many_classes:
+  type: object
+  additionalProperties: false
+  properties:
+    datasets:
+      type: array
+      minItems: 1
+      items:
+        type: string
+        pattern: "^((builtin|openml|keel)/[A-Za-z0-9_.-]+|many-classes/(banking77|clinc150|aloi-27d))$"
+    methods:
+      type: array
+      minItems: 1
+      uniqueItems: true
+      items:
+        enum: [balanced, kmeans1, kmeans3, kmeans10, cart30, multinomial, svm, forest, extra_trees, napkinxc]

@@ -1,0 +1,164 @@
+"""Trees of classes against flat models, where there are many classes."""
+
+from functools import partial
+
+import pandas as pd
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from dichotomies.report import plots
+from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
+from dichotomies.report.stored import Run
+from dichotomies.report.tables import best_of, plain_table
+from dichotomies.report.text import in_words, listing, number, seconds
+from dichotomies.studies.many_classes.domains import leaves, purity
+from dichotomies.studies.many_classes.methods import METHODS
+from dichotomies.tree import Dichotomy
+
+SHAPE = ["classes", "columns", "train_rows", "test_rows"]
+# Each measure's heading, the factor to that unit, and its format.
+MEASURES = {
+    "accuracy": ("accuracy", 1, number),
+    "top5": ("top 5", 1, number),
+    "log_loss": ("log-loss", 1, number),
+    "calibrated_log_loss": ("calibrated", 1, number),
+    "fit_seconds": ("fit (s)", 1, seconds),
+    "row_seconds": ("predict (µs a row)", 1e6, seconds),
+    "single_row_seconds": ("one row (ms)", 1e3, seconds),
+    "bytes": ("size (MB)", 1e-6, seconds),
+}
+HIGHER_IS_BETTER = ["accuracy", "top5"]
+
+
+def section(run: Run) -> Blocks:
+    tables = [name for name in ("many-classes/scores", "many-classes/peers") if run.has_rows(name)]
+    scores = pd.concat(map(run.read, tables))
+    cells = scores.groupby(["dataset", "method"], sort=False)
+    means = cells[list(MEASURES)].mean()
+    means["chosen"] = cells["value"].agg(lambda values: listing(f"{v:g}" for v in values.unique()))
+    means["converged"] = cells["converged"].min()
+    yield from _summary(means["accuracy"])
+    yield _protocol(list(scores["method"].unique()), run.config["many_classes"]["methods"])
+    datasets = scores.groupby("dataset", sort=False)
+    shapes = datasets[SHAPE].first().assign(splits=datasets["fold"].nunique())
+    caption = "The datasets, with the columns and rows of their first split."
+    yield plain_table("datasets", caption, shapes.rename(columns=lambda c: c.replace("_", " ")))
+    yield _cost(means)
+    yield _results(means)
+    if run.has_rows("many-classes/trees"):
+        yield Heading("clinc150's domains")
+        domain = run.read("many-classes/domains").set_index("class")["domain"].to_dict()
+        yield from _domains(run.read("many-classes/trees"), domain)
+
+
+def _summary(accuracy: pd.Series) -> Blocks:
+    wide = accuracy.unstack("method").loc[accuracy.index.unique("dataset")]
+    ours = [name for name in wide if METHODS[name].heuristic]
+    lead = (wide[ours].max(axis=1) - wide.drop(columns=ours).max(axis=1)).dropna().round(3)
+    parts = [
+        f"{relation} on {in_words(f'{name} ({number(d, form)})' for name, d in leads.items())}"
+        for relation, form, leads in (
+            ("ahead", "+.3f", lead[lead > 0]),
+            ("level", ".3f", lead[lead == 0]),
+            ("behind", "+.3f", lead[lead < 0]),
+        )
+        if len(leads)
+    ]
+    if parts:
+        yield Summary(
+            "With many classes, the most accurate of our models, against the most accurate of the "
+            f"others, is {'; '.join(parts)}."
+        )
+
+
+def _protocol(ran: list[str], wanted: list[str]) -> Paragraph:
+    tuned: dict[str, list[str]] = {}
+    for method in (METHODS[name] for name in ran):
+        setting = f"{method.setting} from {listing(f'{value:g}' for value in method.values)}"
+        tuned.setdefault(setting, []).append(method.title)
+    choices = "; ".join(f"{setting} for {in_words(titles)}" for setting, titles in tuned.items())
+    text = (
+        "Every method chooses one setting from three values, by accuracy on the same held-out "
+        "fifth of the training rows, is calibrated on those rows, and is then trained on all "
+        f"training rows: {choices}. "
+        "Trees have logistic nodes unless they say CART. CART nodes are not run on text."
+    )
+    if "napkinxc" in ran:
+        text += " napkinXC brings every row to unit length, which can cost it accuracy on tables."
+    elif "napkinxc" in wanted:
+        text += " napkinXC was not installed, so it is left out."
+    return Paragraph(text)
+
+
+def _results(means: pd.DataFrame) -> Table:
+    panels = []
+    for dataset, part in means.groupby("dataset", sort=False):
+        part = part.droplevel("dataset").sort_values("accuracy", ascending=False, kind="stable")
+        part = part.rename(lambda name: METHODS[name].title)
+        cells, costs = pd.DataFrame(index=part.index), pd.DataFrame(index=part.index)
+        for name, (heading, factor, text) in MEASURES.items():
+            cells[heading] = (part[name] * factor).map(text)
+            shown = pd.to_numeric(cells[heading], errors="coerce")
+            costs[heading] = -shown if name in HIGHER_IS_BETTER else shown
+        cells["chosen"] = part["chosen"] + part["converged"].map({0: " (not converged)", 1: ""})
+        panels.append(Panel.of(cells, str(dataset), best=best_of(costs, axis=0, lowest=True)))
+    caption = (
+        "Results on the test rows, averaged over the splits, with the best of each column in bold. "
+        "Calibrated is the log-loss after calibration. Times are CPU time on one thread, for the "
+        "final fit and for the most probable class, and leave out the making of features. "
+        '"One row" is a call with a single row. Size is that of the stored model.'
+    )
+    return Table("results", caption, means.reset_index(), panels)
+
+
+def _cost(means: pd.DataFrame) -> Figure:
+    datasets, methods = (means.index.unique(level) for level in ("dataset", "method"))
+    columns = min(3, len(datasets))
+    rows = -(-len(datasets) // columns)
+    drawing, axes = plots.canvas(1 + 2.3 * rows, rows, columns)
+    colours = plots.colours(METHODS)
+    style = {
+        name: {"marker": "o" if METHODS[name].heuristic else "X", "color": colours[name], "ls": ""}
+        for name in METHODS
+        if name in methods
+    }
+    for ax, dataset in zip(axes, datasets, strict=False):
+        for name, row in means.loc[dataset].iterrows():
+            ax.plot(row["fit_seconds"], row["accuracy"], markersize=7, **style[name])
+        plots.log_axis(ax, "x")
+        ax.margins(0.1)
+        ax.set_title(plots.short(dataset))
+    for ax in axes[len(datasets) :]:
+        ax.remove()
+    drawing.supxlabel("CPU seconds to fit", size="medium")
+    drawing.supylabel("Accuracy", size="medium")
+    key = [Line2D([], [], label=METHODS[name].title, **style[name]) for name in style]
+    drawing.legend(handles=key, loc="outside upper center", ncols=4, handletextpad=0)
+    return Figure("cost", "Accuracy against time. Circles are this library's models.", drawing)
+
+
+def _domains(trees: pd.DataFrame, domain: dict[str, str]) -> Blocks:
+    trees = trees.assign(structure=trees["structure"].map(Dichotomy.from_newick))
+    trees["purity"] = trees["structure"].map(partial(purity, domain=domain))
+    trees["method"] = trees["method"].map(lambda name: METHODS[name].title)
+    purities = trees.groupby("method", sort=False)["purity"].agg(["mean", "min", "max"])
+    caption = (
+        "Dendrogram purity of the trees, which never see the domains. For two classes of one "
+        "domain it is that domain's share of the smallest subtree with both, averaged over such "
+        "pairs. It is 1 if every domain is a subtree, which equal halves cannot give ten domains."
+    )
+    yield plain_table("domain_purity", caption, purities)
+
+    shown = trees[trees["tree"] == 0].head(2)
+    colours = plots.colours(domain.values())
+    drawing, axes = plots.canvas(1.1 + 0.6 * len(shown), len(shown))
+    for ax, row in zip(axes, shown.itertuples(), strict=True):
+        order = [colours[domain[label]] for label in leaves(row.structure)]
+        ax.bar(range(len(order)), 1, width=1, color=order, linewidth=0)
+        ax.set_title(f"{row.method}: purity {number(row.purity, '.2f')}", loc="left")
+        ax.margins(0)
+        ax.set_axis_off()
+    key = [Patch(color=colour, label=name.replace("_", " ")) for name, colour in colours.items()]
+    drawing.legend(handles=key, loc="outside lower center", ncols=5, columnspacing=1)
+    caption = "A tree's classes from left to right, coloured by their domain."
+    yield Figure("domains", caption, drawing)

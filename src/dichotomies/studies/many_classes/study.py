@@ -1,0 +1,13 @@
+"""The entry in the registry for the study of many classes."""
+
+from dichotomies.studies.many_classes.methods import check_settings
+from dichotomies.studies.study import Study
+
+STUDY = Study(
+    name="many-classes",
+    package="many_classes",
+    title="Many classes",
+    inputs=("scores", "peers", "trees", "domains"),
+    runs_alone=lambda config: True,
+    check=check_settings,
+)

@@ -1,0 +1,10 @@
+from dichotomies.files import write_rows
+from dichotomies.pipeline.jobs import job
+from dichotomies.studies.many_classes.experiment import compare
+from dichotomies.studies.many_classes.problems import load
+
+with job(snakemake):
+    names = snakemake.wildcards
+    problem = load(names.dataset, snakemake.input, snakemake.params.pins)
+    for table, rows in compare(names.dataset.split("/")[1], problem, names.method).items():
+        write_rows(snakemake.output[table], rows)
