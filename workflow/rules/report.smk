@@ -140,7 +140,7 @@ rule redraw:
 rule publish:
     input:
         lambda wildcards: [
-            f"{RESULTS}/{part}.csv" if "/" in part else f"{RESULTS}/{part}/origin.json"
+            f"{RESULTS}/{part}/origin.json" if part in STUDIES else f"{RESULTS}/{part}.csv"
             for part in published_parts(wildcards)
         ],
     log:
