@@ -26,6 +26,8 @@ EQUAL = np.float32(1e-7)  # scikit-learn does not split between values this clos
 ROUNDING = 2.3e-16  # which scikit-learn allows a decrease in impurity
 BLOCK = 64  # thresholds that are counted together
 BYTE_LIMIT = 255
+STRETCH = 16  # sorted rows that are passed at once if no split among them can be the best
+FLAG, ROW = np.uint32(31), np.uint32(2**31 - 1)  # a sorted row's top bit marks the first group
 
 u = np.uint64  # an unsigned index needs no check for wrap-around
 
@@ -89,47 +91,67 @@ def _best_counted(
 
 @inner
 def _best_sorted(
-    columns: np.ndarray, order: np.ndarray, group: np.ndarray, start: int, P: int, Q: int, salt: int
+    columns: np.ndarray, order: np.ndarray, start: int, P: int, Q: int, salt: int
 ) -> tuple[float, int, int]:
     """The best score, its column, and the position of the last row that goes left."""
     best, best_column, best_i, best_priority = 0.0, 0, 0, u(0)
     total = P + Q
-    for column in range(len(order)):
-        priority, gap, left, bar = column_priority(salt, column), 0, 0, best * (1 - 1e-12)
-        for i in range(u(start), u(start + total - 1)):
-            left += 1
-            gap += group[order[column, i]] * total - P
-            square, sizes = float(gap) ** 2, float(left * (total - left))
-            if square > bar * sizes and (
-                columns[column, order[column, i + u(1)]] > columns[column, order[column, i]] + EQUAL
-            ):
-                score = square / sizes
-                if score > best or (score == best and priority > best_priority):
-                    best, best_column, best_i = score, column, start + left - 1
-                    best_priority = priority
-                    bar = best * (1 - 1e-12)
+    for column in range(u(len(order))):
+        priority, gap, bar = column_priority(salt, column), 0, best * (1 - 1e-12)
+        for passed in range(0, total - 1, STRETCH):
+            at, count = u(start + passed), min(STRETCH, total - 1 - passed)
+            if count == STRETCH:
+                firsts = 0
+                for i in range(u(STRETCH)):
+                    firsts += np.int64(order[column, at + i] >> FLAG)
+                # The gap is widest if one group's rows all come before the other's.
+                widest = max(gap + firsts * Q, (STRETCH - firsts) * P - gap)
+                end = passed + STRETCH
+                least = min((passed + 1) * (total - passed - 1), end * (total - end))
+                if float(widest) ** 2 <= bar * least or (
+                    columns[column, order[column, at + u(STRETCH)] & ROW]
+                    <= columns[column, order[column, at] & ROW] + EQUAL
+                ):
+                    gap += firsts * total - STRETCH * P
+                    continue
+            left = passed
+            for i in range(at, at + u(count)):
+                left += 1
+                gap += np.int64(order[column, i] >> FLAG) * total - P
+                square, sizes = float(gap) ** 2, float(left * (total - left))
+                if square > bar * sizes and (
+                    columns[column, order[column, i + u(1)] & ROW]
+                    > columns[column, order[column, i] & ROW] + EQUAL
+                ):
+                    score = square / sizes
+                    if score > best or (score == best and priority > best_priority):
+                        best, best_column, best_i = score, np.int64(column), start + left - 1
+                        best_priority = priority
+                        bar = best * (1 - 1e-12)
     return best, best_column, best_i
 
 
 @inner(forceinline=True)
 def _partition(
-    columns: np.ndarray,
-    column: int,
+    values: np.ndarray,
     last_left: float,
     order: np.ndarray,
     start: int,
     stop: int,
     spare: np.ndarray,
+    goes_left: np.ndarray,
     lines: int,
 ) -> None:
     """Move the rows that go left to the front of the first lists, keeping their order."""
-    for line in range(lines):
+    for line in range(u(lines)):
         left, right = u(start), u(0)
         for i in range(u(start), u(stop)):
-            row = order[line, i]
-            goes_left = u(columns[u(column), row] <= last_left)
-            order[line, left] = spare[right] = row
-            left, right = left + goes_left, right + u(1) - goes_left
+            entry = order[line, i]
+            if line == 0:
+                goes_left[entry & ROW] = values[entry & ROW] <= last_left
+            step = u(goes_left[entry & ROW])
+            order[line, left] = spare[right] = entry
+            left, right = left + step, right + u(1) - step
         for i in range(right):
             order[line, left + i] = spare[i]
 
@@ -178,11 +200,14 @@ def grow(
     for line in range(len(sorted_rows)):
         at = u(0)
         for i in range(sorted_rows.shape[1]):
-            order[line, at] = sorted_rows[line, i]
-            at += u(group[sorted_rows[line, i]] >= 0)
+            entry = sorted_rows[line, i]
+            side = group[entry]
+            order[line, at] = entry | np.uint32(side > 0) << FLAG
+            at += u(side >= 0)
 
     spare, rough = np.empty(total + 1, np.uint32), np.empty(width, np.float32)
     probability, nodes = np.empty(columns.shape[1]), np.empty(6 * total)
+    goes_left = np.empty(columns.shape[1], np.uint8)
     least_gain = (least_decrease - ROUNDING) * total / 2
     stack, depth, used = [(0, 0, P, total - P)] * 64, 1, 3  # the smaller child is on top
     while depth:
@@ -193,11 +218,11 @@ def grow(
             if counting:
                 score, t = _best_counted(counts, line, P, Q, column_of, salt, rough)
             else:
-                score, column, last = _best_sorted(columns, order, group, start, P, Q, salt)
+                score, column, last = _best_sorted(columns, order, start, P, Q, salt)
         if score / (P + Q) < least_gain:
             nodes[node], nodes[node + 1], nodes[node + 2] = -1, P / (P + Q), (P + Q) / total
             for i in range(u(start), u(start + P + Q)):
-                probability[order[0, i]] = P / (P + Q)
+                probability[order[0, i] & ROW] = P / (P + Q)
             continue
 
         if counting:
@@ -210,19 +235,17 @@ def grow(
                 t += 1
             high = above[t]
         else:
-            low, high = (
-                columns[column, order[column, last]],
-                columns[column, order[column, last + 1]],
-            )
+            low = columns[column, order[column, last] & ROW]
+            high = columns[column, order[column, last + 1] & ROW]
             p = 0
             for i in range(start, last + 1):
-                p += group[order[column, i]]
+                p += np.int64(order[column, i] >> FLAG)
             q = last + 1 - start - p
         nodes[node], nodes[node + 2] = column, used
         nodes[node + 1] = np.float64(low) / 2 + np.float64(high) / 2
         goes_on = _may_split(p, q, least_gain) or _may_split(P - p, Q - q, least_gain)
         lines = len(order) if goes_on else 1  # leaves read only the first list
-        _partition(columns, column, low, order, start, start + P + Q, spare, lines)
+        _partition(columns[column], low, order, start, start + P + Q, spare, goes_left, lines)
 
         left, right = (used, start, p, q), (used + 3, start + p + q, P - p, Q - q)
         larger, smaller = (left, right) if 2 * (p + q) >= P + Q else (right, left)
