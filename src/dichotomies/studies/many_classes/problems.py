@@ -79,7 +79,7 @@ def _prepared(path: Path) -> Problem:
     return _problem(dataset.values, np.array(dataset.classes)[dataset.y])
 
 
-_READERS: dict[str, Any] = {"banking77": _banking77, "clinc150": _clinc150, "aloi-27d": _aloi}
+READERS: dict[str, Any] = {"banking77": _banking77, "clinc150": _clinc150, "aloi-27d": _aloi}
 
 
 def _check(files: Sequence[str | Path], pins: Sequence[str]) -> None:
@@ -97,7 +97,7 @@ def load(dataset: str, files: Sequence[str | Path], pins: Sequence[str]) -> Prob
     if source != "many-classes":
         return _prepared(Path(files[0]))
     _check(files, pins)
-    return _READERS[name](*map(Path, files))
+    return READERS[name](*map(Path, files))
 
 
 def domains(files: Sequence[str | Path], pins: Sequence[str]) -> list[dict[str, str]]:

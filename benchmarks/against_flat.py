@@ -1,0 +1,66 @@
+"""Trees against their rivals on text and aloi-27d: ratios in one run, on one core.
+
+Each method keeps the setting that the study `many_classes` chose for it on training rows.
+"""
+
+import subprocess
+import sys
+import warnings
+from functools import partial
+from pathlib import Path
+from time import process_time
+from timeit import repeat
+from typing import Any
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from dichotomies.seeds import seed_for
+from dichotomies.studies.many_classes import problems
+from dichotomies.studies.many_classes.experiment import stored_bytes
+from dichotomies.studies.many_classes.methods import FILES, METHODS, TEXT
+from dichotomies.studies.many_classes.models import make_model
+
+PAIRS = {dataset: [("kmeans3", "svm"), ("kmeans1", "napkinxc")] for dataset in TEXT}
+PAIRS["many-classes/aloi-27d"] = [("cart30", "forest")]
+ROUNDS = 3
+
+
+def seconds(work: Any) -> float:
+    return min(repeat(work, timer=process_time, number=1, repeat=ROUNDS))
+
+
+def measure(name: str, method: str, value: float, split: Any) -> pd.Series:
+    X, y, X_test, y_test = split
+    model = make_model(METHODS[method], value, X.shape[1], seed_for(name, "many classes", 0))
+    fit = seconds(partial(model.fit, X, y))
+    return pd.Series(
+        {
+            "fit": fit,
+            "predict": seconds(partial(model.predict, X_test)),
+            "bytes": stored_bytes(model),
+            "accuracy": (model.predict(X_test) == y_test).mean(),
+        }
+    )
+
+
+def main() -> None:
+    stored = Path("results/reference/many-classes")
+    tables = [*stored.glob("scores.csv*"), *stored.glob("peers.csv*")]
+    chosen = pd.concat(map(pd.read_csv, tables)).groupby(["dataset", "method"])["value"].first()
+    for dataset, pairs in PAIRS.items():
+        files, name = [f"data/downloads/{file}" for file in FILES[dataset]], dataset.split("/")[1]
+        fetch = [sys.executable, "-m", "snakemake", *files, "--cores", "1", "--quiet", "all"]
+        subprocess.run(fetch, check=True)
+        problem = problems.READERS[name](*map(Path, files))
+        split = problems.features(problem.rows, problem.y, problem.tests[0])
+        for pair in pairs:
+            table = pd.DataFrame({m: measure(name, m, chosen[name, m], split) for m in pair})
+            table["ratio"] = table[pair[0]] / table[pair[1]]
+            print(f"\n{name}\n{table.to_string(float_format='{:.4g}'.format)}", flush=True)
+
+
+if __name__ == "__main__":
+    warnings.filterwarnings("ignore", module="sklearn")
+    with threadpool_limits(1):
+        main()
