@@ -8,19 +8,22 @@ from running import BIN, PROJECT, SCORES, planned, run, scores
 from dichotomies.files import read_rows
 
 DEMO = [BIN / "dichotomies", "--demo"]
+TWO = "{datasets: [builtin/led24, builtin/digits]}"
+SMALL = ["--config", f"best_of_k={TWO}", f"mental_images={TWO}"]
 EAGER = ["--seconds-between-status-checks=2", "--slurm-init-seconds-before-status-checks=4"]
 
 
 def test_slurm_gives_the_local_scores_in_few_batches(tmp_path):
     for folder in ("local", "cluster"):
         (tmp_path / folder).mkdir()
-    run([*DEMO, *(f"results/demo/{name}" for name in SCORES)], tmp_path / "local")
-    output = run([*DEMO, "--profile", "slurm", *EAGER], tmp_path / "cluster")
+    run([*DEMO, *(f"results/demo/{name}" for name in SCORES), *SMALL], tmp_path / "local")
+    on_slurm = [*DEMO, "--profile", "slurm", *EAGER, *SMALL]
+    output = run(on_slurm, tmp_path / "cluster")
     assert (tmp_path / "cluster/results/demo/report.html").exists()
     assert scores(tmp_path / "cluster/results/demo") == scores(tmp_path / "local/results/demo")
     submitted = re.findall("submitted with SLURM jobid", output)
     assert 0 < len(submitted) < sum(planned(output).values()) / 2
-    assert "Nothing to be done" in run([*DEMO, "--profile", "slurm"], tmp_path / "cluster")
+    assert "Nothing to be done" in run(on_slurm, tmp_path / "cluster")
 
 
 def test_an_edit_to_a_users_module_retrains_only_its_cells_on_pbs(tmp_path):

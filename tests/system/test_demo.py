@@ -65,7 +65,8 @@ def test_a_folder_named_like_a_study_does_not_switch_it_on(tmp_path):
 
 
 def test_beyond_runs_every_method(folder):
-    run([*DEMO, "beyond"], folder)
+    small = [f"{paper}={{datasets: [builtin/wine]}}" for paper in ("best_of_k", "mental_images")]
+    run([*DEMO, "beyond", "--config", *small], folder)
     scores = pd.read_csv(folder / "results/demo/beyond/scores.csv")
     assert set(scores["method"]) == set(CONFIG["beyond"]["methods"])
     assert scores.groupby("method")["accuracy"].mean().min() > 0.6

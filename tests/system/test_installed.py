@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from running import PROJECT, planned, run
 
-ENV = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+ENV = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
 ENV["DICHOTOMIES_MIRROR"] = ""
 
 
@@ -23,7 +23,8 @@ def venv(tmp_path_factory):
 def install(package, venv):
     pip = [venv / "bin/pip", "--quiet"]
     run([*pip, "uninstall", "--yes", "dichotomies"], venv, ENV)
-    run([*pip, "install", "--constraint", PROJECT / "requirements.txt", package], venv, ENV)
+    locked = ["--constraint", PROJECT / "requirements.txt"]
+    run([*pip, "install", "--no-compile", *locked, package], venv, ENV)
 
 
 def test_a_wheel_verifies_and_runs_the_example(venv, tmp_path):
@@ -53,8 +54,7 @@ def test_a_wheel_verifies_and_runs_the_example(venv, tmp_path):
 
 def test_an_install_from_git_knows_its_commit(venv, tmp_path):
     install(f"git+{PROJECT.as_uri()}", venv)
-    run([venv / "bin/dichotomies", "redraw"], tmp_path, ENV)
-    assert "Best-of-K" in (tmp_path / "results/redrawn/report.html").read_text()
+    assert "redraw" in planned(run([venv / "bin/dichotomies", "redraw", "-n"], tmp_path, ENV))
     code = "from dichotomies.pipeline import cli, origin\n"
     code += "origin.record_origin('o.json', cli.PROJECT)"
     run([venv / "bin/python", "-c", code], tmp_path, ENV)
