@@ -26,6 +26,10 @@ benchmark: $(READY)
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
 	$(BIN)/pip install --quiet --no-build-isolation wisardpkg==1.6.3
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/against_flat.py
+	$(BIN)/python benchmarks/classes.py
+	$(BIN)/python benchmarks/own_data.py default
+	$(BIN)/python benchmarks/predicting.py
 
 lock:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate --output-file requirements.txt

@@ -21,6 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from dichotomies import NestedDichotomyClassifier
 
+VERSION_0_1 = "408b573"
 FIRST_FIT = """
 from time import process_time
 from sklearn.datasets import load_iris
@@ -78,9 +79,12 @@ def one_row() -> dict[str, float]:
     }
 
 
-def first_fit() -> float:
-    with tempfile.TemporaryDirectory() as empty:
-        env = os.environ | {"NUMBA_CACHE_DIR": empty}
+def first_fit(commit: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        source = subprocess.check_output(["git", "archive", commit, "src"])
+        subprocess.run(["tar", "-x"], input=source, cwd=folder, check=True)
+        env = os.environ | {"PYTHONPATH": f"{folder}/src"}
+        env.pop("NUMBA_CACHE_DIR", None)
         return float(subprocess.check_output([sys.executable, "-c", FIRST_FIT], env=env))
 
 
@@ -89,4 +93,5 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         print(pd.DataFrame(growth()).round(2).to_string(index=False))
         print("One row, in microseconds:", one_row())
-        print(f"The first logistic fit, compiling included: {first_fit():.1f} s")
+        firsts = {commit: round(first_fit(commit), 1) for commit in ("HEAD", VERSION_0_1)}
+        print("The first logistic fit, compiling included, in seconds:", firsts)
