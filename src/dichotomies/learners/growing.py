@@ -8,6 +8,8 @@ A split that sends p of P first-group rows and q of Q others to the left has the
 (p·Q − q·P)² / (rows left · rows right), which is proportional to its Gini gain.
 """
 
+from typing import Any
+
 import numpy as np
 
 from dichotomies.jit import inner, kernel
@@ -30,6 +32,7 @@ STRETCH = 16  # sorted rows that are passed at once if no split among them can b
 FLAG, ROW = np.uint32(31), np.uint32(2**31 - 1)  # a sorted row's top bit marks the first group
 
 u = np.uint64  # an unsigned index needs no check for wrap-around
+signed: Any = np.int64  # numba makes a float of a signed number plus an unsigned one
 
 
 @inner
@@ -103,7 +106,7 @@ def _best_sorted(
             if count == STRETCH:
                 firsts = 0
                 for i in range(u(STRETCH)):
-                    firsts += np.int64(order[column, at + i] >> FLAG)
+                    firsts += signed(order[column, at + i] >> FLAG)
                 # The gap is widest if one group's rows all come before the other's.
                 widest = max(gap + firsts * Q, (STRETCH - firsts) * P - gap)
                 end = passed + STRETCH
@@ -117,7 +120,7 @@ def _best_sorted(
             left = passed
             for i in range(at, at + u(count)):
                 left += 1
-                gap += np.int64(order[column, i] >> FLAG) * total - P
+                gap += signed(order[column, i] >> FLAG) * total - P
                 square, sizes = float(gap) ** 2, float(left * (total - left))
                 if square > bar * sizes and (
                     columns[column, order[column, i + u(1)] & ROW]
@@ -125,7 +128,7 @@ def _best_sorted(
                 ):
                     score = square / sizes
                     if score > best or (score == best and priority > best_priority):
-                        best, best_column, best_i = score, np.int64(column), start + left - 1
+                        best, best_column, best_i = score, signed(column), start + left - 1
                         best_priority = priority
                         bar = best * (1 - 1e-12)
     return best, best_column, best_i
@@ -239,7 +242,7 @@ def grow(
             high = columns[column, order[column, last + 1] & ROW]
             p = 0
             for i in range(start, last + 1):
-                p += np.int64(order[column, i] >> FLAG)
+                p += signed(order[column, i] >> FLAG)
             q = last + 1 - start - p
         nodes[node], nodes[node + 2] = column, used
         nodes[node + 1] = np.float64(low) / 2 + np.float64(high) / 2
