@@ -17,14 +17,13 @@ UNMEASURED_SECONDS = 3.0  # about what a job's start costs
 def expected_work(jobs: Sequence[Any], measured: Path) -> list[float]:
     """Core-seconds per job in the full run. Only their proportions matter."""
     seconds = {(r["rule"], r["dataset"], r["learner"]): r["seconds"] for r in read_rows(measured)}
-    keys = [
-        (job.name, job.wildcards.get("dataset", ""), job.wildcards.get("learner", ""))
-        for job in jobs
-    ]
-    return [
-        float(seconds.get(key, UNMEASURED_SECONDS)) * job.threads
-        for key, job in zip(keys, jobs, strict=True)
-    ]
+
+    def work(job: Any) -> float:
+        named = job.wildcards
+        key = (job.name, named.get("dataset", ""), named.get("learner", named.get("method", "")))
+        return float(seconds.get(key, UNMEASURED_SECONDS)) * job.threads
+
+    return [work(job) for job in jobs]
 
 
 def _on_own_data(job: Any) -> float:
