@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from dichotomies.seeds import seed_for
 from dichotomies.studies.many_classes import problems
 from dichotomies.studies.many_classes.experiment import stored_bytes
-from dichotomies.studies.many_classes.methods import FILES, METHODS, TEXT
+from dichotomies.studies.many_classes.methods import FILES, METHODS, TEXT, Method
 from dichotomies.studies.many_classes.models import make_model
 
 PAIRS = {dataset: [("kmeans3", "svm"), ("kmeans1", "napkinxc")] for dataset in TEXT}
@@ -30,9 +30,9 @@ def seconds(work: Any) -> float:
     return min(repeat(work, timer=process_time, number=1, repeat=ROUNDS))
 
 
-def measure(name: str, method: str, value: float, split: Any) -> pd.Series:
+def measure(name: str, method: Method, value: float, split: Any) -> pd.Series:
     X, y, X_test, y_test = split
-    model = make_model(METHODS[method], value, X.shape[1], seed_for(name, "many classes", 0))
+    model = make_model(method, value, X.shape[1], seed_for(name, "many classes", 0))
     fit = seconds(partial(model.fit, X, y))
     return pd.Series(
         {
@@ -54,9 +54,15 @@ def main() -> None:
         subprocess.run(fetch, check=True)
         problem = problems.READERS[name](*map(Path, files))
         split = problems.features(problem.rows, problem.y, problem.tests[0])
-        for pair in pairs:
-            table = pd.DataFrame({m: measure(name, m, chosen[name, m], split) for m in pair})
-            table["ratio"] = table[pair[0]] / table[pair[1]]
+        for ours, rival in pairs:
+            table = pd.DataFrame(
+                {m: measure(name, METHODS[m], chosen[name, m], split) for m in (rival, ours)}
+            )
+            if rival == "svm":  # and as many trees as half of its time allows, whatever they score
+                trees = int(METHODS[ours].trees * table[rival]["fit"] / table[ours]["fit"] / 2)
+                larger = METHODS[ours]._replace(trees=max(trees, 1))
+                table[f"{larger.trees} trees"] = measure(name, larger, chosen[name, ours], split)
+            table = table.join(table.iloc[:, 1:].div(table[rival], axis=0).add_suffix(", ratio"))
             print(f"\n{name}\n{table.to_string(float_format='{:.4g}'.format)}", flush=True)
 
 
