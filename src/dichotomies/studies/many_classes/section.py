@@ -66,8 +66,8 @@ def _summary(accuracy: pd.Series) -> Blocks:
     ]
     if parts:
         yield Summary(
-            "With many classes, the most accurate of our models, against the most accurate of the "
-            f"others, is {'; '.join(parts)}."
+            "The most accurate of our models, against the most accurate of the others, is "
+            f"{'; '.join(parts)}."
         )
 
 
@@ -133,7 +133,7 @@ def _cost(means: pd.DataFrame) -> Figure:
     drawing.supxlabel("CPU seconds to fit", size="medium")
     drawing.supylabel("Accuracy", size="medium")
     key = [Line2D([], [], label=METHODS[name].title, **style[name]) for name in style]
-    drawing.legend(handles=key, loc="outside upper center", ncols=4, handletextpad=0)
+    drawing.legend(handles=key, loc="outside upper center", ncols=3, handletextpad=0)
     return Figure("cost", "Accuracy against time. Circles are this library's models.", drawing)
 
 
