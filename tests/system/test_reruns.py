@@ -93,7 +93,8 @@ def test_a_changed_setting_trains_just_what_it_concerns(project, changes, jobs):
     ("file", "jobs"),
     [
         ("learners/growing.py", 2),
-        ("learners/lanes.py", 2),
+        ("learners/newton.py", 2),
+        ("learners/lanes.py", 4),
         ("jit.py", 4),
         ("heuristics/random_pair.py", 4),  # imported by its name, while the job runs
         ("drawing.py", 0),
