@@ -1,3 +1,5 @@
+import os
+import py_compile
 import sys
 import time
 from importlib import import_module
@@ -42,6 +44,18 @@ def test_a_record_has_just_the_modules_that_were_loaded(hers):
 
 def test_code_that_was_edited_during_a_job_is_never_taken_as_current(hers):
     assert not is_unchanged(hers(0), {})
+
+
+def test_an_edit_that_keeps_size_and_date_is_not_hidden_by_bytecode(hers, tmp_path):
+    source = tmp_path / "her_code/unused.py"
+    os.utime(source, (1e9, 1e9))
+    timestamp = py_compile.PycInvalidationMode.TIMESTAMP
+    os.utime(py_compile.compile(source, invalidation_mode=timestamp), (1e9, 1e9))
+    source.write_text("A = 2")
+    os.utime(source, (1e9, 1e9))
+    loaded_code.drop_old_bytecode([])
+    assert import_module("her_code.unused").A == 2
+    del sys.modules["her_code.unused"]
 
 
 def test_the_modules_without_effect_exist():

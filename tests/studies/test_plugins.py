@@ -33,7 +33,6 @@ def working_folder(tmp_path, monkeypatch):
     (tmp_path / "broken.py").write_text("def build(nodes, rng:\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
     yield
     sys.modules.pop("hers", None)
 

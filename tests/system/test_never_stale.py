@@ -92,6 +92,7 @@ class Tiny:
         folder = folder or self.folder
         (folder / "tiny.yaml").write_text(yaml.safe_dump(self.config))
         command = [*before, BIN / "dichotomies", *arguments, "--configfile", "tiny.yaml"]
+        variables["PYTHONDONTWRITEBYTECODE"] = ""  # cached bytecode can go stale too
         return run(command, folder, environment(self.project) | variables, succeeds)
 
     def from_scratch(self, folder):

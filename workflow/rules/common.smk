@@ -3,7 +3,7 @@ from pathlib import Path
 from dichotomies.errors import InputError
 from dichotomies.learners.registry import LEARNERS
 from dichotomies.pipeline import config as settings
-from dichotomies.pipeline import internals, report_settings
+from dichotomies.pipeline import internals, loaded_code, report_settings
 from dichotomies.studies import plugins
 from dichotomies.studies.registry import STUDIES
 
@@ -13,6 +13,7 @@ try:
     if internals.plans_the_run(workflow):
         settings.check_before_running(config)
         report_settings.check_style(config, PROJECT)
+        loaded_code.drop_old_bytecode(plugins.named_packages)
         internals.let_records_decide(workflow, PROJECT / "workflow/scripts")
 except InputError as error:
     raise SystemExit(error) from None

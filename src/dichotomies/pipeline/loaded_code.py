@@ -3,13 +3,15 @@
 import ast
 import sys
 import sysconfig
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib import metadata
-from importlib.util import find_spec
+from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 
+PACKAGE = Path(__file__).parents[1]
 # These keep the books or word a message, and so cannot affect a result.
 NO_EFFECT = (
     "dichotomies/errors.py",
@@ -54,12 +56,11 @@ def _is_installed(file: str) -> bool:
     return "site-packages" in file or "dist-packages" in file or file.startswith(standard)
 
 
-def loaded_modules(packages: Collection[str], started_ns: int) -> dict[str, str]:
-    """Hashes, by path from the top-level package, of this process's modules.
+def _watched_files(packages: Collection[str]) -> Iterator[tuple[str, Path]]:
+    """This process's modules, by path from the top-level package.
 
     They are those of `packages`, and all that are not installed, such as a user's helper files.
     """
-    hashes = {}
     for name, module in sorted(sys.modules.copy().items()):
         top, file = name.partition(".")[0], getattr(module, "__dict__", {}).get("__file__")
         if not isinstance(file, str) or top in LIBRARIES or top.startswith("__"):
@@ -69,8 +70,24 @@ def loaded_modules(packages: Collection[str], started_ns: int) -> dict[str, str]
             depth = name.count(".") + 1 + (path.stem == "__init__")
             key = "/".join(path.parts[-depth:])
             if key not in NO_EFFECT and path.exists():
-                hashes[key] = EDITED if path.stat().st_ctime_ns > started_ns else code_hash(path)
-    return hashes
+                yield key, path
+
+
+def loaded_modules(packages: Collection[str], started_ns: int) -> dict[str, str]:
+    return {
+        key: EDITED if path.stat().st_ctime_ns > started_ns else code_hash(path)
+        for key, path in _watched_files(packages)
+    }
+
+
+def drop_old_bytecode(packages: Collection[str]) -> None:
+    """Python would go on trusting it after an edit that kept the source's size and date."""
+    folders = {path.parent for _, path in _watched_files(packages)}  # a job may import a neighbour
+    for file in {*PACKAGE.rglob("*.py"), *(file for f in folders for file in f.glob("*.py"))}:
+        with suppress(OSError):
+            bytecode = Path(cache_from_source(file))
+            if file.stat().st_ctime_ns > bytecode.stat().st_mtime_ns:
+                bytecode.unlink()
 
 
 def loaded_libraries() -> dict[str, str]:

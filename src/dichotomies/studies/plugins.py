@@ -63,8 +63,6 @@ def look_in_working_folder() -> None:
 def _imported(path: str) -> Any:
     look_in_working_folder()
     named_packages.add(re.split("[.:]", path)[0])
-    # Python trusts cached bytecode whose source has kept its size and date.
-    sys.dont_write_bytecode = True
     return resolve_name(path)
 
 
