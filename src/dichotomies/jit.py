@@ -1,7 +1,8 @@
 """Decorators for compiled code."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import Any
 
@@ -19,12 +20,25 @@ def inner(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     return decorate(function) if function else decorate
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """The compiler makes so many lasting objects that collecting takes a fifth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, and cache it on disk.
 
     Callers always pass the same types, since every further signature is compiled anew.
     """
     compiled = njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)(function)
+    compiled.compile = _without_collector()(compiled.compile)
     with suppress(RuntimeError):  # neither the package's folder nor the user's cache is writable
         compiled._cache = CodeCache(function)
 
