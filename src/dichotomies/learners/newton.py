@@ -36,6 +36,7 @@ MEMORY = 30  # secant corrections to one Hessian
 SINGLE_PRECISION_STEPS = 80
 
 inlined = inner(forceinline=True)
+pasted = inner(inline="always")  # called in one place; else each caller would optimise it again
 
 
 @inlined
@@ -122,7 +123,7 @@ def _evaluate(
     return objective
 
 
-@inner
+@pasted
 def _add_gram(S: np.ndarray, count: int, columns: int, H: np.ndarray) -> None:
     """Add SᵀS to the upper triangle of H, in tiles that fit the vector registers."""
     width = len(H)
@@ -138,7 +139,7 @@ def _add_gram(S: np.ndarray, count: int, columns: int, H: np.ndarray) -> None:
                 store(H, place, load(H, place, TILE) + widen(tile, H))
 
 
-@inner
+@pasted
 def _add_curvature(
     by_row: np.ndarray,
     columns: int,
@@ -216,7 +217,7 @@ def _substitute(factor: tuple, columns: int, x: np.ndarray) -> None:
         x[j] = (x[j] - total(products)) * inverses[j]
 
 
-@inner
+@pasted
 def _direction(
     factor: tuple, columns: int, gradient: np.ndarray, moves: np.ndarray, changes: np.ndarray
 ) -> np.ndarray:
@@ -232,7 +233,7 @@ def _direction(
     return step
 
 
-@inner
+@pasted
 def _is_small(step: np.ndarray, Z: np.ndarray, checked: np.ndarray, reach: float) -> bool:
     """Whether the step changes no logit of the `checked` blocks by more than the tolerance."""
     if Z.itemsize == 4:
@@ -244,7 +245,7 @@ def _is_small(step: np.ndarray, Z: np.ndarray, checked: np.ndarray, reach: float
     return True
 
 
-@inner
+@pasted
 def _suits_single_precision(v: np.ndarray, pivots: np.ndarray, reach: float) -> bool:
     """Rounding reaches the logits if their terms are huge or the Hessian is nearly singular."""
     least = most = pivots[0]
@@ -253,7 +254,7 @@ def _suits_single_precision(v: np.ndarray, pivots: np.ndarray, reach: float) -> 
     return np.sqrt(_dot(v, v)) * reach < 1e4 and most < 200 * least
 
 
-@inner
+@pasted
 def _minimise(
     Z: np.ndarray,
     by_row: np.ndarray,
@@ -330,7 +331,7 @@ def _minimise(
     return False
 
 
-@inner
+@pasted
 def _discriminant(
     sizes: np.ndarray,
     sums: np.ndarray,
@@ -375,7 +376,7 @@ def _blocks(bounds: np.ndarray, classes: np.ndarray, first_count: int) -> tuple[
     return blocks[:used], border
 
 
-@inner
+@pasted
 def _fitted(
     Z: np.ndarray,
     bounds: np.ndarray,
@@ -417,8 +418,9 @@ def solve(
     p, Z = problem, problem.double[0]
     blocks, border = _blocks(p.bounds, classes, first_count)
     v = _discriminant(p.sizes, p.sums, p.squares, p.penalty, Z.shape[1], classes, first_count)
+    whitened, by_row = p.single
     converged = steps > 0 and _minimise(
-        *p.single, p.norms, p.lots, p.reach, blocks, border, blocks, p.penalty, v, steps
+        whitened, by_row, p.norms, p.lots, p.reach, blocks, border, blocks, p.penalty, v, steps
     )
     weights = np.empty(len(v))
     for j in range(len(v)):
@@ -442,10 +444,10 @@ def refine(
 
     It is a kernel of its own because most data never needs it compiled.
     """
-    p = problem
+    p, (Z, by_row) = problem, problem.double
     blocks, border = _blocks(p.bounds, classes, first_count)
     checked = _blocks(p.bounds, watched, first_count)[0]
     converged = _minimise(
-        *p.double, p.norms, p.lots, p.reach, blocks, border, checked, identity, weights, steps
+        Z, by_row, p.norms, p.lots, p.reach, blocks, border, checked, identity, weights, steps
     )
-    return _fitted(p.double[0], p.bounds, p.sizes, classes, len(blocks), weights), converged
+    return _fitted(Z, p.bounds, p.sizes, classes, len(blocks), weights), converged
