@@ -15,7 +15,7 @@ class BadTree(ValueError):
 
 
 def _order(label: Any) -> tuple[bool, Any]:
-    return (False, label) if isinstance(label, Real) else (True, str(label))
+    return (False, label) if isinstance(label, (int, Real)) else (True, str(label))
 
 
 @dataclass(frozen=True, repr=False)
