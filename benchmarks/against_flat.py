@@ -9,10 +9,11 @@ import warnings
 from functools import partial
 from pathlib import Path
 from time import process_time
-from timeit import repeat
+from timeit import timeit
 from typing import Any
 
 import pandas as pd
+from scipy.sparse import issparse
 from threadpoolctl import threadpool_limits
 
 from dichotomies.seeds import seed_for
@@ -23,25 +24,20 @@ from dichotomies.studies.many_classes.models import make_model
 
 PAIRS = {dataset: [("kmeans3", "svm"), ("kmeans1", "napkinxc")] for dataset in TEXT}
 PAIRS["many-classes/aloi-27d"] = [("cart30", "forest")]
-ROUNDS = 3
-
-
-def seconds(work: Any) -> float:
-    return min(repeat(work, timer=process_time, number=1, repeat=ROUNDS))
 
 
 def measure(name: str, method: Method, value: float, split: Any) -> pd.Series:
+    """The median times and the mean accuracy over seeds, since one tree's varies by 0.003."""
     X, y, X_test, y_test = split
-    model = make_model(method, value, X.shape[1], seed_for(name, "many classes", 0))
-    fit = seconds(partial(model.fit, X, y))
-    return pd.Series(
-        {
-            "fit": fit,
-            "predict": seconds(partial(model.predict, X_test)),
-            "bytes": stored_bytes(model),
-            "accuracy": (model.predict(X_test) == y_test).mean(),
-        }
-    )
+    rows = []
+    for seed in range(10 if issparse(X) else 3):
+        model = make_model(method, value, X.shape[1], seed_for(name, "many classes", seed))
+        fit = timeit(partial(model.fit, X, y), timer=process_time, number=1)
+        accuracy = (model.predict(X_test) == y_test).mean()
+        predict = timeit(partial(model.predict, X_test), timer=process_time, number=1)
+        rows.append(dict(fit=fit, predict=predict, bytes=stored_bytes(model), accuracy=accuracy))
+    table = pd.DataFrame(rows)
+    return pd.Series({**table.median(), "accuracy": table["accuracy"].mean()})
 
 
 def main() -> None:
