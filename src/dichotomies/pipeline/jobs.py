@@ -16,15 +16,28 @@ from dichotomies.files import atomic
 from dichotomies.pipeline import loaded_code, records
 
 
+class _OnlyOnce(logging.Filter):
+    """A solver may give the same warning at each of hundreds of nodes."""
+
+    def __init__(self) -> None:
+        self.seen: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        is_new = record.getMessage() not in self.seen
+        self.seen.add(record.getMessage())
+        return is_new
+
+
 @contextmanager
 def job(snakemake: Any, pinned: Collection[str] = ()) -> Iterator[None]:
     """Keep to the rule's threads, and write its log and its record.
 
-    Warnings and errors reach the terminal too. `pinned` names folders of the package whose work
-    the job checks against a fingerprint, so that an edit there need not rerun it.
+    Warnings and errors reach the terminal too, each once. `pinned` names folders of the package
+    whose work the job checks against a fingerprint, so that an edit there need not rerun it.
     """
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
+    terminal.addFilter(_OnlyOnce())
     file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
     logging.basicConfig(format="%(levelname)s: %(message)s", handlers=[file, terminal], force=True)
     logging.captureWarnings(True)
