@@ -87,7 +87,7 @@ def test_a_sound_column_raises_no_doubt(tmp_path, cell):
 def test_a_group_is_known_by_its_name_even_if_it_is_ignored(tmp_path, options):
     path = with_column(tmp_path, lambda n: shuffled(n) // 10, "Subject ID")
     (told,) = doubts(path, **options)
-    assert "'Subject ID' looks like a group: its 6 values" in told
+    assert "'Subject ID' looks like a group: its 6 values fill 60 rows" in told
     X, y = read_dataset(path, group_by="Subject ID", **options)
     assert list(X) == ["x"] and X.index.equals(y.index) and X.index[:2].tolist() == ["0", "3"]
 

@@ -19,9 +19,9 @@ def possible_groups(columns: pd.DataFrame, y: pd.Series) -> Iterator[str]:
     found = [name for name, column in columns.items() if _looks_like_groups(column.dropna(), y)]
     for name in found[:3]:
         yield (
-            f"column {name!r} looks like a group: its {columns[name].nunique():,} values each have "
-            "several rows. If such rows come from one subject, set `group_by` to this column, or "
-            "the scores will be too high."
+            f"column {name!r} looks like a group: its {columns[name].nunique():,} values fill "
+            f"{columns[name].count():,} rows. If rows that share one come from one subject, set "
+            "`group_by` to this column, or the scores will be too high."
         )
 
 
