@@ -34,7 +34,8 @@ def ranking(table: pd.DataFrame, metric: str, label: str) -> Any:
 
 def confusions(counts: pd.DataFrame, shown: Mapping[str, str]) -> Any:
     """`counts` is square, with the true classes as its rows."""
-    drawing, (ax,) = plots.canvas(min(3.5 + 0.2 * len(counts), 6.5))
+    upright_labels = 0.06 * max(len(shown[label]) for label in counts.index)
+    drawing, (ax,) = plots.canvas(min(3.3 + 0.2 * len(counts) + upright_labels, 6.5))
     sns.heatmap(
         counts.div(counts.sum(axis=1), axis=0).to_numpy(),
         annot=counts.to_numpy() if len(counts) <= MOST_COUNTS else False,
