@@ -10,7 +10,7 @@ from dichotomies.datasets.dataset import Dataset
 _BECAME = {
     "number": ("numbers", "the training rows' median"),
     "date": ("days since 1970", "the training rows' median"),
-    "category": ("one indicator for each of {count:,} categories", "no category"),
+    "category": ("one indicator for each category ({count:,})", "no category"),
     "text": ("weights of its words", "no words"),
     "sparse": ("numbers", "0"),
 }
