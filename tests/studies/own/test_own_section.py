@@ -95,6 +95,13 @@ def test_noise_gets_no_recommendation_and_an_unstable_tree(tmp_path):
     assert any("not stable: 0 of its 4 splits" in text for text in texts(found, Notice))
 
 
+def test_a_warning_that_names_an_option_comes_with_its_flag(tmp_path):
+    frame = pd.DataFrame({"sex": ["f", "m", "NA"] * 10, "x": np.sqrt(range(30)), "y": [*"ab"] * 15})
+    for options, expected in (({}, True), ({"missing": ["NA"]}, False)):
+        found = blocks(tmp_path, frame, ["RPND"], **options)
+        assert any("--missing NA" in text for text in texts(found, Paragraph)) == expected
+
+
 def test_a_clear_hierarchy_is_stable_and_a_named_method_is_reported(tmp_path):
     y = np.arange(90) % 3
     x = np.where(y == 2, 9, 0) + np.random.default_rng(0).normal(size=90)

@@ -47,8 +47,7 @@ def section(run: Run) -> Blocks:
         else:
             yield Summary(finding(table, metric, name))
         yield Heading(f"{file}: {dataset.instances:,} rows, {dataset.classes} classes")
-        for text in facts.loc[facts["kind"] == "warning", "text"]:
-            yield Notice(f"Warning: {text}")
+        yield from _warnings(facts.loc[facts["kind"] == "warning", "text"])
         yield from _ranking(name, table, metric, settings["folds"], "group" in set(facts["kind"]))
         for row in _texts(run, "left_out", name).itertuples():
             yield Paragraph(f"Left out: {title(row.learner, row.method)}. {row.reason}")
@@ -96,6 +95,15 @@ def _natural(label: str) -> tuple[str, str]:
 def _text_table(name: str, caption: str, columns: pd.DataFrame) -> Table:
     numbers = columns[["column", "became"]]
     return Table(name, caption, numbers, [Panel("", list(numbers), numbers.to_numpy().tolist(), 2)])
+
+
+def _warnings(texts: pd.Series) -> Blocks:
+    yield from (Notice(f"Warning: {text}") for text in texts)
+    if any("`" in text for text in texts):
+        yield Paragraph(
+            "On the command line these options are flags, as in --missing NA or --group-by COLUMN. "
+            "In a config file they stand beside the file's path."
+        )
 
 
 def _ranking(name: str, table: pd.DataFrame, metric: str, folds: int, grouped: bool) -> Blocks:
