@@ -184,7 +184,7 @@ def _tree(
     else:
         shares = recurrence(tree, others)
         stable = sum(share >= STABLE_SHARE for share in shares)
-        test = f"recur in at least {STABLE_SHARE:.0%} of {len(others)} resamples of the rows"
+        test = f"recurred in at least {STABLE_SHARE:.0%} of {len(others)} resamples of the rows"
         if stable == len(shares):
             yield Paragraph(f"The tree of classes is stable: all its {stable} splits {test}.")
         else:
