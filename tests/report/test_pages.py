@@ -1,5 +1,6 @@
 import csv
 import json
+import math
 import os
 import re
 import shutil
@@ -23,9 +24,10 @@ from dichotomies.report.model import Panel
 from dichotomies.report.outputs import list_benchmarks
 from dichotomies.report.pages import Section, write_pages
 from dichotomies.report.panels import side_by_side
+from dichotomies.report.ranking import MEASURES, ranking_table
 from dichotomies.report.stored import Run, read_table
 from dichotomies.report.style import styled
-from dichotomies.report.text import inert, markdown
+from dichotomies.report.text import as_shown, inert, markdown, number
 from dichotomies.studies.registry import STUDIES
 
 PAPERS = ["best-of-k", "mental-images"]
@@ -262,6 +264,23 @@ def test_labels_stay_text(tiny):
 def test_markdown_escaping_loses_nothing_but_line_breaks(text):
     assert re.sub(r"\\(.)", r"\1", markdown(text)) == " ".join(text.splitlines())
     assert not set(re.sub(r"\\.", "", markdown(text))) & set("|<*_[`$\n")
+
+
+@given(st.integers(0, 999))
+def test_the_last_bit_decides_no_rounding_tie(thousandths):
+    tie = (thousandths + 0.5) / 1000
+    near = [math.nextafter(tie, 0), tie, math.nextafter(tie, 1)]
+    assert {float(number(value)) for value in near} == {as_shown(tie)}
+
+
+def test_cells_that_look_equal_are_bold_alike():
+    index = pd.MultiIndex.from_product([["cart"], ["a", "b"]], names=["learner", "method"])
+    measures = {name: [0.6025, 0.603] for name in MEASURES}
+    table = pd.DataFrame({"datasets": 1, **measures, "place": [1, 2]}, index)
+    panel = ranking_table("ranking", "", table).panels[0]
+    column = panel.header.index("accuracy")
+    assert [row[column] for row in panel.rows] == ["0.603", "0.603"]
+    assert [0, column] in panel.best and [1, column] in panel.best
 
 
 def test_only_formulas_are_defused():

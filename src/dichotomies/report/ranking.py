@@ -6,7 +6,7 @@ import pandas as pd
 from dichotomies.report import plots
 from dichotomies.report.model import Figure, Panel, Table
 from dichotomies.report.tables import best_of
-from dichotomies.report.text import number, seconds
+from dichotomies.report.text import as_shown, number, seconds
 
 MODEL = ["learner", "method"]
 MEASURES = ["accuracy", "f1", "log_loss", "fit_seconds"]
@@ -33,7 +33,8 @@ def ranking_table(name: str, caption: str, table: pd.DataFrame) -> Table:
     if numbers["datasets"].nunique() == 1:
         del cells["datasets"]
     rivals = numbers.loc[numbers["datasets"] == numbers["datasets"].max(), MEASURES]
-    best = best_of(rivals.round(dict.fromkeys(MEASURES[:3], 3)) * [1, 1, -1, -1], axis=0)
+    rivals[MEASURES[:3]] = rivals[MEASURES[:3]].map(as_shown)
+    best = best_of(rivals * [1, 1, -1, -1], axis=0)
     panel = Panel.of(cells.rename(columns=_HEADINGS), best=best.rename(columns=_HEADINGS))
     return Table(name, caption, numbers.reset_index(), [panel])
 

@@ -4,11 +4,11 @@ import pandas as pd
 
 from dichotomies.report.model import Blocks, Notice, Panel, Table
 from dichotomies.report.statistics import Estimate, paired_tests
-from dichotomies.report.text import listing, number
+from dichotomies.report.text import as_shown, listing, number
 
 
 def best_of(numbers: pd.DataFrame, axis: int = 1, lowest: bool = False) -> pd.DataFrame:
-    """Which cells are the best of their row (axis 1) or column. Round first, so that ties show."""
+    """Which cells are the best of their row (axis 1) or column. Give them `as_shown`."""
     best = numbers.min(axis=axis) if lowest else numbers.max(axis=axis)
     return numbers.eq(best, axis=1 - axis) & (numbers.shape[axis] > 1)
 
@@ -20,7 +20,7 @@ def plain_table(
     cells = numbers.map(lambda value: number(value, form) if isinstance(value, float) else value)
     best = None
     if best_along is not None:
-        best = best_of(numbers.map(lambda value: float(format(value, form))), best_along)
+        best = best_of(numbers.map(as_shown, form=form), best_along)
     return Table(name, caption, numbers.reset_index(), [Panel.of(cells, best=best)])
 
 

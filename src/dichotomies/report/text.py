@@ -31,7 +31,17 @@ _LATEX = {
 
 
 def number(value: float, form: str = ".3f") -> str:
-    return format(value, form.replace(".", "z.")).replace("-", "−") if pd.notna(value) else MISSING
+    return _rounded(value, form).replace("-", "−") if pd.notna(value) else MISSING
+
+
+def as_shown(value: float, form: str = ".3f") -> float:
+    """The value that `number` prints. NumPy's `round` can take a tie the other way."""
+    return float(_rounded(value, form))
+
+
+def _rounded(value: float, form: str) -> str:
+    # A mean's last bits vary with the library's version, and must not decide a tie.
+    return format(float(f"{value:.12g}"), form.replace(".", "z."))
 
 
 def seconds(value: float) -> str:

@@ -13,6 +13,7 @@ from dichotomies.report.stored import Run
 from dichotomies.report.tables import fold_notices, tests_table
 from dichotomies.report.text import (
     NOT_LEGIBLE,
+    as_shown,
     counted,
     in_words,
     learner_title,
@@ -185,7 +186,7 @@ def _accuracy(accuracy: pd.DataFrame, printed: pd.DataFrame, settings: dict[str,
         accuracy.reset_index(),
         panels(
             with_spread(accuracy),
-            -accuracy["mean"].round(3),
+            -accuracy["mean"].map(as_shown),
             with_spread(printed, ".2f", NOT_LEGIBLE),
             marked,
         ),

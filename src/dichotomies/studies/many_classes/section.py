@@ -10,7 +10,7 @@ from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import best_of, plain_table
-from dichotomies.report.text import in_words, listing, number, seconds
+from dichotomies.report.text import as_shown, in_words, listing, number, seconds
 from dichotomies.studies.many_classes.domains import leaves, purity
 from dichotomies.studies.many_classes.methods import METHODS
 from dichotomies.tree import Dichotomy
@@ -54,7 +54,7 @@ def section(run: Run) -> Blocks:
 def _summary(accuracy: pd.Series) -> Blocks:
     wide = accuracy.unstack("method").loc[accuracy.index.unique("dataset")]
     ours = [name for name in wide if METHODS[name].heuristic]
-    lead = (wide[ours].max(axis=1) - wide.drop(columns=ours).max(axis=1)).dropna().round(3)
+    lead = (wide[ours].max(axis=1) - wide.drop(columns=ours).max(axis=1)).dropna().map(as_shown)
     parts = [
         f"{relation} on {in_words(f'{name} ({number(d, form)})' for name, d in leads.items())}"
         for relation, form, leads in (

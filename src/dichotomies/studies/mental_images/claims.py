@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from dichotomies.report.statistics import mean_interval
-from dichotomies.report.text import listing, number
+from dichotomies.report.text import as_shown, listing, number
 from dichotomies.report.verdicts import (
     FAILS,
     HOLDS,
@@ -127,7 +127,7 @@ def worded(find: Callable[[], Finding]) -> Finding:
 
 
 def _wins(gains: pd.DataFrame) -> Finding:
-    delta = gains["delta_r"].round(4)  # as printed
+    delta = gains["delta_r"].map(as_shown, form=".4f")
     wins = (delta > 0).sum()
     clear = wins > len(delta) / 2 and mean_interval(delta).low > 0
     text = f"wins {wins}, ties {(delta == 0).sum()}, losses {(delta < 0).sum()}"

@@ -10,7 +10,7 @@ from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, 
 from dichotomies.report.statistics import f1_gains
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import best_of, fold_notices, plain_table, tests_table
-from dichotomies.report.text import MISSING, NOT_LEGIBLE, counted, listing, number
+from dichotomies.report.text import MISSING, NOT_LEGIBLE, as_shown, counted, listing, number
 from dichotomies.report.verdicts import CLOSE, far, judge
 from dichotomies.studies.mental_images.claims import SELECTIONS, Evidence
 from dichotomies.studies.mental_images.further_claims import further_checks
@@ -72,7 +72,7 @@ def section(run: Run) -> Blocks:
 
 
 def _summary(deltas: pd.Series, average: str) -> Summary:
-    shown = deltas.round(4)  # as printed
+    shown = deltas.map(as_shown, form=".4f")
     return Summary(
         "The paper does not define its classifier, so ours is a reconstruction. In it, the "
         f"hierarchy of classes has the higher {average} F1 on {(shown > 0).sum()} of "
@@ -184,7 +184,8 @@ def _f1(
         marked = {HEADINGS[name]: far(ours[name], printed[name]) for name in list(HEADINGS)[:2]}
         marked["Δr"] = ours["delta_r"] * printed["delta_r"] < 0
         label = title if selection == "nested" else f"{title} (optimistic)"
-        best = best_of(ours[["f1_flat", "f1_hierarchical"]].round(4)).rename(columns=HEADINGS)
+        shown = ours[["f1_flat", "f1_hierarchical"]].map(as_shown, form=".4f")
+        best = best_of(shown).rename(columns=HEADINGS)
         panels.append(Panel.of(cells, label, pd.DataFrame(marked), best))
         for row in panels[-1].rows:
             row[0] = remarks.get(row[0], row[0])
