@@ -14,6 +14,8 @@ EXAMPLES = [
 
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_examples_run(code):
+    if 'method="temperature"' in code:  # as the page says
+        pytest.importorskip("sklearn", minversion="1.8")
     names = {}
     exec(code, names)
     assert any(name.endswith("Classifier") for name in names)
