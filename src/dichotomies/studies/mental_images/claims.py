@@ -127,7 +127,7 @@ def worded(find: Callable[[], Finding]) -> Finding:
 
 
 def _wins(gains: pd.DataFrame) -> Finding:
-    delta = gains["delta_r"].map(as_shown, form=".4f")
+    delta = gains["delta_r"].map(lambda value: as_shown(value, ".4f"))
     wins = (delta > 0).sum()
     clear = wins > len(delta) / 2 and mean_interval(delta).low > 0
     text = f"wins {wins}, ties {(delta == 0).sum()}, losses {(delta < 0).sum()}"

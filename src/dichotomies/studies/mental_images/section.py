@@ -72,7 +72,7 @@ def section(run: Run) -> Blocks:
 
 
 def _summary(deltas: pd.Series, average: str) -> Summary:
-    shown = deltas.map(as_shown, form=".4f")
+    shown = deltas.map(lambda value: as_shown(value, ".4f"))
     return Summary(
         "The paper does not define its classifier, so ours is a reconstruction. In it, the "
         f"hierarchy of classes has the higher {average} F1 on {(shown > 0).sum()} of "
@@ -184,7 +184,7 @@ def _f1(
         marked = {HEADINGS[name]: far(ours[name], printed[name]) for name in list(HEADINGS)[:2]}
         marked["Δr"] = ours["delta_r"] * printed["delta_r"] < 0
         label = title if selection == "nested" else f"{title} (optimistic)"
-        shown = ours[["f1_flat", "f1_hierarchical"]].map(as_shown, form=".4f")
+        shown = ours[["f1_flat", "f1_hierarchical"]].map(lambda value: as_shown(value, ".4f"))
         best = best_of(shown).rename(columns=HEADINGS)
         panels.append(Panel.of(cells, label, pd.DataFrame(marked), best))
         for row in panels[-1].rows:
