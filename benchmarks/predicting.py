@@ -20,9 +20,9 @@ def make_files(folder: Path) -> None:
     import pandas as pd
 
     from dichotomies import DichotomyEnsembleClassifier
-    from dichotomies.datasets.encoding import learn_encoding
     from dichotomies.datasets.prepare import prepare_own
-    from dichotomies.studies.own.saved import save_model
+    from dichotomies.models.saved import save_model
+    from dichotomies.tables.encoding import learn_encoding
 
     rng = np.random.default_rng(0)
     y = rng.integers(CLASSES, size=BLOCK)

@@ -11,7 +11,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-CASES = Path(__file__).parent / "io/cases"
+CASES = Path(__file__).parent / "tables/cases"
 CLEAN = "size,colour,kind\n1.5,red,01\n-2,dark blue,NA\n,red,1.0\n1234.25,,None\n3,red,é ü\n"
 LABELS = ["01", "NA", "1.0", "None", "é ü"]
 FEATURES = pd.DataFrame(

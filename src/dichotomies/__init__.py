@@ -16,8 +16,8 @@ if TYPE_CHECKING:
         NestedDichotomyClassifier,
         RandomPairClassifier,
     )
-    from dichotomies.io.reading import read_dataset
-    from dichotomies.studies.own.saved import load_model
+    from dichotomies.models.saved import load_model
+    from dichotomies.tables.reading import read_dataset
     from dichotomies.tree import Dichotomy, sample_dichotomy
 
 # Imported on first use: a training job that needs neither scikit-learn nor pandas starts faster.
@@ -32,8 +32,8 @@ _HOMES = {
     "LocalSearchClassifier": "estimators",
     "NestedDichotomyClassifier": "estimators",
     "RandomPairClassifier": "estimators",
-    "load_model": "studies.own.saved",
-    "read_dataset": "io.reading",
+    "load_model": "models.saved",
+    "read_dataset": "tables.reading",
     "sample_dichotomy": "tree",
 }
 __all__ = [  # spelled out, since type checkers run no code

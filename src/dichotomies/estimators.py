@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies import heuristics, selection
-from dichotomies.base import BaseDichotomyClassifier, check_count
-from dichotomies.nodes import Nodes
+from dichotomies import heuristics
+from dichotomies.core import selection
+from dichotomies.core.base import BaseDichotomyClassifier, check_count
+from dichotomies.core.nodes import Nodes
 from dichotomies.tree import Dichotomy
 
 

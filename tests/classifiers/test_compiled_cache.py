@@ -12,7 +12,8 @@ from numba.core.codegen import JITCPUCodegen
 from problems import problem
 from running import PROJECT
 
-from dichotomies import BestOfKClassifier, code_cache
+from dichotomies import BestOfKClassifier
+from dichotomies.core import code_cache
 from dichotomies.learners import growing, newton, routing, walking
 
 PROGRAM = """
@@ -77,7 +78,7 @@ def scratch(tmp_path, monkeypatch):
     (package / "deep.py").write_text("STEP = 1\n")
     (package / "near.py").write_text("from .deep import STEP\n")
     (package / "top.py").write_text(
-        "from dichotomies.jit import kernel\nfrom scratch import near\n"
+        "from dichotomies.core.jit import kernel\nfrom scratch import near\n"
         "@kernel\ndef step(x):\n    return x + near.STEP\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
@@ -109,7 +110,11 @@ def test_an_edit_to_an_imported_file_is_compiled_in_and_announced(scratch, caplo
 
 def test_the_kernels_hashes_cover_their_vectors_and_options():
     covered = code_cache.source_hash(code_cache.PACKAGE / "learners/newton.py")
-    for name, inside in [("learners/lanes.py", True), ("jit.py", True), ("nodes.py", False)]:
+    for name, inside in [
+        ("learners/lanes.py", True),
+        ("core/jit.py", True),
+        ("core/nodes.py", False),
+    ]:
         assert (code_cache._read(code_cache.PACKAGE / name)[0] in covered) == inside
 
 
@@ -152,7 +157,7 @@ def test_an_interrupt_inside_a_kernel_stays_an_interrupt():
 )
 def test_a_job_loads_only_its_own_learner(used, unused):
     program = (
-        "import sys, numpy as np; from dichotomies.selection import Nodes;"
+        "import sys, numpy as np; from dichotomies.core.selection import Nodes;"
         f"Nodes({used!r}, np.eye(3), np.arange(3)); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()

@@ -16,9 +16,9 @@ from dichotomies import (
     heuristics,
     sample_dichotomy,
 )
+from dichotomies.core.nodes import Nodes, sides
+from dichotomies.core.selection import candidates
 from dichotomies.heuristics import kmeans, local_search
-from dichotomies.nodes import Nodes, sides
-from dichotomies.selection import candidates
 
 seeds = st.integers(0, 10**6)
 

@@ -15,11 +15,11 @@ from dichotomies import (
     BestOfKClassifier,
     DichotomyEnsembleClassifier,
     RandomPairClassifier,
-    reference_loop,
     sample_dichotomy,
 )
-from dichotomies.nodes import Nodes
-from dichotomies.selection import best_of_each, candidates
+from dichotomies.core import reference_loop
+from dichotomies.core.nodes import Nodes
+from dichotomies.core.selection import best_of_each, candidates
 
 kinds, seeds = st.sampled_from(COLUMN_KINDS), st.integers(0, 10**6)
 learners = st.sampled_from(["cart", "logistic"])

@@ -20,7 +20,7 @@ from dichotomies import (
     heuristics,
     sample_dichotomy,
 )
-from dichotomies.nodes import Nodes
+from dichotomies.core.nodes import Nodes
 
 seeds = st.integers(0, 10**6)
 

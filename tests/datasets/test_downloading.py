@@ -16,7 +16,7 @@ from dichotomies.datasets.downloading import download
 from dichotomies.datasets.fetching import Patience
 from dichotomies.datasets.prepare import prepare, prepare_own
 from dichotomies.errors import InputError
-from dichotomies.io.limits import LIMITS
+from dichotomies.tables.limits import LIMITS
 
 PROJECT = Path(__file__).parents[2]
 HASTY = Patience(attempts=3, first_wait=0, silence=10)

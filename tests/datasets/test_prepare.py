@@ -15,7 +15,7 @@ from dichotomies.datasets.fingerprints import fingerprint
 from dichotomies.datasets.inventory import inventory
 from dichotomies.datasets.prepare import prepare, prepare_own
 from dichotomies.errors import InputError
-from dichotomies.io.limits import LIMITS
+from dichotomies.tables.limits import LIMITS
 
 PROJECT = Path(__file__).parents[2]
 CATALOGUE = Catalogue(PROJECT / "config" / "datasets.yaml")

@@ -2,7 +2,7 @@ import pytest
 from made_up_results import PROJECT, full_config
 
 from dichotomies.pipeline.redrawing import redraw
-from dichotomies.report import sections
+from dichotomies.studies import drawing
 
 
 def _empty_figure(figure, folder, stem, formats):
@@ -15,13 +15,13 @@ def _empty_figure(figure, folder, stem, formats):
 @pytest.fixture
 def no_pictures(monkeypatch):
     """Saving figures takes most of the time of drawing."""
-    monkeypatch.setattr(sections, "save_figure", _empty_figure)
+    monkeypatch.setattr(drawing, "save_figure", _empty_figure)
 
 
 @pytest.fixture(scope="session")
 def redrawn(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reference") / "redrawn"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sections, "save_figure", _empty_figure)
+        patch.setattr(drawing, "save_figure", _empty_figure)
         redraw(PROJECT / "results/reference", folder, full_config()["style"], PROJECT)
     return folder

@@ -18,7 +18,6 @@ from dichotomies.files import write_rows
 from dichotomies.pipeline.origin import checkout
 from dichotomies.pipeline.page import write_report
 from dichotomies.pipeline.provenance import time_per_rule
-from dichotomies.report import sections
 from dichotomies.report.closing import closing_section
 from dichotomies.report.model import Panel
 from dichotomies.report.outputs import list_benchmarks
@@ -28,6 +27,7 @@ from dichotomies.report.ranking import MEASURES, ranking_table
 from dichotomies.report.stored import Run, read_table
 from dichotomies.report.style import styled
 from dichotomies.report.text import as_shown, inert, markdown, number
+from dichotomies.studies import drawing
 from dichotomies.studies.registry import STUDIES
 
 PAPERS = ["best-of-k", "mental-images"]
@@ -38,7 +38,7 @@ def build(folder, config, studies, **options):
     config["style"] |= {"dpi": 30, "formats": ["png"]}
     make_up(folder, config, studies, **options)
     for study in studies:
-        sections.draw_study(study, folder, config, PUBLISHED)
+        drawing.draw_study(study, folder, config, PUBLISHED)
     write_report(folder, config, studies, PROJECT)
     return folder
 
@@ -51,7 +51,7 @@ def page(folder, suffix="md"):
 
 def blocks(folder, config, study):
     """A study's blocks by name, without saving any figure."""
-    module = import_module(f"dichotomies.studies.{study.replace('beyond', 'comparison')}.section")
+    module = import_module(f"dichotomies.studies.{study}.section")
     with styled(config["style"]):
         found = module.section(Run(folder, config, PUBLISHED))
         return {getattr(block, "name", None) or str(block): block for block in found}
@@ -193,10 +193,10 @@ def test_a_learner_that_is_dropped_takes_only_its_own_figures_along(tmp_path, mo
     config, module = full_config(), import_module("dichotomies.studies.best_of_k.section")
     monkeypatch.setattr(module, "section", lambda run: [])
     wider = config | {"best_of_k": config["best_of_k"] | {"learners": ["cart", "bayes"]}}
-    sections.draw_study("best-of-k", tmp_path, wider, PUBLISHED)
+    drawing.draw_study("best-of-k", tmp_path, wider, PUBLISHED)
     for name in ("bayes", "edited"):
         (tmp_path / f"best-of-k/figure4_time_ratio_{name}.pdf").touch()
-    sections.draw_study("best-of-k", tmp_path, config, PUBLISHED)
+    drawing.draw_study("best-of-k", tmp_path, config, PUBLISHED)
     assert [file.stem for file in tmp_path.glob("*/*.pdf")] == ["figure4_time_ratio_edited"]
 
 

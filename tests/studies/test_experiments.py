@@ -11,8 +11,8 @@ from dichotomies.datasets.dataset import Dataset
 from dichotomies.pipeline import progress
 from dichotomies.studies.best_of_k import batches
 from dichotomies.studies.best_of_k.cells import score_cells
-from dichotomies.studies.comparison.experiment import compare
-from dichotomies.studies.comparison.plans import plans
+from dichotomies.studies.beyond.experiment import compare
+from dichotomies.studies.beyond.plans import plans
 
 METHODS = ["Bo1", "Bo5", "Bo20", "RPND"]
 READINGS = CONFIG["best_of_k"]["readings"]

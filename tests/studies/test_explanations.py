@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from problems import problem
 from project import CONFIG
 
-from dichotomies import reference_loop
+from dichotomies.core import reference_loop
+from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.stock import paper_learner
-from dichotomies.nodes import Nodes
 from dichotomies.report.verdicts import FAILS, HOLDS, IN_PART
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.mental_images.experiment import run_study

@@ -15,7 +15,7 @@ from dichotomies.datasets.dataset import Dataset, stratified_folds
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
 from dichotomies.files import write_rows
-from dichotomies.studies.comparison.drasiw_variants import nested_options, run_beyond
+from dichotomies.studies.beyond.drasiw_variants import nested_options, run_beyond
 from dichotomies.studies.mental_images.examples import image_intensities, scored_splits
 from dichotomies.studies.mental_images.experiment import (
     balanced_trees,

@@ -12,8 +12,8 @@ from dichotomies.pipeline import config as settings
 from dichotomies.studies.best_of_k.batches import table2_jobs
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.best_of_k.timing import time_trees
-from dichotomies.studies.comparison.experiment import compare
-from dichotomies.studies.comparison.plans import drasiw_datasets, plans
+from dichotomies.studies.beyond.experiment import compare
+from dichotomies.studies.beyond.plans import drasiw_datasets, plans
 
 BAYES = {"estimator": "sklearn.naive_bayes.GaussianNB"}
 MODULE = """

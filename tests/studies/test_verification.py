@@ -11,9 +11,9 @@ from dichotomies.errors import InputError
 from dichotomies.report.stored import stored_file
 from dichotomies.studies.best_of_k import retraining
 from dichotomies.studies.best_of_k.cells import score_cells
-from dichotomies.studies.comparison.experiment import compare
-from dichotomies.studies.comparison.models import TREES
-from dichotomies.studies.comparison.plans import plans
+from dichotomies.studies.beyond.experiment import compare
+from dichotomies.studies.beyond.models import TREES
+from dichotomies.studies.beyond.plans import plans
 from dichotomies.studies.mental_images import retraining as second_paper
 from dichotomies.studies.mental_images.experiment import run_sensitivity
 from dichotomies.studies.verification import verify

@@ -95,9 +95,9 @@ def test_a_changed_setting_trains_just_what_it_concerns(project, changes, jobs):
         ("learners/growing.py", 2),
         ("learners/newton.py", 2),
         ("learners/lanes.py", 4),
-        ("jit.py", 4),
+        ("core/jit.py", 4),
         ("heuristics/random_pair.py", 4),  # imported by its name, while the job runs
-        ("drawing.py", 0),
+        ("core/drawing.py", 0),
         ("pipeline/jobs.py", 0),
     ],
 )

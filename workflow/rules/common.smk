@@ -4,7 +4,7 @@ from dichotomies.errors import InputError
 from dichotomies.learners.registry import LEARNERS
 from dichotomies.pipeline import config as settings
 from dichotomies.pipeline import internals, loaded_code, report_settings
-from dichotomies.studies import plugins
+from dichotomies.evaluation import plugins
 from dichotomies.studies.registry import STUDIES
 
 PROJECT = Path(workflow.basedir)
@@ -54,7 +54,7 @@ def doubled_on_retry(first_request):
 def memory_to_prepare(wildcards, input, attempt):
     first_request = int(600 + 40 * input.size_mb)
     if wildcards.dataset.startswith("own/"):  # the file may be packed
-        from dichotomies.io.formats import reading_memory_mb
+        from dichotomies.tables.formats import reading_memory_mb
 
         first_request = reading_memory_mb(Path(input[0]))
     return first_request * 2 ** (attempt - 1)

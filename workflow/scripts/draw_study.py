@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from dichotomies.pipeline.jobs import job
-from dichotomies.report.sections import draw_study
+from dichotomies.studies.drawing import draw_study
 
 with job(snakemake):
     results = Path(snakemake.input[0]).parents[1]

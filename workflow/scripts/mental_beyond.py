@@ -1,7 +1,7 @@
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.files import write_rows
 from dichotomies.pipeline.jobs import job
-from dichotomies.studies.comparison.drasiw_variants import run_beyond
+from dichotomies.studies.beyond.drasiw_variants import run_beyond
 
 with job(snakemake):
     dataset, params = Dataset.load(snakemake.input.dataset), snakemake.params

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.io.cells import as_text
-from dichotomies.io.schema import in_order, spelled_numbers
+from dichotomies.tables.cells import as_text
+from dichotomies.tables.schema import in_order, spelled_numbers
 
 
 def assemble(

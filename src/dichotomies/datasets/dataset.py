@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dichotomies.datasets.matrix import Features, learn_plan, to_matrix
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
+from dichotomies.tables.matrix import Features, learn_plan, to_matrix
 
 _ARRAYS = ("values", "y", "nominal", "one_hot", "given_folds")
 _CSR = ("data", "indices", "indptr", "shape")

@@ -16,7 +16,7 @@ from dichotomies.datasets.fingerprints import check_bytes
 from dichotomies.datasets.prepare import prepare_pinned
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
-from dichotomies.io.formats import check_is_table
+from dichotomies.tables.formats import check_is_table
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ import tenacity
 import urllib3
 
 from dichotomies.errors import InputError
-from dichotomies.io.limits import check_limit
+from dichotomies.tables.limits import check_limit
 
 log = logging.getLogger(__name__)
 

@@ -13,11 +13,11 @@ from dichotomies.datasets.builtin import load_builtin
 from dichotomies.datasets.catalogue import Entry
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.datasets.fingerprints import file_hash, fingerprint, with_folds
-from dichotomies.datasets.matrix import learn_plan, to_matrix
 from dichotomies.errors import InputError
-from dichotomies.io.data_warnings import data_warnings
-from dichotomies.io.limits import check_limit
-from dichotomies.io.table import Table, read_table
+from dichotomies.tables.data_warnings import data_warnings
+from dichotomies.tables.limits import check_limit
+from dichotomies.tables.matrix import learn_plan, to_matrix
+from dichotomies.tables.table import Table, read_table
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from dichotomies.core.nodes import NeedsNumbers, Nodes
 from dichotomies.errors import InputError
-from dichotomies.nodes import NeedsNumbers, Nodes
 from dichotomies.tree import BadTree, Dichotomy
 
 NAMES = [module.name for module in iter_modules(__path__)]

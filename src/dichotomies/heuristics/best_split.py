@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from dichotomies.core.nodes import Nodes, group_of
 from dichotomies.heuristics import random_pair
-from dichotomies.nodes import Nodes, group_of
 from dichotomies.tree import Dichotomy
 
 SPLITS = 5

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dichotomies.nodes import Nodes
+from dichotomies.core.nodes import Nodes
 from dichotomies.tree import Dichotomy
 
 

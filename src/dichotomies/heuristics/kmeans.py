@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dichotomies.nodes import Nodes
-from dichotomies.threads import one_thread
+from dichotomies.core.nodes import Nodes
+from dichotomies.core.threads import one_thread
 from dichotomies.tree import Dichotomy
 
 MAX_ROUNDS = 20

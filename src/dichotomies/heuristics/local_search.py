@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dichotomies.core.nodes import Nodes, group_of, members, sides, take
 from dichotomies.heuristics import random_pair
 from dichotomies.learners.choosing import compiled_name
-from dichotomies.nodes import Nodes, group_of, members, sides, take
 from dichotomies.tree import Dichotomy, sample_dichotomy
 
 WORK_SHARE = 2 / 3  # Best-of-K stops early, so it fits only part of its candidates' rows

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from dichotomies.core.nodes import Nodes
 from dichotomies.drasiw.splits import mental_image_tree
-from dichotomies.nodes import Nodes
 from dichotomies.tree import Dichotomy
 
 

@@ -23,7 +23,7 @@ class CompiledModel:
 
     def first_side(self, X: Any) -> np.ndarray:
         if not isinstance(X, np.ndarray):
-            from dichotomies.forest import first_side
+            from dichotomies.core.forest import first_side
 
             return first_side(self, X)
         X = np.require(X, np.float64, ["C", "W"])

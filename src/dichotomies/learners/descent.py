@@ -7,7 +7,7 @@ it until it agrees with the weights that result.
 
 import numpy as np
 
-from dichotomies.jit import inner, kernel
+from dichotomies.core.jit import inner, kernel
 from dichotomies.learners.lanes import prefetch
 
 PAD = 8  # rows are filled up to a multiple with zeros, in so many spare columns at the front

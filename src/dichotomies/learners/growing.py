@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.jit import inner, kernel
+from dichotomies.core.jit import inner, kernel
 from dichotomies.learners.lanes import (
     if_less,
     largest,

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from dichotomies.core.threads import one_thread
 from dichotomies.learners import newton
 from dichotomies.learners.base import CompiledModel, Fit, Learner, SparseModel, csr_parts, sigmoid
 from dichotomies.learners.lanes import aligned
 from dichotomies.learners.newton import ROWS, TILE, NewtonProblem
 from dichotomies.learners.routing import LINEAR
-from dichotomies.threads import one_thread
 
 TYPICAL_CURVATURE = 0.05  # of one row's loss; it only affects rounding
 MAX_SINGLE_PRECISION_VALUE = 2e4  # beside larger values, single precision would hide small ones

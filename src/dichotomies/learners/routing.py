@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dichotomies.jit import REORDER, inner, kernel
+from dichotomies.core.jit import REORDER, inner, kernel
 
 # How to read a model's parameters.
 LINEAR = 0  # a weight per column, then the intercept

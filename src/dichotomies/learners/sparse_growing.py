@@ -6,7 +6,7 @@ column and then by value. Every split keeps that order within each child's stret
 
 import numpy as np
 
-from dichotomies.jit import inner, kernel
+from dichotomies.core.jit import inner, kernel
 from dichotomies.learners.growing import EQUAL, ROUNDING, column_priority
 
 

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from dichotomies import inputs
+from dichotomies.core import inputs
 from dichotomies.learners.base import CompiledModel, Fit, Learner, sigmoid
 from dichotomies.learners.routing import TABLE
 from dichotomies.learners.vetting import check_learner, weight_arguments

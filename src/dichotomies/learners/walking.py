@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dichotomies.jit import REORDER, inner, kernel
+from dichotomies.core.jit import REORDER, inner, kernel
 from dichotomies.learners.routing import LINEAR, TIE, TREE
 
 SPARSE = 3  # beside routing's kinds: `parameters` holds intercepts, and weights are kept by column

@@ -11,8 +11,8 @@ import yaml
 
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.errors import InputError
+from dichotomies.evaluation.plugins import check_definitions
 from dichotomies.learners.registry import LEARNERS
-from dichotomies.studies.plugins import check_definitions
 from dichotomies.studies.registry import STUDIES
 from dichotomies.studies.study import Config, Study
 

@@ -60,7 +60,7 @@ def _finish(record: records.Record, snakemake: Any, pinned: Collection[str]) -> 
     # Snakemake has just written this copy of the script, so its date is the job's start by the
     # file system's clock.
     started_ns = Path(sys.argv[0]).stat().st_mtime_ns
-    plugins = sys.modules.get("dichotomies.studies.plugins")
+    plugins = sys.modules.get("dichotomies.evaluation.plugins")
     packages = {"dichotomies", *(plugins.named_packages if plugins else ())}
     skipped = tuple(f"dichotomies/{folder}/" for folder in pinned)
     modules = loaded_code.loaded_modules(packages, started_ns)

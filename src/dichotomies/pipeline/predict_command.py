@@ -38,10 +38,10 @@ def _path(text: str) -> Path:
 
 def _run(arguments: argparse.Namespace) -> None:
     # Imported here, so that --help and a mistyped flag do not wait for pandas and scikit-learn.
-    from dichotomies.io.cells import Layout
-    from dichotomies.io.writing import check_suffix
-    from dichotomies.studies.own.predicting import predict_file
-    from dichotomies.studies.own.saved import load_model
+    from dichotomies.models.predicting import predict_file
+    from dichotomies.models.saved import load_model
+    from dichotomies.tables.cells import Layout
+    from dichotomies.tables.writing import check_suffix
 
     output = arguments.output
     check_suffix(output)

@@ -12,7 +12,7 @@ from dichotomies.pipeline.replacing import replacing
 from dichotomies.pipeline.report_settings import with_defaults
 from dichotomies.pipeline.stored_run import damaged, open_run
 from dichotomies.report.closing import measured_by
-from dichotomies.report.sections import draw_study
+from dichotomies.studies.drawing import draw_study
 
 
 def redraw(stored: Path, target: Path, style: dict[str, Any], project: Path, jobs: int = 1) -> None:

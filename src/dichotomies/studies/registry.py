@@ -9,7 +9,7 @@ _FOLDERS = [
     "mental_images",
     "own",
     "sensitivity",
-    "comparison",
+    "beyond",
     "many_classes",
 ]
 STUDIES: dict[str, Study] = {

@@ -11,7 +11,7 @@ from sklearn.metrics import balanced_accuracy_score
 
 from dichotomies.errors import InputError
 from dichotomies.pipeline import progress
-from dichotomies.studies.comparison import experiment as beyond
+from dichotomies.studies.beyond import experiment as beyond
 from dichotomies.studies.mental_images import grid
 from dichotomies.studies.own import costs, fitting
 from dichotomies.studies.own.experiment import balanced_accuracy, compare

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from dichotomies import heuristics
+from dichotomies.core.nodes import Nodes
+from dichotomies.core.selection import best_of_each
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.errors import InputError
-from dichotomies.nodes import Nodes
+from dichotomies.evaluation import plugins
+from dichotomies.evaluation.plugins import Defined
 from dichotomies.seeds import seed_for
-from dichotomies.selection import best_of_each
-from dichotomies.studies import plugins
-from dichotomies.studies.plugins import Defined
 from dichotomies.tree import Dichotomy
 
 

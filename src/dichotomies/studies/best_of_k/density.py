@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from dichotomies.core.nodes import Nodes
+from dichotomies.core.selection import candidates
 from dichotomies.datasets.dataset import Dataset, stratified_folds
-from dichotomies.nodes import Nodes
 from dichotomies.seeds import seed_for
-from dichotomies.selection import candidates
 
 
 def score_random_trees(

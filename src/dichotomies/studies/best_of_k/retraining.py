@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.nodes import Nodes
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.tree import Dichotomy
 

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.datasets.encoding import learn_encoding
 from dichotomies.files import read_rows
+from dichotomies.models.saved import save_model
 from dichotomies.studies.own import costs
 from dichotomies.studies.own.fitting import all_rows, fit, groups_of, seed_of, tree_of
 from dichotomies.studies.own.methods import Config, title
 from dichotomies.studies.own.ranking import METRICS, MODEL, chosen, ranking
-from dichotomies.studies.own.saved import save_model
 from dichotomies.studies.own.stability import resample
+from dichotomies.tables.encoding import learn_encoding
 
 RESAMPLES, FEWEST_RESAMPLES = 30, 10
 log = logging.getLogger(__name__)

@@ -15,8 +15,8 @@ from dichotomies.datasets.dataset import Dataset, Split, grouped_folds
 from dichotomies.drasiw.estimators import DRASiWClassifier, HierarchicalDRASiWClassifier
 from dichotomies.ensemble import DichotomyEnsembleClassifier
 from dichotomies.estimators import BestOfKClassifier, NestedDichotomyClassifier
+from dichotomies.evaluation import plugins
 from dichotomies.seeds import seed_for
-from dichotomies.studies import plugins
 from dichotomies.studies.mental_images import grid as tuning
 from dichotomies.studies.own.methods import Method
 from dichotomies.tree import Dichotomy

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dichotomies.errors import InputError
-from dichotomies.studies import plugins
+from dichotomies.evaluation import plugins
 
 Config = dict[str, Any]
 # `model` and, if need be, `options`, `scaled`, `grid` and `seeds`. A tree has its learner's name

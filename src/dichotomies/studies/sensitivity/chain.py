@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.heuristics import random_pair
-from dichotomies.nodes import Nodes
 from dichotomies.seeds import seed_for
 from dichotomies.tree import Dichotomy
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from dichotomies import reference_loop
+from dichotomies.core import reference_loop
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.stock import paper_learner
 from dichotomies.seeds import seed_for

@@ -1,0 +1,1 @@
+"""What the classifiers are made of."""

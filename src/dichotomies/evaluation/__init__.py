@@ -1,0 +1,1 @@
+"""Methods, metrics, folds and rankings, for every study."""

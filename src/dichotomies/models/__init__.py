@@ -1,0 +1,1 @@
+"""Saving a model, loading it, and predicting from a file."""

@@ -1,0 +1,151 @@
+"""From a saved model and a file of new rows to a file of predictions, one chunk at a time."""
+
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from dichotomies.errors import DataWarning, InputError
+from dichotomies.tables import libsvm
+from dichotomies.tables.cells import Cells, Layout, listing, matching
+from dichotomies.tables.encoding import entries_per_row
+from dichotomies.tables.formats import stream_cells
+from dichotomies.tables.schema import NewRows, Schema
+from dichotomies.tables.values import Advice
+from dichotomies.tables.writing import write_table
+
+PREDICTION, PROBABILITY = "prediction", "probability_{}"
+_BATCH_VALUES = 2_000_000  # in the encoded rows and their probabilities, at one time
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+class Outcome(NamedTuple):
+    rows: int
+    warnings: list[str]
+
+
+def predict_file(
+    model: Any,
+    path: Path,
+    output: Path,
+    layout: Layout,
+    decimal: str | None = None,
+    missing: Sequence[str] = (),
+    keep: Sequence[str] = (),
+) -> Outcome:
+    """Write the columns `keep`, the label and any probabilities for each row of `path`."""
+    schema = model.encoding["schema"]
+    reader = NewRows(schema | {"missing": [*schema["missing"], *missing]}, decimal, Advice())
+    layout = layout._replace(wanted=[column["name"] for column in schema["columns"]])
+    if layout.header_row is None and not schema["has_header"]:
+        layout = layout._replace(header_row=0)
+    rows = 0
+    notes: dict[str, None] = {}
+
+    def answers() -> Iterator[pd.DataFrame]:
+        nonlocal rows
+        with _naming(path):
+            for cells in stream_cells(path, layout):
+                notes.update(dict.fromkeys(cells.warnings))
+                cells = _named_like(cells, schema)
+                for batch in _batches(cells, model):
+                    batch = _unpacked(batch, schema)
+                    yield _predicted(model, _features(batch, reader), _kept(batch.text, keep))
+                rows += len(cells.text)
+            if not rows:
+                raise InputError("there are no rows of data.")
+            notes.update(dict.fromkeys(_about_last_row(cells.text)))
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DataWarning)  # `reader` sums them up for the whole file
+        write_table(output, answers())
+    return Outcome(rows, [f"{path}: {note}" for note in (*notes, *reader.warnings())])
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _named_like(cells: Cells, schema: Schema) -> Cells:
+    """The cells of a file without a header, with the names of the training file's columns."""
+    text, names = cells.text, schema["file_columns"]
+    if len(cells.unnamed) < text.shape[1]:
+        return cells
+    if text.shape[1] > len(names) and text.iloc[:, len(names) :].isna().all(axis=None):
+        text = text.iloc[:, : len(names)]
+    if text.shape[1] == len(names) - 1:
+        names = [name for name in names if name != schema["target"]]
+    if text.shape[1] != len(names):
+        raise InputError(
+            f"it has {text.shape[1]} columns and no header. Give it the training file's "
+            f"{len(names)} columns in their order, with or without the target; or name them "
+            "in a first line, and set `header_row` to 1."
+        )
+    return replace(cells, text=text.set_axis(names, axis=1))
+
+
+def _batches(cells: Cells, model: Any) -> Iterator[Cells]:
+    """So few rows at a time that they stay small when they are encoded."""
+    size = 1 + _BATCH_VALUES // (entries_per_row(model.encoding) + 10 * len(model.classes_))
+    for start in range(0, len(cells.text), size):
+        rows = slice(start, start + size)
+        sparse = None if cells.sparse is None else cells.sparse[rows]
+        yield replace(cells, text=cells.text.iloc[rows], sparse=sparse)
+
+
+def _features(cells: Cells, reader: NewRows) -> Any:
+    """What the model's `predict` takes: a typed table, or a wide LIBSVM file's matrix."""
+    first = reader.schema["columns"][0]
+    if first["kind"] != "sparse":
+        return reader.typed(cells.text, cells.declared)
+    if cells.sparse is None:
+        raise InputError("the model was fitted on a wide LIBSVM file, and needs that format.")
+    return libsvm.resized(cells.sparse, first["last"] + 1)[:, first["first"] :]
+
+
+def _unpacked(cells: Cells, schema: Schema) -> Cells:
+    """A LIBSVM file's features as columns, if the model has them so."""
+    if cells.sparse is None:
+        return cells
+    first, names = schema["columns"][0], schema["file_columns"]
+    counts_from_0 = "0" in names or first.get("first") == 0
+    if not counts_from_0 and len(rows := cells.sparse[:, 0].nonzero()[0]):
+        raise InputError(
+            f"line {cells.text.index[rows[0]]} has the index 0, but the training file counts its "
+            "features from 1."
+        )
+    return cells if first["kind"] == "sparse" else libsvm.with_columns(cells, names)
+
+
+def _kept(text: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
+    found = matching(keep, text.columns)
+    if absent := [name for name in keep if name not in found]:
+        raise InputError(
+            f"`keep` names {listing(absent)}, but the columns are {listing(text.columns)}."
+        )
+    return text[list(found.values())]
+
+
+def _predicted(model: Any, features: Any, kept: pd.DataFrame) -> pd.DataFrame:
+    answers = pd.DataFrame({PREDICTION: model.predict(features)}, kept.index, dtype="str")
+    if hasattr(model, "predict_proba"):
+        names = [PROBABILITY.format(label) for label in model.classes_]
+        answers = answers.join(pd.DataFrame(model.predict_proba(features), kept.index, names))
+    if len(clash := kept.columns.intersection(answers.columns)):
+        raise InputError(f"`keep` names {listing(clash)}, which the output has too. Rename it.")
+    return kept.join(answers)
+
+
+def _about_last_row(text: pd.DataFrame) -> Iterator[str]:
+    first = text.iloc[:, 0]
+    if _TOTAL.fullmatch(str(first.iloc[-1])) and (first == first.iloc[-1]).sum() == 1:
+        yield f"the last row begins with {first.iloc[-1]!r}, but is predicted like any other."

@@ -1,0 +1,13 @@
+"""The entry in the registry for the comparison beyond the papers."""
+
+from dichotomies.studies.beyond.checks import check_methods
+from dichotomies.studies.study import Study
+
+STUDY = Study(
+    name="beyond",
+    package="beyond",
+    title="Beyond the papers",
+    inputs=("scores", "drasiw"),
+    runs_alone=lambda config: config["beyond"]["only"] is not None,
+    check=check_methods,
+)

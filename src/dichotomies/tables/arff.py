@@ -1,0 +1,191 @@
+"""Weka's ARFF format and KEEL's dialect of it, which no library reads."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import pandas as pd
+
+from dichotomies.errors import InputError
+from dichotomies.tables.cells import CHUNK_CELLS, Cells, composed, first_of, text_frame
+
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_COMMENT = re.compile(rf"(?:^|(?<=[\s,{{]))(?:({_QUOTED})|%.*)|(?<=}})%.*")
+_ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}$|([a-zA-Z]+)\s*(.*))")
+_FIELD = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*?)\s*(?=,|$)")
+_WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
+_WEIGHT = re.compile(r"(?<=[\s,}])\{\s*[\d.eE+-]+\s*\}$")
+_SPECIAL = re.compile(r"""['"%{?<]""")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_MISSING = ("?", "<null>", "")
+_DATE_CODES = {
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"},
+    **{"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "a": "%p"},
+    **{"mm": "%M", "ss": "%S", "SSS": "%f", "Z": "%z", "XXX": "%z"},
+}
+_KINDS = dict.fromkeys(("numeric", "real", "integer"), "number") | {
+    "string": "nominal",
+    "date": "date",
+    "relational": "relational",
+}
+
+
+class _Attribute(NamedTuple):
+    name: str
+    kind: str
+    values: list[str]  # those that a nominal attribute declares
+    detail: str  # a date's format, or KEEL's range
+
+
+def is_arff(text: str) -> bool:
+    first = re.search(r"^[ \t]*([^%\s].*)", text, re.MULTILINE)
+    return first is not None and first[1].lower().startswith(("@relation", "@attribute"))
+
+
+def read_arff(lines: Iterable[str]) -> Iterator[Cells]:
+    numbered = enumerate(lines, 1)
+    declarations = _declarations(numbered)
+    attributes = _attributes(declarations)
+    inputs, outputs = (_named(declarations, role, attributes) for role in ("@input", "@output"))
+    names = [attribute.name for attribute in attributes]
+    used = {*inputs, *outputs} if inputs and outputs else {*names}
+    declared = {a.name: a.kind for a in attributes if a.kind != "date"}
+    rows = _rows(numbered, attributes)
+    while chunk := list(islice(rows, 1 + CHUNK_CELLS // max(1, len(names)))):
+        places, values, weights = zip(*chunk, strict=True)
+        yield Cells(
+            _checked(text_frame(names, values, places, "line"), attributes),
+            declared,
+            outputs,
+            left_out={n: "it is not among the file's @inputs" for n in names if n not in used},
+            warnings=["its rows have weights, which are not used."] if any(weights) else [],
+        )
+
+
+def _rows(
+    lines: Iterable[tuple[int, str]], attributes: list[_Attribute]
+) -> Iterator[tuple[int, list[str | None], bool]]:
+    """Each row's line number, its values, and whether it has a weight."""
+    for number, line in lines:
+        # Most lines need no tokenizer.
+        row: list = [] if _SPECIAL.search(line) else [v.strip() or None for v in line.split(",")]
+        weights = 0
+        if len(row) != len(attributes) or row == [None]:
+            line, weights = _WEIGHT.subn("", _without_comment(line))
+            if not line:
+                continue
+            row = _row(line.rstrip(", \t") if weights else line, attributes, number)
+        yield number, row, bool(weights)
+
+
+def _checked(frame: pd.DataFrame, attributes: list[_Attribute]) -> pd.DataFrame:
+    for name, kind, values, detail in attributes:
+        if kind == "date" and detail:
+            frame[name] = _iso_dates(frame[name], detail)
+        if values and len(undeclared := frame[name][~frame[name].isin(values)].dropna()):
+            raise InputError(f"{first_of(undeclared)}, a value that the header does not declare.")
+    return frame
+
+
+def _declarations(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str, str]]:
+    """The header's (line number, keyword, rest). The lines of data stay in `lines`."""
+    found: list[tuple[int, str, str]] = []
+    for number, line in lines:
+        line = _without_comment(line)
+        if match := re.match(r"(@[a-zA-Z]+)\s*(.*)", line):
+            if match[1].lower() == "@data":
+                return found
+            found.append((number, match[1].lower(), match[2]))
+        elif line and found:  # a long list of values goes on
+            found[-1] = (*found[-1][:2], f"{found[-1][2]} {line}")
+    raise InputError("there is no @data line, so this is not a whole ARFF or KEEL file.")
+
+
+def _attributes(declarations: list[tuple[int, str, str]]) -> list[_Attribute]:
+    attributes = []
+    depth = 0  # of relational attributes, whose inner attributes are no columns
+    for number, keyword, rest in declarations:
+        depth -= keyword == "@end"
+        if keyword != "@attribute":
+            continue
+        match = _ATTRIBUTE.match(rest)
+        if not match or (match[3] and match[3].lower() not in _KINDS):
+            raise InputError(
+                f"line {number} does not give an attribute's name and type. "
+                "A name with spaces needs quotes."
+            )
+        kind = _KINDS[match[3].lower()] if match[3] else "nominal"
+        if not depth:
+            listed = match[2] or ""
+            tokens = (_FIELD if "," in listed else _WORD).findall(listed)
+            name, detail = composed(_unquoted(match[1])), _unquoted(match[4] or "")
+            attributes.append(_Attribute(name, kind, [*map(_unquoted, tokens)], detail))
+        depth += kind == "relational"
+    return attributes
+
+
+def _named(
+    declarations: list[tuple[int, str, str]], role: str, attributes: list[_Attribute]
+) -> list[str]:
+    """The attributes that KEEL's @inputs or @outputs line lists."""
+    known = {attribute.name.casefold(): attribute.name for attribute in attributes}
+    known |= {attribute.name: attribute.name for attribute in attributes}
+    names = []
+    for number, keyword, rest in declarations:
+        for name in map(
+            _unquoted, _WORD.findall(composed(rest)) if keyword.startswith(role) else []
+        ):
+            if name not in known and name.casefold() not in known:
+                raise InputError(f"line {number} names {name!r}, which is not an attribute.")
+            names.append(known.get(name) or known[name.casefold()])
+    return names
+
+
+def _row(line: str, attributes: list[_Attribute], number: int) -> list[str | None]:
+    if line.startswith("{") and line.endswith("}"):
+        return _sparse_row(line, attributes, number)
+    tokens = _FIELD.findall(line)
+    if len(tokens) != len(attributes) and len(words := _WORD.findall(line)) == len(attributes):
+        # Weka also takes tabs and spaces for commas, and allows a comma at the end.
+        tokens = words if len(tokens) == 1 or line.endswith(",") else tokens
+    if len(tokens) != len(attributes):
+        raise InputError(
+            f"the header has {len(attributes)} attributes, but line {number} has {len(tokens)}."
+        )
+    return [*map(_value, tokens)]
+
+
+def _sparse_row(line: str, attributes: list[_Attribute], number: int) -> list[str | None]:
+    """`{position value, ...}`. What is left out is 0, or a nominal attribute's first value."""
+    row: list[str | None] = [a.values[0] if a.values else "0" for a in attributes]
+    words = _WORD.findall(line[1:-1])
+    if len(words) % 2 or not all(at.isdecimal() and int(at) < len(row) for at in words[::2]):
+        raise InputError(f"line {number} is not a sparse row of the declared attributes.")
+    for position, token in zip(words[::2], words[1::2], strict=True):
+        row[int(position)] = _value(token)
+    return row
+
+
+def _iso_dates(column: pd.Series, java_format: str) -> pd.Series:
+    """The dates in ISO form, or as they are if their format has no counterpart here."""
+    parts = re.finditer(r"'([^']*)'|([a-zA-Z])\2*|.", java_format)
+    pattern = "".join(part[1] or _DATE_CODES.get(part[0], part[0]) for part in parts)
+    try:
+        return pd.to_datetime(column, format=pattern, utc=True).dt.strftime("%Y-%m-%dT%H:%M:%S.%f")
+    except (ValueError, re.error):
+        return column
+
+
+def _without_comment(line: str) -> str:
+    return _COMMENT.sub(lambda match: match[1] or "", line).strip()
+
+
+def _value(token: str) -> str | None:
+    return None if token in _MISSING else _unquoted(token)
+
+
+def _unquoted(token: str) -> str:
+    if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
+        return token
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])

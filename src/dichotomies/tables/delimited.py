@@ -1,0 +1,127 @@
+"""Delimited text: finding the separator, and splitting the lines.
+
+The `csv` module splits them. pandas' own parser would fill up a cut-off row in silence, and it
+does not say on which line a row stands.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from dichotomies.errors import InputError
+from dichotomies.tables.cells import Cells, Layout, folded, listing
+from dichotomies.tables.grids import Row, read_grid
+
+_SEPARATORS = ",;\t|"
+_NONE = "\x1f"  # separates nothing, for a file of one column
+_END = "\0"  # a last line that no text has, and that an open quote swallows
+
+
+def read_delimited(head: list[str], rest: Iterator[str], layout: Layout) -> Iterator[Cells]:
+    """`head` holds the first lines, from which the separator is found."""
+    separator = layout.separator
+    if head and (hint := re.fullmatch(r'"?sep=(.)"?\n', head[0])):  # Excel's way to name it
+        separator, head = separator or hint[1], ["\n", *head[1:]]
+    # What stands above the header says nothing about the table.
+    sample = [line for line in head[max(0, (layout.header_row or 0) - 1) :] if line.strip()]
+    sample = sample or [line for line in head if line.strip()]
+    if not sample:
+        raise InputError("there are no rows of data.")
+    if separator is None:
+        separator = (
+            _separator_for_names(sample, layout) if layout.wanted else _find_separator(sample)
+        )
+    elif len(separator := separator.replace("\\t", "\t")) != 1 or separator in '"\r\n':
+        raise InputError(f"`separator` must be one character, such as ';', not {separator!r}.")
+    lines: Iterable[str] = chain(head, rest)
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+    rows = _rows(lines, separator)
+    if separator == "\t" and _is_aligned_by_tabs(sample):
+        rows = ((number, [cell for cell in cells if cell]) for number, cells in rows)
+    return read_grid(rows, layout, "line", separator)
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise InputError(f"line {number} opens a quote that is never closed.")
+            yield number, [*map(str.strip, cells)] or [""]
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {number} cannot be read ({error}). Is a quote open?") from None
+
+
+def _separator_for_names(sample: list[str], layout: Layout) -> str:
+    """The separator that splits some line into the most of the wanted names."""
+    try:
+        usual, refusal = _find_separator(sample), None
+    except InputError as error:
+        usual, refusal = _NONE, error
+    names, scores = {*map(folded, layout.wanted)}, {}
+    for separator in _NONE + usual + _SEPARATORS:
+        rows = (_split(line, separator) for line in sample[:30])
+        scores[separator] = max(len(names.intersection(map(folded, row))) for row in rows)
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] > (0 if refusal else len(names) / 2):
+        return best
+    if refusal and not (len(names) == 1 and layout.header_row == 0):
+        raise refusal
+    return usual
+
+
+def _split(line: str, separator: str) -> list[str]:
+    line = line.replace("\t", " ") if separator == " " else line
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return []
+
+
+def _find_separator(sample: list[str]) -> str:
+    """The separator that splits the most rows, and splits them most evenly."""
+    unquoted = re.sub(r'"[^"]*"', "_", "".join(sample)).strip("\n").split("\n")
+    scores = {}
+    for separator in _SEPARATORS:
+        counts = Counter(line.count(separator) for line in unquoted if separator in line)
+        scores[separator] = counts.total() + max(counts.values(), default=0)
+    best = [separator for separator, score in scores.items() if score == max(scores.values())]
+    if _is_aligned_by_spaces(unquoted, best[0]):
+        return " "
+    if not scores[best[0]]:
+        raise InputError(
+            "no comma, semicolon, tab, bar or even spacing separates its columns. Set `separator`."
+        )
+    if len(best) > 1:
+        raise InputError(f"each of {listing(best)} could separate its columns. Set `separator`.")
+    return best[0]
+
+
+def _is_aligned_by_spaces(lines: list[str], rival: str) -> bool:
+    """Whether blanks split the rows evenly, and explain the `rival` separator away."""
+    counts = [len(line.split()) for line in lines]
+    usual, even = Counter(counts).most_common(1)[0]
+    if not any(rival in line for line in lines):
+        return usual > 1 and even >= len(lines) / 2
+    if len({*counts[1:]}) != 1 or counts[-1] - counts[0] not in (0, 1) or counts[0] < 2:
+        return False
+    if rival == "\t":  # tabs may stand for spaces here and there
+        padded = sum(bool(re.search(r"\S {2,}[-\d]", line)) for line in lines)
+        return "\t" not in lines[0].strip() or padded > len(lines) / 2
+    is_decimal = not any(re.search(r"\D,|,\D", line) for line in lines)
+    return rival == "," and is_decimal and "," not in lines[0]
+
+
+def _is_aligned_by_tabs(sample: list[str]) -> bool:
+    """Whether some rows have doubled tabs, which would otherwise make them too long."""
+    rows = [line.rstrip("\n").split("\t") for line in sample]
+    filled = {sum(bool(cell.strip()) for cell in row) for row in rows}
+    trimmed = {line.rstrip().count("\t") for line in sample}
+    return len(filled) == 1 and len(trimmed) > 1 and len({*map(len, rows)}) > 1

@@ -1,0 +1,106 @@
+"""How a saved model turns a user's table into its matrix, as its training rows were turned."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+
+from dichotomies.datasets.assembling import category_values
+from dichotomies.datasets.dataset import Dataset
+from dichotomies.errors import DataWarning, InputError
+from dichotomies.tables.cells import listing
+from dichotomies.tables.libsvm import resized
+from dichotomies.tables.matrix import Features, learn_plan, plan_width, to_matrix
+from dichotomies.tables.schema import NewRows
+
+Encoding = dict[str, Any]  # plain JSON
+_MISSING_TO_PANDAS = ["NA", "N/A", "n/a", "#N/A", "None", "NULL", "null", "NaN", "nan", "<NA>"]
+
+
+def learn_encoding(dataset: Dataset, sparse: bool = False) -> Encoding:
+    """The columns' types, medians, categories and words, from all rows of a user's dataset."""
+    if "schema" not in dataset.facts:
+        raise InputError(
+            f"{dataset.name} was prepared by an earlier release, which kept no column names. "
+            "Delete its prepared file and run again."
+        )
+    plan = learn_plan(dataset.features, dataset.one_hot)
+    return {"schema": dataset.facts["schema"], "plan": plan, "sparse": sparse}
+
+
+def encode(table: Any, encoding: Encoding) -> Any:
+    """The matrix for a DataFrame, whose columns are found by name and may be text or typed."""
+    columns = encoding["schema"]["columns"]
+    if columns[0]["kind"] == "sparse":
+        matrix = _by_index(table, columns[0]["first"], columns[0]["last"])
+        features = Features(np.empty((matrix.shape[0], 0)), sparse=matrix)
+        return to_matrix(features, encoding["plan"], encoding["sparse"])
+    if not isinstance(table, pd.DataFrame):
+        raise InputError(
+            f"The model finds its columns by name, so it needs a DataFrame, not a "
+            f"{type(table).__name__}."
+        )
+    reader = NewRows(encoding["schema"])
+    typed = reader.typed(table.set_axis(pd.RangeIndex(len(table), name="the row at position")))
+    for doubt in (*reader.warnings(), *_lost_categories(table, typed)):
+        warnings.warn(doubt, DataWarning, stacklevel=3)
+    values, texts = [], []
+    for about in columns:
+        column = typed[about["name"]]
+        if about["kind"] == "text":
+            texts.append(column.fillna("").to_numpy(object))
+        elif about["kind"] == "category":
+            values.append(category_values(about["categories"])[column.cat.codes])
+        else:
+            values.append(column.to_numpy())
+    features = Features(np.array(values).reshape(len(values), len(table)).T, texts)
+    return to_matrix(features, encoding["plan"], encoding["sparse"])
+
+
+def entries_per_row(encoding: Encoding) -> int:
+    """About how many values one encoded row holds in memory, beyond those of its file."""
+    columns = encoding["schema"]["columns"]
+    if encoding["sparse"]:
+        return len(columns)
+    return plan_width(encoding["plan"]) + columns[0].get("last", 0)
+
+
+def _lost_categories(table: pd.DataFrame, typed: pd.DataFrame) -> Iterator[str]:
+    """A warning where gaps may be categories that pandas has read as missing."""
+    for name, column in typed.select_dtypes("category").items():
+        fragile = column.cat.categories.intersection(_MISSING_TO_PANDAS)
+        may_be_lost = len(fragile) and not column.isin(fragile).any()
+        if (
+            may_be_lost
+            and name in table
+            and table[name].dtype != "category"
+            and table[name].hasnans
+        ):
+            yield (
+                f"column {name!r} has gaps, and the category {listing(fragile)} in training. "
+                "If pandas took that for missing, read the file with keep_default_na=False."
+            )
+
+
+def _by_index(table: Any, first: int, last: int) -> Any:
+    """A LIBSVM model's features, from columns named by index or a matrix that starts at `first`."""
+    if isinstance(table, pd.DataFrame):
+        table = table.loc[:, [str(name).isdecimal() for name in table.columns]]
+        if not table.shape[1]:
+            raise InputError(f"The model needs columns named by the indices {first} to {last}.")
+        is_sparse = all(kind == pd.SparseDtype(float, 0.0) for kind in set(table.dtypes))
+        found = scipy.sparse.coo_matrix(
+            table.sparse.to_coo() if is_sparse else table.to_numpy(float)
+        )
+        places = np.array([int(name) for name in table.columns])[found.col] - first
+        if (places < 0).any():
+            raise InputError("The table counts its features from 0, but the model counts from 1.")
+        shape = (len(table), places.max(initial=0) + 1)
+        table = scipy.sparse.coo_matrix((found.data, (found.row, places)), shape)
+    matrix = resized(scipy.sparse.csr_matrix(table, dtype=np.float64), last + 1 - first)
+    if not np.isfinite(matrix.data).all():
+        raise InputError("Sparse features cannot be NaN or infinite.")
+    return matrix

@@ -1,0 +1,182 @@
+"""Finding the table among the rows of delimited text or of a sheet, and cutting it into chunks."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
+
+import pandas as pd
+
+from dichotomies.errors import InputError
+from dichotomies.tables.cells import CHUNK_CELLS, Cells, Layout, folded, text_frame
+from dichotomies.tables.values import NUMBER
+
+log = logging.getLogger(__name__)
+
+Row = tuple[int, list[str]]  # its number in the file, and its cells
+SAMPLE_ROWS = 200
+_NUMBER = re.compile(NUMBER)
+_DIGITS = re.compile(r"\d+")
+
+
+def read_grid(
+    rows: Iterable[Row], layout: Layout, unit: str, separator: str = ""
+) -> Iterator[Cells]:
+    rows = iter(rows)
+    head = _head(rows, layout.header_row or 0, unit)
+    sample = [row for row in head if any(row[1])]
+    if not sample:
+        return
+    if layout.header_row == 0:
+        start, header = sample[0][0] - 1, [""] * len(sample[0][1])
+        width = len(header)
+    else:
+        at = 0 if layout.header_row else _find_header(sample, layout.wanted, unit)
+        start, header = sample[at]
+        if at:
+            log.info("The header is %s %d; what stands above it is left out.", unit, start)
+        if _lacks_row_names(header, [cells for _, cells in sample[at + 1 :]], separator):
+            header = ["", *header]
+        width = len(_trimmed(header))
+    names = [name or f"column {at}" for at, name in enumerate(header, 1)]
+    unnamed = [name for name, given in zip(names, header, strict=True) if not given]
+    below = chain((row for row in head if row[0] > start), rows)
+    table = _fitted(_without_blanks(below, width if layout.wanted else None), header, width, unit)
+    while chunk := list(islice(table, 1 + CHUNK_CELLS // len(names))):
+        places, values = zip(*chunk, strict=True)
+        yield Cells(text_frame(names, values, places, unit), unnamed=unnamed)
+
+
+def are_row_names(column: pd.Series) -> bool:
+    """Whether an unnamed column's texts are all different, and are no measurements."""
+    fractions = column.str.fullmatch(NUMBER) & column.str.contains("[.,]")
+    return column.notna().all() and column.is_unique and fractions.mean() < 0.5
+
+
+def _head(rows: Iterator[Row], header_row: int, unit: str) -> list[Row]:
+    """The first rows, from `header_row` on."""
+    head: list[Row] = []
+    filled = 0
+    for number, cells in rows:
+        if number >= header_row and (head or any(cells)):
+            head.append((number, cells))
+            if (filled := filled + any(cells)) >= SAMPLE_ROWS:
+                break
+    if header_row and (not head or head[0][0] != header_row):
+        raise InputError(f"`header_row` is {header_row}, but that {unit} is blank or past the end.")
+    return head
+
+
+def _without_blanks(rows: Iterable[Row], kept_width: int | None) -> Iterator[Row]:
+    """Blank rows of `kept_width` cells stay if a row follows, so that predictions line up."""
+    blanks: list[int] = []
+    for number, cells in rows:
+        if any(cells):
+            if blanks:
+                yield from ((blank, [""] * len(cells)) for blank in blanks)
+                blanks = []
+            yield number, cells
+        elif kept_width is not None and len(cells) >= kept_width:
+            blanks.append(number)
+
+
+def _fitted(
+    rows: Iterable[Row], header: list[str], width: int, unit: str
+) -> Iterator[tuple[int, list[str | None]]]:
+    """The rows with the header's length, of which the first `width` cells must be there."""
+    length = len(header)
+    for number, cells in rows:
+        if len(cells) != length:
+            if len(cells) < width or any(cells[length:]):
+                first = "the header" if any(header) else f"the first {unit}"
+                raise InputError(
+                    f"{first} has {width} columns, but {unit} {number} has {len(cells)}. Mend the "
+                    f"{unit}, or set `separator` or `header_row` if the table was misread."
+                )
+            cells = (cells + [""] * length)[:length]
+        yield number, [cell or None for cell in cells]
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max(at for at, cell in enumerate(cells, 1) if cell)]
+
+
+def _lacks_row_names(header: list[str], below: list[list[str]], separator: str) -> bool:
+    """Whether each row begins with a name that has no column in the header, as R writes them."""
+    if {*map(len, below)} != {len(header) + 1} or not any(cells[-1] for cells in below):
+        return False
+    firsts = [cells[0] for cells in below]
+    # 4,1 may also be one number, which the separator has cut in two.
+    is_cut = separator == "," and all((cells[0] + cells[1]).isdecimal() for cells in below)
+    if is_cut and firsts != [str(count) for count in range(1, len(below) + 1)]:
+        return False
+    return are_row_names(pd.Series([first or None for first in firsts], dtype="str"))
+
+
+def _find_header(rows: list[Row], wanted: Sequence[str], unit: str) -> int:
+    """The row with most of the wanted names, or else the first that is too full to be a title."""
+    sample, names = [cells for _, cells in rows], {*map(folded, wanted)}
+    named = [len(names.intersection(map(folded, cells))) for cells in sample[:30] if names]
+    if max(named, default=0) > len(names) / 2:
+        return named.index(max(named))
+    filled = [sum(map(bool, cells)) for cells in sample]
+    usual = max(Counter(filled).items(), key=lambda item: item[::-1])[0]
+    for at, cells in enumerate(sample):
+        unnamed_first = not cells[0] and filled[at] == usual - 1 and filled[at] > 1
+        if filled[at] > max(2, usual / 2) or filled[at] >= usual or unnamed_first:
+            break
+    is_data = _looks_like_data(sample[at], sample[at + 1 :])
+    # Two names over three columns look like a title, but for the numbers right below them.
+    is_short = at and rows[at - 1][0] + 1 == rows[at][0] and 1 < len(sample[at - 1]) == usual - 1
+    if is_short and (is_data or any(map(_NUMBER.fullmatch, sample[at]))):
+        return at - 1
+    if not is_data:
+        return at
+    raise InputError(
+        f"{unit} {rows[at][0]} looks like data, not like column names. Set `header_row` to "
+        f"the number of the header's {unit}, or to 0 if there is none."
+    )
+
+
+def _looks_like_data(cells: list[str], below: list[list[str]]) -> bool:
+    if cells == [str(position) for position in range(len(cells))]:  # pandas' default names
+        return False
+    like_data, numbers = [], []
+    for at, cell in enumerate(cells):
+        column = [row[at] for row in below if at < len(row) and row[at]]
+        if _NUMBER.fullmatch(cell):
+            like_data.append("number")
+            numbers.append((cell, column))
+        elif cell:
+            like_data.append("word" if _is_like(cell, column) else "")
+    if sum(map(bool, like_data)) <= len(like_data) / 2:
+        return False
+    if (like_data[0] and like_data[-1]) or "word" in like_data:
+        return True
+    # Names may be numbers, as wavelengths are, but those are in order or unlike their column.
+    values = [_size(cell) for cell, _ in numbers]
+    steps = [later - value for value, later in pairwise(values)]
+    in_order = steps == [1] or (len(steps) > 1 and (min(steps) > 0 or max(steps) < 0))
+    is_counted = in_order and all(value % 1 == 0 for value in values)
+    return not is_counted and sum(_is_near(*pair) for pair in numbers) > len(numbers) / 2
+
+
+def _is_like(word: str, column: list[str]) -> bool:
+    """Whether the word recurs in its column, or differs from most of it only in its digits."""
+    shape = _DIGITS.sub("0", word)
+    return word in column or sum(_DIGITS.sub("0", c) == shape for c in column) > len(column) / 2
+
+
+def _is_near(number: str, column: list[str]) -> bool:
+    values = [_size(cell) for cell in column if _NUMBER.fullmatch(cell)]
+    if not values:
+        return False
+    span = max(values) - min(values)
+    return min(values) - span <= _size(number) <= max(values) + span
+
+
+def _size(number: str) -> float:
+    """Roughly the number, before the decimal mark is known."""
+    found = re.match(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?", number.replace(",", ".").replace("−", "-"))
+    return float(found[0]) if found else 0.0

@@ -1,0 +1,99 @@
+"""Reading a classification dataset from a file, for users of the library."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from dichotomies.errors import DataWarning
+from dichotomies.tables.data_warnings import data_warnings
+from dichotomies.tables.libsvm import sparse_frame
+from dichotomies.tables.table import read_table
+
+_FOLDS = 5  # the command's default, and scikit-learn's
+
+
+def read_dataset(
+    path: str | Path,
+    target: str | None = None,
+    *,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str = "utf-8",
+    header_row: int | None = None,
+    sheet: str | None = None,
+    missing: Iterable[str] = (),
+    categorical: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    group_by: str | None = None,
+    text: Iterable[str] = (),
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Read a CSV, TSV, Excel, Parquet, ARFF, KEEL or LIBSVM file.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file. Text may be compressed, and a zip archive may hold KEEL's folds.
+    target : str, optional
+        The column of labels. By default KEEL's output, or else the last column.
+    separator, decimal : str, optional
+        The character between columns, and "." or ",". By default the file shows them.
+    encoding : str, default="utf-8"
+        The encoding of a text file.
+    header_row : int, optional
+        The line or row that names the columns, counted from 1, or 0 if there is none.
+    sheet : str, optional
+        The sheet to read, if several in a workbook hold a table.
+    missing : list of str
+        Further texts that stand for a missing value.
+    categorical : list of str
+        Columns that hold categories although they look like numbers.
+    ignore : list of str
+        Columns to leave out.
+    group_by : str, optional
+        The column that says which rows belong together. It becomes the index of `X` and `y`,
+        so that `groups=X.index` hands it to scikit-learn's splitters.
+    text : list of str
+        Columns of free text, which stay strings.
+
+    Returns
+    -------
+    X : DataFrame
+        Columns of floats or of categories. Nothing is imputed or encoded. The columns of a wide
+        LIBSVM file are sparse.
+    y : Series
+        The labels, as the text that the file has.
+
+    Raises
+    ------
+    ValueError
+        If the file is unfit or ambiguous. The message names the cause and what to set.
+
+    Warns
+    -----
+    UserWarning
+        For each doubt about the data that the `dichotomies` command would show.
+    """
+    table = read_table(
+        path,
+        target,
+        separator=separator,
+        decimal=decimal,
+        encoding=encoding,
+        header_row=header_row,
+        sheet=sheet,
+        missing=missing,
+        categorical=categorical,
+        ignore=ignore,
+        group_by=group_by,
+        text=text,
+    )
+    for doubt in data_warnings(table, _FOLDS):
+        warnings.warn(f"{path}: {doubt}", DataWarning, stacklevel=2)
+    X, y = table.X, table.y
+    if table.sparse is not None:
+        X = sparse_frame(table.sparse, table.schema["columns"][-1]["first"])
+    if table.groups is not None:
+        X.index = y.index = pd.Index(table.groups)
+    return X, y

@@ -1,0 +1,90 @@
+"""From a file, plain or compressed, to its lines of text."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from dichotomies.errors import InputError
+from dichotomies.tables.cells import listing
+
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_TABLES = (".dat", ".arff", ".csv", ".tsv")
+_LONGEST_LINE = 20_000_000  # characters
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+class EncodingError(InputError):
+    """The file may be sound, but in another encoding."""
+
+
+class Stream(NamedTuple):
+    suffix: str  # of the text inside
+    open: Callable[[], Any]  # gives a binary file
+
+
+def streams(path: Path) -> Iterator[Stream]:
+    """The file's one table, or the test parts of an archive of KEEL's folds."""
+    suffix = path.suffix.lower()
+    if suffix == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            for name in _members(archive):
+                yield Stream(PurePosixPath(name).suffix.lower(), partial(archive.open, name))
+    elif suffix in COMPRESSIONS:
+        yield Stream(Path(path.stem).suffix.lower(), partial(COMPRESSIONS[suffix], path))
+    else:
+        yield Stream(suffix, partial(path.open, "rb"))
+
+
+def lines(file: Any, encoding: str | None) -> Iterator[str]:
+    """The lines, with every kind of line end as a line feed, and without a byte-order mark."""
+    start = file.peek(4)
+    marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if start.startswith(mark))
+    encoding = next(marked, encoding or "utf-8")
+    try:
+        with io.TextIOWrapper(file, encoding) as text:
+            for number, line in enumerate(iter(partial(text.readline, _LONGEST_LINE), ""), 1):
+                if "\0" in line:
+                    raise InputError(
+                        f"line {number} has a NUL character. Remove it or, if the file is UTF-16, "
+                        "set `encoding` to utf-16-le."
+                    )
+                if len(line) == _LONGEST_LINE:
+                    raise InputError(f"line {number} has over {_LONGEST_LINE:,} characters.")
+                yield line.removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"`encoding` is {encoding!r}, which is not a known encoding.") from None
+    except UnicodeError:
+        raise EncodingError(
+            f"is not {encoding} text. Save it as UTF-8, or set `encoding` (Excel on Windows "
+            "writes cp1252 for CSV in Western languages; another is utf-16-le)."
+        ) from None
+
+
+def _members(archive: zipfile.ZipFile) -> list[str]:
+    names = [n for n in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", n)]
+    folds = {n: match for n in names if (match := re.search(r"(\d+)-(\d+)tst\.dat$", n))}
+    tables = names if len(names) == 1 else [n for n in names if n.lower().endswith(_TABLES)]
+    if folds:
+        tables = sorted(folds, key=lambda name: int(folds[name][2]))
+        found = [(int(folds[name][1]), int(folds[name][2])) for name in tables]
+        if found != [(len(found), n + 1) for n in range(len(found))]:
+            raise InputError(f"does not hold one whole set of folds: {listing(tables)}.")
+    elif len(tables) != 1:
+        raise InputError(
+            f"should hold one table or KEEL's folds, but holds {listing(names) or 'nothing'}. "
+            "Unpack it and name the file to read."
+        )
+    return tables
