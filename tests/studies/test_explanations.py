@@ -14,11 +14,11 @@ from dichotomies.core import reference_loop
 from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.stock import paper_learner
-from dichotomies.report.verdicts import FAILS, HOLDS, IN_PART
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.mental_images.experiment import run_study
 from dichotomies.studies.sensitivity import chain, row_by_row, sampler, sampler_claims
 from dichotomies.studies.sensitivity.yardstick import score_permutations
+from dichotomies.studies.verdicts import FAILS, HOLDS, IN_PART
 
 READINGS = CONFIG["best_of_k"]["readings"]
 

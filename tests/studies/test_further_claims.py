@@ -6,11 +6,11 @@ import pytest
 from made_up_results import PUBLISHED, cross, full_config
 
 from dichotomies.report.stored import read_table
-from dichotomies.report.verdicts import FAILS, HOLDS, IN_PART, TOO_SMALL
 from dichotomies.studies.best_of_k.further_claims import speedup_check, validation_claim
 from dichotomies.studies.mental_images.further_claims import extreme, split_scores
 from dichotomies.studies.protocol import papers_datasets
 from dichotomies.studies.sensitivity import time_section, yardstick_section
+from dichotomies.studies.verdicts import FAILS, HOLDS, IN_PART, TOO_SMALL
 
 
 def published(name):

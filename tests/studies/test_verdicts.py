@@ -5,9 +5,12 @@ import pandas as pd
 import pytest
 from made_up_results import PUBLISHED, full_config
 
-from dichotomies.report.statistics import Estimate
+from dichotomies.evaluation.statistics import Estimate
 from dichotomies.report.stored import read_table
-from dichotomies.report.verdicts import (
+from dichotomies.studies.best_of_k import claims as best_of_k_claims
+from dichotomies.studies.mental_images import claims as mental_images_claims
+from dichotomies.studies.protocol import PROTOCOL, gaps, papers_datasets, shortfalls
+from dichotomies.studies.verdicts import (
     FAILS,
     HOLDS,
     IN_PART,
@@ -18,9 +21,6 @@ from dichotomies.report.verdicts import (
     effect_verdict,
     judge,
 )
-from dichotomies.studies.best_of_k import claims as best_of_k_claims
-from dichotomies.studies.mental_images import claims as mental_images_claims
-from dichotomies.studies.protocol import PROTOCOL, gaps, papers_datasets, shortfalls
 
 
 @pytest.fixture(scope="module")

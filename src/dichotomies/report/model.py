@@ -89,4 +89,8 @@ class Figure:
     opening: bool = False  # the report opens with the first such figure
 
 
+TOO_SMALL = "too small to judge"
+OTHER_SETTINGS = "other settings"
+OTHER_DATA = Notice("This is not the papers' data, so nothing is compared with published values.")
+
 Blocks = Iterator[Heading | Paragraph | Notice | Summary | Claim | Table | Figure]

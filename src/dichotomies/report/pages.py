@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from dichotomies.report.model import OTHER_DATA, OTHER_SETTINGS, TOO_SMALL
 from dichotomies.report.outputs import STUDY_PAGE
 from dichotomies.report.rendering import render
 from dichotomies.report.text import in_words
-from dichotomies.report.verdicts import OTHER_DATA, OTHER_SETTINGS, TOO_SMALL
 
 Block = dict[str, Any]
 USERS_STUDY = "own"  # it comes first, and more of its tables stay open

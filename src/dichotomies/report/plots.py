@@ -12,14 +12,14 @@ from matplotlib.figure import Figure as Drawing
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
-from dichotomies.report.labels import short
-from dichotomies.report.model import Figure
-from dichotomies.report.statistics import (
+from dichotomies.evaluation.statistics import (
     critical_difference,
     friedman_p,
     mean_ranks,
     not_told_apart,
 )
+from dichotomies.report.labels import short
+from dichotomies.report.model import Figure
 from dichotomies.tree import Dichotomy
 
 _NAMED_POINTS = 4

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from dichotomies.evaluation.statistics import paired_tests
 from dichotomies.report.model import Blocks, Notice, Panel, Table
-from dichotomies.report.statistics import Estimate, paired_tests
-from dichotomies.report.text import as_shown, listing, number
+from dichotomies.report.text import as_shown, listing, number, with_interval
 
 
 def best_of(numbers: pd.DataFrame, axis: int = 1, lowest: bool = False) -> pd.DataFrame:
@@ -31,7 +31,7 @@ def tests_table(name: str, subject: str, families: dict[str, pd.DataFrame]) -> T
     for title, rows in tests.items():
         means = rows[["mean", "low", "high"]].to_numpy()
         cells = rows[["wins", "ties", "losses"]].rename_axis("comparison")
-        cells.insert(0, "mean difference", [Estimate(*mean).text("+.4f") for mean in means])
+        cells.insert(0, "mean difference", [with_interval(mean, "+.4f") for mean in means])
         for column, heading in (("p", "p"), ("p_holm", "p (Holm)")):
             cells[heading] = [f"{p:.4f}" if p >= 1e-4 else "< 0.0001" for p in rows[column]]
         panels.append(Panel.of(cells, title))

@@ -44,6 +44,11 @@ def _rounded(value: float, form: str) -> str:
     return format(float(f"{value:.12g}"), form.replace(".", "z."))
 
 
+def with_interval(estimate: tuple[float, float, float], form: str = "+.3f") -> str:
+    value, low, high = (number(part, form) for part in estimate)
+    return value if math.isnan(estimate[1]) else f"{value} [{low}, {high}]"
+
+
 def seconds(value: float) -> str:
     """Three significant digits, without an exponent."""
     digits = 2 - math.floor(math.log10(value)) if value > 0 else 0

@@ -5,9 +5,10 @@ from functools import partial
 
 import pandas as pd
 
-from dichotomies.report.statistics import mean_interval, sd_ratio
-from dichotomies.report.text import listing, number
-from dichotomies.report.verdicts import (
+from dichotomies.evaluation.statistics import mean_interval, sd_ratio
+from dichotomies.report.text import listing, number, with_interval
+from dichotomies.studies.protocol import K
+from dichotomies.studies.verdicts import (
     CLOSE,
     HOLDS,
     INCONCLUSIVE,
@@ -18,7 +19,6 @@ from dichotomies.report.verdicts import (
     effect_verdict,
     grade,
 )
-from dichotomies.studies.protocol import K
 
 TIE = 0.001  # a smaller difference in accuracy is neither a win nor a fall
 ROUNDING = 0.005  # of a value printed with two decimals
@@ -95,18 +95,22 @@ class Evidence:
         most = wins > len(lead) / 2
         text = (
             f"{listing(lead)}: ahead by over {margin} on {listing(wins)} of {len(lead)} datasets; "
-            f"{_last(lead)} − RPND {mean_interval(lead[_last(lead)]).text()}"
+            f"{_last(lead)} − RPND {with_interval(mean_interval(lead[_last(lead)]))}"
         )
         return Finding(text, grade(most.all(), most.any()))
 
     def gain(self, printed: bool = False) -> Finding:
         lead = self._lead("logistic", printed)["Bo5"]
         ours = mean_interval(lead)
-        return Finding(f"{ours.text()} over {len(lead)} datasets", effect_verdict(ours, 0.015))
+        return Finding(
+            f"{with_interval(ours)} over {len(lead)} datasets", effect_verdict(ours, 0.015)
+        )
 
     def ratio(self) -> Finding:
         ours = mean_interval(self._time_ratio())
-        return Finding(f"ratio {ours.text('.2f')}", effect_verdict(ours, 0.58, no_effect=1))
+        return Finding(
+            f"ratio {with_interval(ours, '.2f')}", effect_verdict(ours, 0.58, no_effect=1)
+        )
 
     def large(self) -> Finding:
         ratio = self._time_ratio()
@@ -118,14 +122,15 @@ class Evidence:
         means = _wide(self.accuracy["mean"], "logistic").filter(BEST_OF)
         rise = mean_interval(means[_last(means)] - means["Bo1"])
         steady = not (means.mean().diff() < -TIE).any()
-        text = f"means {listing(map(number, means.mean()))}; {_last(means)} − Bo1 {rise.text()}"
+        shown = listing(map(number, means.mean()))
+        text = f"means {shown}; {_last(means)} − Bo1 {with_interval(rise)}"
         return Finding(text, grade(steady and rise.low > 0, rise.low > 0))
 
     def comparable(self) -> Finding:
         lead = self._lead("cart").filter(BEST_OF)
         distance = lead.mean().abs()
         widest, close = distance.idxmax() if len(distance) else "Bo1", distance <= COMPARABLE
-        text = f"largest mean difference {mean_interval(lead[widest]).text()}, for {widest}"
+        text = f"largest mean difference {with_interval(mean_interval(lead[widest]))}, for {widest}"
         verdict = grade(close.all(), close.any())
         intervals = (mean_interval(lead[method]) for method in lead)
         if verdict == HOLDS and not all(i.low >= -CLOSE and i.high <= CLOSE for i in intervals):
@@ -145,7 +150,7 @@ class Evidence:
         ours = sd_ratio(trees["logistic"].to_numpy(), trees["cart"].to_numpy())
         wider = _wide(self.accuracy["sd"], "logistic") > _wide(self.accuracy["sd"], "cart")
         text = (
-            f"ratio of standard deviations {ours.text('.2f')}; "
+            f"ratio of standard deviations {with_interval(ours, '.2f')}; "
             f"Bo1's is larger on {wider['Bo1'].sum()} of {len(wider)} datasets"
         )
         return Finding(text, grade(ours.low > MORE_SPREAD, ours.low > 1))

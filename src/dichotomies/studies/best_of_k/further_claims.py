@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from dichotomies.evaluation.statistics import mean_interval
 from dichotomies.report.model import Blocks, Claim
-from dichotomies.report.statistics import mean_interval
-from dichotomies.report.text import learner_title, listing
-from dichotomies.report.verdicts import EFFECT_SHARE, Check, Finding, grade, judge
+from dichotomies.report.text import learner_title, listing, with_interval
 from dichotomies.studies.best_of_k.claims import BEST_OF, COMPARABLE
 from dichotomies.studies.protocol import Gap, gaps, papers_datasets
+from dichotomies.studies.verdicts import EFFECT_SHARE, Check, Finding, grade, judge
 
 SELECTIONS = {
     "Bo10": {"model": "best_of_k", "options": {"k": 10}},
@@ -70,7 +70,7 @@ def validation_check(scores: pd.DataFrame) -> Check:
         lead = (cells["Bo10 validated"] - cells["Bo10"]).groupby(["learner", "dataset"]).mean()
         leads = {learner_title(name): mean_interval(lead[name]) for name in ("cart", "logistic")}
         enough = [ours.value <= COMPARABLE for ours in leads.values()]
-        text = listing(f"{title} {ours.text()}" for title, ours in leads.items())
+        text = listing(f"{title} {with_interval(ours)}" for title, ours in leads.items())
         text = f"Best-of-10 chosen by validation, minus by training error: {text}"
         return Finding(text, grade(all(enough), any(enough)))
 

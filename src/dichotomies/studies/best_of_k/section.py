@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 
+from dichotomies.evaluation.statistics import longest_of, over_seeds
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
-from dichotomies.report.statistics import longest_of, over_seeds
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import fold_notices, tests_table
 from dichotomies.report.text import (
@@ -21,13 +21,13 @@ from dichotomies.report.text import (
     seconds,
     with_spread,
 )
-from dichotomies.report.verdicts import CLOSE, far, judge
 from dichotomies.studies.best_of_k.batches import method_names
 from dichotomies.studies.best_of_k.claims import TIE, Evidence
 from dichotomies.studies.best_of_k.figure_names import figure_suffixes
 from dichotomies.studies.best_of_k.further_claims import speedup_check
 from dichotomies.studies.best_of_k.layout import KEYS, bars, by_learner, panels
 from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets
+from dichotomies.studies.verdicts import CLOSE, far, judge
 from dichotomies.tree import Dichotomy
 
 PAPER = PROTOCOL["best_of_k"]

@@ -5,14 +5,21 @@ from typing import Any
 
 import pandas as pd
 
+from dichotomies.evaluation.statistics import mean_interval
 from dichotomies.report import plots
-from dichotomies.report.model import Blocks, Heading, Panel, Paragraph, Summary, Table
+from dichotomies.report.model import OTHER_DATA, Blocks, Heading, Panel, Paragraph, Summary, Table
 from dichotomies.report.ranking import cost_figure, per_dataset, ranking, ranking_table
-from dichotomies.report.statistics import mean_interval
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import plain_table, tests_table
-from dichotomies.report.text import MISSING, counted, in_words, learner_title, listing, number
-from dichotomies.report.verdicts import OTHER_DATA
+from dichotomies.report.text import (
+    MISSING,
+    counted,
+    in_words,
+    learner_title,
+    listing,
+    number,
+    with_interval,
+)
 from dichotomies.studies.best_of_k.further_claims import validation_claim
 from dichotomies.studies.protocol import has_papers_data
 
@@ -141,4 +148,4 @@ def _lead(means: pd.DataFrame, learner: str, method: str, baseline: str) -> str:
     accuracy = means["accuracy"].unstack(["learner", "method"])
     if (learner, method) not in accuracy or (learner, baseline) not in accuracy:
         return MISSING
-    return mean_interval(accuracy[learner, method] - accuracy[learner, baseline]).text()
+    return with_interval(mean_interval(accuracy[learner, method] - accuracy[learner, baseline]))

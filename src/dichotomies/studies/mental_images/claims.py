@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from dichotomies.report.statistics import mean_interval
-from dichotomies.report.text import as_shown, listing, number
-from dichotomies.report.verdicts import (
+from dichotomies.evaluation.statistics import mean_interval
+from dichotomies.report.text import as_shown, listing, number, with_interval
+from dichotomies.studies.verdicts import (
     FAILS,
     HOLDS,
     IN_PART,
@@ -81,7 +81,9 @@ class Evidence:
     def level(self, gains: pd.DataFrame) -> Finding:
         printed = self.printed["f1_flat"].loc[gains.index]
         cells, verdict, _ = agreement(gains["f1_flat"], printed)
-        return Finding(f"mean {mean_interval(gains['f1_flat']).text('.3f')}, {cells}", verdict)
+        return Finding(
+            f"mean {with_interval(mean_interval(gains['f1_flat']), '.3f')}, {cells}", verdict
+        )
 
     def far_image(self) -> Finding:
         pairs = [("4", "3"), ("4", "8"), ("3", "8")]
@@ -98,7 +100,7 @@ class Evidence:
         lead = mean_interval(trees["score"] - trees["average"])
         text = (
             f"within {AS_GOOD} of the best balanced tree on {best} of {len(trees)} datasets "
-            f"(class size alone: {by_size}); F1 over the average one {lead.text('+.4f')}"
+            f"(class size alone: {by_size}); F1 over the average one {with_interval(lead, '+.4f')}"
         )
         return Finding(text, grade(best > len(trees) / 2, lead.low > 0))
 
@@ -109,7 +111,7 @@ class Evidence:
         if self.alzheimer.empty:
             return Finding("not public", UNCHECKED)
         ours = mean_interval(self.alzheimer)
-        return Finding(f"Δr {ours.text('+.4f')} over folds", effect_verdict(ours, 0.0472))
+        return Finding(f"Δr {with_interval(ours, '+.4f')} over folds", effect_verdict(ours, 0.0472))
 
     def under_each_selection(self, rule: Callable[[pd.DataFrame], Finding]) -> Finding:
         """The nested selection decides. What holds only when tuned on test rows holds in part."""
@@ -136,7 +138,7 @@ def _wins(gains: pd.DataFrame) -> Finding:
 
 def _mean(column: str, paper: float, gains: pd.DataFrame) -> Finding:
     ours = mean_interval(gains[column])
-    return Finding(ours.text("+.4f"), effect_verdict(ours, paper))
+    return Finding(with_interval(ours, "+.4f"), effect_verdict(ours, paper))
 
 
 def _largest(gains: pd.DataFrame) -> Finding:

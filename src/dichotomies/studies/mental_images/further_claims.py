@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from dichotomies.report.statistics import mean_interval
-from dichotomies.report.text import number
-from dichotomies.report.verdicts import TOP, Check, Finding, agreement, grade
+from dichotomies.evaluation.statistics import mean_interval
+from dichotomies.report.text import number, with_interval
 from dichotomies.studies.mental_images.claims import Evidence, worded
+from dichotomies.studies.verdicts import TOP, Check, Finding, agreement, grade
 
 SCORE_FACTOR = 1.1  # between our share of a node's best score and the paper's
 
@@ -20,7 +20,7 @@ def further_checks(evidence: Evidence, splits: pd.DataFrame, printed: pd.DataFra
     def level(gains: pd.DataFrame) -> Finding:
         ours = gains["f1_hierarchical"]
         cells, verdict, _ = agreement(ours, evidence.printed["f1_hierarchical"].loc[ours.index])
-        return Finding(f"mean {mean_interval(ours).text('.3f')}, {cells}", verdict)
+        return Finding(f"mean {with_interval(mean_interval(ours), '.3f')}, {cells}", verdict)
 
     selected: list[tuple[str, str, Callable[[pd.DataFrame], Finding]]] = [
         ("Δr is largest on Cleveland", "0.0611", partial(extreme, "delta_r", "cleveland", 1)),

@@ -5,16 +5,16 @@ import math
 
 import pandas as pd
 
+from dichotomies.evaluation.statistics import f1_gains
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
-from dichotomies.report.statistics import f1_gains
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import best_of, fold_notices, plain_table, tests_table
 from dichotomies.report.text import MISSING, NOT_LEGIBLE, as_shown, counted, listing, number
-from dichotomies.report.verdicts import CLOSE, far, judge
 from dichotomies.studies.mental_images.claims import SELECTIONS, Evidence
 from dichotomies.studies.mental_images.further_claims import further_checks
 from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets
+from dichotomies.studies.verdicts import CLOSE, far, judge
 
 HEADINGS = {"f1_flat": "flat", "f1_hierarchical": "hierarchical", "gain": "Gain", "delta_r": "Δr"}
 PRIVATE = "alzheimer"

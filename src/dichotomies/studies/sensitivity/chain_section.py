@@ -6,16 +6,16 @@ from functools import partial
 import pandas as pd
 import seaborn as sns
 
+from dichotomies.evaluation.statistics import over_seeds
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Panel, Paragraph, Summary, Table
-from dichotomies.report.statistics import over_seeds
 from dichotomies.report.stored import Run
 from dichotomies.report.text import NOT_LEGIBLE, learner_title, number, with_spread
-from dichotomies.report.verdicts import Check, Finding
 from dichotomies.studies.best_of_k.batches import method_names
 from dichotomies.studies.best_of_k.claims import Evidence
 from dichotomies.studies.best_of_k.layout import bars
 from dichotomies.studies.protocol import papers_datasets
+from dichotomies.studies.verdicts import Check, Finding
 
 CELL = ["dataset", "learner"]
 KEYS = [*CELL, "method"]

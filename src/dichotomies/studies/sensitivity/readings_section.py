@@ -3,11 +3,11 @@
 import pandas as pd
 import seaborn as sns
 
+from dichotomies.evaluation.statistics import f1_gains, mean_interval, over_seeds
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Table
-from dichotomies.report.statistics import f1_gains, mean_interval, over_seeds
 from dichotomies.report.stored import Run
-from dichotomies.report.text import NOT_LEGIBLE, listing, number, with_spread
+from dichotomies.report.text import NOT_LEGIBLE, listing, number, with_interval, with_spread
 from dichotomies.studies.mental_images.claims import SELECTIONS
 from dichotomies.studies.protocol import papers_datasets
 
@@ -49,7 +49,9 @@ def _best_of_k(run: Run) -> Blocks:
         if cells.index.isin(printed.index).any():
             cells["published"] = printed.reindex(cells.index, fill_value="")
         changes = means[variants].sub(means["default"], axis=0).groupby("dataset").mean()
-        summary = listing(f"{name} {mean_interval(changes[name]).text()}" for name in variants)
+        summary = listing(
+            f"{name} {with_interval(mean_interval(changes[name]))}" for name in variants
+        )
         caption = (
             f"{QUESTIONS.get(study, f'{study}.')} Accuracy, mean ± standard deviation over seeds. "
             f"Mean change from the default, with an interval over datasets: {summary}."
@@ -65,8 +67,8 @@ def _mental_images(run: Run) -> Blocks:
             variant: {
                 "flat": number(f1["f1_flat"].mean(), ".4f"),
                 "hierarchical": number(f1["f1_hierarchical"].mean(), ".4f"),
-                "Δr": mean_interval(f1["delta_r"]).text("+.4f"),
-                "Gain": mean_interval(f1["gain"]).text(),
+                "Δr": with_interval(mean_interval(f1["delta_r"]), "+.4f"),
+                "Gain": with_interval(mean_interval(f1["gain"])),
                 "wins": f"{(f1['delta_r'].round(4) > 0).sum()} of {len(f1)}",
             }
             for variant, f1 in part.groupby("variant", sort=False)

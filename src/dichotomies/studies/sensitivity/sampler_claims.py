@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from dichotomies.report.text import listing
-from dichotomies.report.verdicts import Check, Finding, grade
+from dichotomies.studies.verdicts import Check, Finding, grade
 
 LEAST_P = 0.001
 LINEAR, NEARLY_LINEAR = 1.2, 1.5  # the exponent of time against classes

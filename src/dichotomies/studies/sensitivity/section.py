@@ -1,8 +1,7 @@
 """Why our results differ from the papers', and how they change under other readings."""
 
-from dichotomies.report.model import Blocks, Heading
+from dichotomies.report.model import OTHER_DATA, Blocks, Heading
 from dichotomies.report.stored import Run
-from dichotomies.report.verdicts import OTHER_DATA
 from dichotomies.studies.best_of_k.further_claims import first_paper_claims
 from dichotomies.studies.protocol import gaps, has_papers_data, papers_datasets
 from dichotomies.studies.sensitivity import (

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
+from dichotomies.evaluation.statistics import longest_of
 from dichotomies.report.model import Blocks, Panel, Paragraph, Table
-from dichotomies.report.statistics import longest_of
 from dichotomies.report.stored import Run
 from dichotomies.report.text import learner_title, number
-from dichotomies.report.verdicts import Check
 from dichotomies.studies.best_of_k.claims import IMPLEMENTATION, LARGE, Evidence
 from dichotomies.studies.protocol import papers_datasets
+from dichotomies.studies.verdicts import Check
 
 CELL = ["dataset", "learner"]
 KINDS = {

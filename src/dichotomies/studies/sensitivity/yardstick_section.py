@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from dichotomies.evaluation.statistics import mean_interval
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Panel, Paragraph, Summary, Table
-from dichotomies.report.statistics import mean_interval
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import plain_table
-from dichotomies.report.text import number
+from dichotomies.report.text import number, with_interval
 from dichotomies.studies.protocol import papers_datasets
 
 POINT = ["bits", "levels"]
@@ -116,7 +116,9 @@ def _means(table: pd.DataFrame, permutations: int) -> Table:
     numbers = pd.DataFrame.from_dict(rows, orient="index", columns=["mean", "low", "high", "wins"])
     cells = pd.DataFrame(
         {
-            "mean": [mean_interval(table[name]).text("+.4f") for name in GAINS if name in table],
+            "mean": [
+                with_interval(mean_interval(table[name]), "+.4f") for name in GAINS if name in table
+            ],
             "above 0": [f"{wins} of {len(table)}" for wins in numbers["wins"]],
         },
         numbers.index.rename("difference in F1"),

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from dichotomies.report.statistics import (
+from dichotomies.evaluation.statistics import (
     critical_difference,
     f1_gains,
     friedman_p,
@@ -18,6 +18,7 @@ from dichotomies.report.statistics import (
     paired_tests,
     sd_ratio,
 )
+from dichotomies.report.text import with_interval
 
 
 @given(st.lists(st.floats(0.001, 10), min_size=1, max_size=5), st.integers(1, 4))
@@ -31,7 +32,7 @@ def test_interval_is_close_to_the_normal_one_and_repeatable():
     estimate = mean_interval([*sample, np.nan])
     assert estimate == mean_interval(sample)
     assert estimate.high - estimate.low == pytest.approx(3.92 * sample.std() / 200**0.5, rel=0.05)
-    assert mean_interval([0.5]).text() == "+0.500"
+    assert with_interval(mean_interval([0.5])) == "+0.500"
 
 
 def test_sd_ratio_covers_the_true_ratio():

@@ -5,8 +5,16 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from dichotomies.report.model import Blocks, Claim, Notice, Summary
-from dichotomies.report.statistics import Estimate
+from dichotomies.evaluation.statistics import Estimate
+from dichotomies.report.model import (
+    OTHER_DATA,
+    OTHER_SETTINGS,
+    TOO_SMALL,
+    Blocks,
+    Claim,
+    Notice,
+    Summary,
+)
 from dichotomies.report.text import in_words
 from dichotomies.studies.protocol import Gap
 
@@ -16,9 +24,6 @@ FAILS = "does not hold"
 INCONCLUSIVE = "inconclusive"
 UNCHECKED = "cannot be checked"
 NOT_RUN = "not in this run"
-TOO_SMALL = "too small to judge"
-OTHER_SETTINGS = "other settings"
-OTHER_DATA = Notice("This is not the papers' data, so nothing is compared with published values.")
 
 CLOSE = 0.03  # between our accuracy or F1 and a printed one
 CLOSE_SHARE = 5 / 6  # of a table's cells

@@ -7,8 +7,6 @@ import pandas as pd
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from dichotomies.report.text import number
-
 ALPHA = 0.05
 RESAMPLES = 10_000
 
@@ -17,10 +15,6 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
-
-    def text(self, form: str = "+.3f") -> str:
-        value, low, high = (number(part, form) for part in self)
-        return value if np.isnan(self.low) else f"{value} [{low}, {high}]"
 
 
 def mean_interval(values: Any) -> Estimate:
