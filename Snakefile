@@ -20,6 +20,7 @@ include: "workflow/rules/verify.smk"
 
 
 onstart:
+    ownership.claim(config)
     internals.start(workflow, BENCHMARKS, PROJECT / "workflow/job_seconds.csv", logger.warning)
 
 

@@ -6,6 +6,7 @@ learners: {}
 heuristics: {}
 stored: null
 publish: null
+command: {}  # filled in by the dichotomies command
 
 style:
   font: DejaVu Sans

@@ -2,22 +2,43 @@
 
 import csv
 import os
+import re
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 FORMAT_VERSION = 1  # of prepared data and of everything under results/
+# A spreadsheet runs such a cell, unless it is a number or a lone sign.
+_FORMULA = r"(?![+-]([\d.,]+([eE][+-]?\d+)?%?|inf)?\Z)(\s*[=+@-]|[\t\r])"
+_RISKY, _GUARDED = re.compile("'*" + _FORMULA), re.compile("'+" + _FORMULA)
+
+
+def guarded(cell: Any) -> Any:
+    """A CSV cell that a spreadsheet shows as text. `unguarded` gives back every cell exactly."""
+    return f"'{cell}" if isinstance(cell, str) and _RISKY.match(cell) else cell
+
+
+def unguarded(cell: Any) -> Any:
+    return cell[1:] if isinstance(cell, str) and _GUARDED.match(cell) else cell
 
 
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
-    """Yield a scratch path beside `path`, which takes its place if the block succeeds."""
-    path = Path(path)
+    """Yield a scratch path beside `path`, which takes its place if the block succeeds.
+
+    A link is followed, and an earlier file's permissions are kept.
+    """
+    path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:
+        if path.exists():
+            scratch.touch(0o600)
         yield scratch
+        if path.exists():
+            shutil.copymode(path, scratch)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
@@ -28,12 +49,12 @@ def write_rows(path: str | Path, rows: Sequence[Mapping[str, Any]]) -> None:
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]) if rows else [], lineterminator="\n")
         writer.writeheader()
-        writer.writerows(rows)
+        writer.writerows({key: guarded(cell) for key, cell in row.items()} for row in rows)
 
 
 def read_rows(path: str | Path) -> list[dict[str, str]]:
     with Path(path).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+        return [{key: unguarded(cell) for key, cell in row.items()} for row in csv.DictReader(file)]
 
 
 def concatenate(path: str | Path, parts: Sequence[str | Path]) -> None:

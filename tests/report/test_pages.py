@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_up_results import PROJECT, PUBLISHED, comparison, full_config, make_up
 
-from dichotomies.files import write_rows
+from dichotomies.files import guarded, write_rows
 from dichotomies.pipeline.origin import checkout
 from dichotomies.pipeline.page import write_report
 from dichotomies.pipeline.provenance import time_per_rule
@@ -26,7 +26,7 @@ from dichotomies.report.panels import side_by_side
 from dichotomies.report.ranking import MEASURES, ranking_table
 from dichotomies.report.stored import Run, read_table
 from dichotomies.report.style import styled
-from dichotomies.report.text import as_shown, inert, markdown, number
+from dichotomies.report.text import as_shown, markdown, number
 from dichotomies.studies import drawing
 from dichotomies.studies.registry import STUDIES
 
@@ -284,8 +284,8 @@ def test_cells_that_look_equal_are_bold_alike():
 
 
 def test_only_formulas_are_defused():
-    assert [inert(cell) for cell in ("-1", "+2.5", -3, "a=b")] == ["-1", "+2.5", -3, "a=b"]
-    assert all(inert(cell) == f"'{cell}" for cell in ("-1+A1", "@SUM(1)", " =1", "\t1"))
+    assert [guarded(cell) for cell in ("-1", "+2.5", -3, "a=b")] == ["-1", "+2.5", -3, "a=b"]
+    assert all(guarded(cell) == f"'{cell}" for cell in ("-1+A1", "@SUM(1)", " =1", "\t1"))
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

@@ -3,7 +3,7 @@ from pathlib import Path
 from dichotomies.errors import InputError
 from dichotomies.learners.registry import LEARNERS
 from dichotomies.pipeline import config as settings
-from dichotomies.pipeline import internals, loaded_code, report_settings
+from dichotomies.pipeline import internals, loaded_code, ownership, report_settings
 from dichotomies.evaluation import plugins
 from dichotomies.studies.registry import STUDIES
 

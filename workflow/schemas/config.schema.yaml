@@ -22,6 +22,7 @@ properties:
     additionalProperties: {$ref: "#/$defs/import_path"}
   stored: {type: [string, integer, "null"]}
   publish: {type: [array, string, "null"], items: {type: string}}
+  command: {type: object}
   style:
     type: object
     additionalProperties: false

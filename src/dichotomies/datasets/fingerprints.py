@@ -38,6 +38,9 @@ def fingerprint(dataset: Dataset, folds: np.ndarray | None = None) -> str:
 
 
 def file_hash(path: str | Path) -> str:
+    if Path(path).is_dir():
+        parts = sorted(part for part in Path(path).rglob("*") if part.is_file())
+        return hashlib.sha256("".join(map(file_hash, parts)).encode()).hexdigest()
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -14,6 +14,7 @@ from dichotomies.datasets.catalogue import Entry
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.datasets.fingerprints import file_hash, fingerprint, with_folds
 from dichotomies.errors import InputError
+from dichotomies.files import guarded
 from dichotomies.tables.data_warnings import data_warnings
 from dichotomies.tables.limits import check_limit
 from dichotomies.tables.matrix import learn_plan, to_matrix
@@ -125,6 +126,8 @@ def _log_columns(path: str | Path, dataset: Dataset) -> None:
         f"{c['name']!r} ({c['empty_cells']})" for c in schema["columns"] if c["empty_cells"]
     ]:
         log.info("Missing: %s", ", ".join(gaps))
+    if any(guarded(label) != label for label in dataset.classes):
+        log.warning("In CSV files, labels that a spreadsheet would run stand behind an apostrophe.")
     for column in schema["left_out"]:
         log.info("Left out: %r, as %s.", column["name"], column["reason"])
 

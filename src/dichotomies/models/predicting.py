@@ -1,6 +1,5 @@
 """From a saved model and a file of new rows to a file of predictions, one chunk at a time."""
 
-import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,17 +10,22 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from dichotomies.errors import DataWarning, InputError
+from dichotomies.files import guarded
+from dichotomies.models.output import PREDICTION, PROBABILITY
 from dichotomies.tables import libsvm
 from dichotomies.tables.cells import Cells, Layout, listing, matching
 from dichotomies.tables.encoding import entries_per_row
 from dichotomies.tables.formats import stream_cells
+from dichotomies.tables.margins import TOTAL
 from dichotomies.tables.schema import NewRows, Schema
 from dichotomies.tables.values import Advice
 from dichotomies.tables.writing import write_table
 
-PREDICTION, PROBABILITY = "prediction", "probability_{}"
 _BATCH_VALUES = 2_000_000  # in the encoded rows and their probabilities, at one time
-_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+_ADVICE = Advice(
+    value="Mend the value or list it under `missing`. If its row is a note at the table's start "
+    "or end, set `skip_rows` or `skip_footer` to the number of such rows."
+)
 
 
 class Outcome(NamedTuple):
@@ -37,13 +41,15 @@ def predict_file(
     decimal: str | None = None,
     missing: Sequence[str] = (),
     keep: Sequence[str] = (),
+    verbatim: bool = False,
 ) -> Outcome:
     """Write the columns `keep`, the label and any probabilities for each row of `path`."""
     schema = model.encoding["schema"]
-    reader = NewRows(schema | {"missing": [*schema["missing"], *missing]}, decimal, Advice())
-    layout = layout._replace(wanted=[column["name"] for column in schema["columns"]])
+    reader = NewRows(schema | {"missing": [*schema["missing"], *missing]}, decimal, _ADVICE)
+    layout = layout._replace(wanted=[column["name"] for column in schema["columns"]], kept=keep)
     if layout.header_row is None and not schema["has_header"]:
         layout = layout._replace(header_row=0)
+    is_guarded = not verbatim and output.suffix.lower() not in (".xlsx", ".parquet")
     rows = 0
     notes: dict[str, None] = {}
 
@@ -55,7 +61,8 @@ def predict_file(
                 cells = _named_like(cells, schema)
                 for batch in _batches(cells, model):
                     batch = _unpacked(batch, schema)
-                    yield _predicted(model, _features(batch, reader), _kept(batch.text, keep))
+                    answer = _predicted(model, _features(batch, reader), _kept(batch.text, keep))
+                    yield _guarded(answer, notes) if is_guarded else answer
                 rows += len(cells.text)
             if not rows:
                 raise InputError("there are no rows of data.")
@@ -106,7 +113,7 @@ def _features(cells: Cells, reader: NewRows) -> Any:
     """What the model's `predict` takes: a typed table, or a wide LIBSVM file's matrix."""
     first = reader.schema["columns"][0]
     if first["kind"] != "sparse":
-        return reader.typed(cells.text, cells.declared)
+        return reader.typed(cells.text, cells)
     if cells.sparse is None:
         raise InputError("the model was fitted on a wide LIBSVM file, and needs that format.")
     return libsvm.resized(cells.sparse, first["last"] + 1)[:, first["first"] :]
@@ -132,20 +139,33 @@ def _kept(text: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
         raise InputError(
             f"`keep` names {listing(absent)}, but the columns are {listing(text.columns)}."
         )
-    return text[list(found.values())]
+    if (kept := text[list(found.values())]).columns.has_duplicates:
+        raise InputError("`keep` names a column whose name stands twice. Rename one.")
+    return kept
 
 
 def _predicted(model: Any, features: Any, kept: pd.DataFrame) -> pd.DataFrame:
     answers = pd.DataFrame({PREDICTION: model.predict(features)}, kept.index, dtype="str")
     if hasattr(model, "predict_proba"):
-        names = [PROBABILITY.format(label) for label in model.classes_]
+        names = [f"{PROBABILITY}{label}" for label in model.classes_]
         answers = answers.join(pd.DataFrame(model.predict_proba(features), kept.index, names))
     if len(clash := kept.columns.intersection(answers.columns)):
         raise InputError(f"`keep` names {listing(clash)}, which the output has too. Rename it.")
     return kept.join(answers)
 
 
+def _guarded(table: pd.DataFrame, notes: dict[str, None]) -> pd.DataFrame:
+    safe = table.rename(columns=guarded)
+    texts = safe.select_dtypes(exclude="number")
+    cells = texts.map(guarded)
+    if not (cells.fillna("") == texts.fillna("")).all(axis=None) or [*safe] != [*table]:
+        note = "text that a spreadsheet would run is written behind an apostrophe. For the exact "
+        notes[note + "cells pass --verbatim, or write .xlsx or .parquet."] = None
+        safe[cells.columns] = cells
+    return safe
+
+
 def _about_last_row(text: pd.DataFrame) -> Iterator[str]:
     first = text.iloc[:, 0]
-    if _TOTAL.fullmatch(str(first.iloc[-1])) and (first == first.iloc[-1]).sum() == 1:
+    if TOTAL.fullmatch(str(first.iloc[-1]).strip()) and (first == first.iloc[-1]).sum() == 1:
         yield f"the last row begins with {first.iloc[-1]!r}, but is predicted like any other."

@@ -5,6 +5,8 @@ import logging
 import os
 import re
 import shlex
+import signal
+import subprocess
 import sys
 import tempfile
 import unicodedata
@@ -18,33 +20,13 @@ from platformdirs import user_cache_path
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
+from dichotomies.pipeline import ownership
+from dichotomies.pipeline.options import CHOICE_OPTIONS, READER_OPTIONS, flag
 from dichotomies.seeds import seed_for
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
-_COLUMNS = {"action": "append", "metavar": "COLUMN"}
-READER_OPTIONS: dict[str, dict[str, Any]] = {
-    "target": {"metavar": "COLUMN", "help": "the column to predict (default: the last)"},
-    "group_by": {"metavar": "COLUMN", "help": "rows that share its value stay in one fold"},
-    "separator": {"help": r"the character between columns, or \t"},
-    "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "a point or a comma"},
-    "encoding": {"help": "such as cp1252 or utf-16 (default: UTF-8)"},
-    "sheet": {"help": "the sheet of an Excel file"},
-    "header_row": {"type": int, "metavar": "N", "help": "the row with the names; 0 for none"},
-    "missing": {"action": "append", "metavar": "TEXT", "help": "marks a missing value; repeatable"},
-    "categorical": _COLUMNS | {"help": "holds categories; repeatable"},
-    "text": _COLUMNS | {"help": "holds free text; repeatable"},
-    "ignore": _COLUMNS | {"help": "is no feature; repeatable"},
-}
-CHOICE_OPTIONS: dict[str, dict[str, Any]] = {
-    "metric": {
-        "type": lambda name: name.replace("-", "_"),
-        "choices": ["accuracy", "balanced_accuracy", "f1", "log_loss"],
-        "help": "what the methods are ranked by (default: accuracy)",
-    },
-    "method": {"metavar": "NAME", "help": "save this method of the ranking, not the winner"},
-}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -65,12 +47,15 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--configfile", "--configfiles", nargs="+", default=[], metavar="FILE")
     parser.add_argument("--profile", help="slurm, generic, or a Snakemake profile of your own")
     parser.add_argument("--directory", "-d", metavar="FOLDER", help="work there, and not here")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace the results of another file or target"
+    )
     reader = parser.add_argument_group("reading --data")
     choice = parser.add_argument_group("choosing a model for --data")
     choice.add_argument("--run", metavar="NAME", help="write results/NAME (default: own-<file>)")
     for group, options in ((reader, READER_OPTIONS), (choice, CHOICE_OPTIONS)):
         for name, settings in options.items():
-            group.add_argument("--" + name.replace("_", "-"), **settings)
+            group.add_argument(flag(name), **settings)
     return parser
 
 
@@ -102,18 +87,18 @@ def _checked_file(data: str, options: dict[str, Any], folder: Path) -> tuple[str
     # The run's first job gives the warnings, and judges the size by the configured folds.
     logging.disable(logging.WARNING)
     try:
-        prepare_own(name, spec, path, folds=2)
+        spec["target"] = prepare_own(name, spec, path, folds=2).facts["schema"]["target"]
     except InputError as error:
         named = [option for option in READER_OPTIONS if f"`{option}`" in str(error)]
-        flags = ", ".join(f"--{option.replace('_', '-')}" for option in named)
+        flags = ", ".join(map(flag, named))
         raise InputError(f"{error} (Here: {flags}.)" if named else error) from None
     finally:
         logging.disable(logging.NOTSET)
     return name, spec
 
 
-def _own_config(ours: argparse.Namespace) -> Path:
-    """Check the user's file, and write the config that runs it."""
+def _own_settings(ours: argparse.Namespace) -> dict[str, Any]:
+    """Check the user's file, and give the config that runs it."""
     options, choice = (_given(ours, names) for names in (READER_OPTIONS, CHOICE_OPTIONS))
     folder = Path(ours.directory or "")
     if ours.run is not None:
@@ -122,12 +107,21 @@ def _own_config(ours: argparse.Namespace) -> Path:
         name, spec = f"openml-{ours.data}", options | {"openml_id": int(ours.data)}
     else:
         name, spec = _checked_file(ours.data, options, folder)
-    run = ours.run or f"own-{name}"
-    config = (folder / f"results/{run}/config.yaml").absolute()
-    with atomic(config) as scratch:
-        settings = {"run": run, "own": {"datasets": {name: spec}, **choice}}
-        scratch.write_text(yaml.safe_dump(settings), encoding="utf-8")
-    return config
+    run = ours.run or ownership.folder_for(name, spec, folder, ours.overwrite)
+    if not ours.run and run != f"own-{name}":
+        print(f"The results for this file and target go to results/{run}.", file=sys.stderr)
+    return {"run": run, "own": {"datasets": {name: spec}, **choice}}
+
+
+def _command_config(ours: argparse.Namespace) -> Path:
+    """The flags as a config, outside results/, which a dry run must leave alone."""
+    settings = {} if ours.data is None else _own_settings(ours)
+    command = {"settings": settings, "overwrite": ours.overwrite}
+    text = yaml.safe_dump(settings | {"command": command})
+    path = Path(ours.directory or "", f".snakemake/dichotomies/{seed_for(text):x}.yaml").absolute()
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+    return path
 
 
 def _check_run(run: str) -> None:
@@ -157,7 +151,7 @@ def snakemake_arguments(argv: list[str]) -> list[str]:
     ours, others = parser.parse_known_args(argv)
     if ours.data is None:
         for name in _given(ours, [*READER_OPTIONS, *CHOICE_OPTIONS, "run"]):
-            parser.error(f"--{name.replace('_', '-')} goes with --data")
+            parser.error(f"{flag(name)} goes with --data")
     _check_writable(
         Path(ours.directory or ""), "The working folder", "Name another with --directory FOLDER"
     )
@@ -168,7 +162,9 @@ def snakemake_arguments(argv: list[str]) -> list[str]:
     )
     configs = [PROJECT / f"config/{name}.yaml" for name in ("demo", "quick") if getattr(ours, name)]
     if ours.data is not None:
-        configs += [PROJECT / "config/own.yaml", _own_config(ours)]
+        configs += [PROJECT / "config/own.yaml"]
+    if ours.data is not None or ours.overwrite:
+        configs += [_command_config(ours)]
     configs += ours.configfile
 
     where = ["--cores", "all"]
@@ -195,4 +191,8 @@ def main() -> None:
         sys.exit(f"dichotomies: {error}")
     except OSError as error:
         sys.exit(f"dichotomies: {error}. Name another working folder with --directory FOLDER.")
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *arguments])
+    command = [sys.executable, "-m", "snakemake", *arguments]
+    if sys.platform == "win32":  # where execv returns at once
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for Snakemake to handle
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)

@@ -27,7 +27,9 @@ def without_paths(config: dict[str, Any]) -> dict[str, Any]:
             return {name: clean(name, inner) for name, inner in value.items()}
         return Path(value).name if key in ("path", "alzheimer", "file") and value else value
 
-    return {key: clean(key, value) for key, value in config.items() if key != "mirror"}
+    return {
+        key: clean(key, value) for key, value in config.items() if key not in ("mirror", "command")
+    }
 
 
 def _benchmark(file: Path, record: Path) -> pd.DataFrame:

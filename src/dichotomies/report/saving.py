@@ -7,18 +7,17 @@ from typing import Any
 
 import matplotlib
 
-from dichotomies.files import atomic
+from dichotomies.files import atomic, guarded
 from dichotomies.report.model import Figure, Table
 from dichotomies.report.panels import floats, side_by_side
 from dichotomies.report.rendering import render, write_text
-from dichotomies.report.text import inert
 
 _MOST_PIXELS = 16_000  # on a side; a tree of hundreds of classes is very tall
 _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 def save_table(table: Table, folder: Path, stem: str) -> dict[str, Any]:
-    numbers = table.numbers.map(inert).rename(columns=inert)
+    numbers = table.numbers.map(guarded).rename(columns=guarded)
     write_text(folder / f"{stem}.csv", numbers.to_csv(index=False, float_format="%.8g"))
     render("table.md", folder / f"{stem}.md", table=table)
     label = "tab:" + re.sub(r"[^A-Za-z0-9_.-]", "-", f"{Path(stem).parts[0]}-{table.name}")

@@ -8,6 +8,8 @@ from typing import Any
 
 import pandas as pd
 
+from dichotomies.files import unguarded
+
 _TEXT = "dataset learner kind variant method structure class truth predicted first second choice"
 _HASHES = "fingerprint sha256 folds_sha256 reference_folds_sha256"
 
@@ -15,7 +17,11 @@ _HASHES = "fingerprint sha256 folds_sha256 reference_folds_sha256"
 def read_table(path: Path) -> pd.DataFrame:
     """Names and labels such as NA or 01 stay as written; only an empty cell is missing."""
     text = dict.fromkeys(f"{_TEXT} {_HASHES}".split(), str)
-    return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+    table = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+    for name, column in table.select_dtypes(["object", "string"]).items():
+        if any(cell != unguarded(cell) for cell in column.dropna().unique()):
+            table[name] = column.map(unguarded)
+    return table
 
 
 def stored_file(folder: Path, name: str) -> Path:

@@ -101,9 +101,3 @@ def latex(text: str) -> str:
         return rf"\ifdefined\Uchar\symbol{{{ord(character)}}}\else{{}}{code}\fi{{}}"
 
     return "-{}".join("".join(map(escape, part)) for part in re.split("-(?=-)", text))
-
-
-def inert(cell: Any) -> Any:
-    """A CSV cell that no spreadsheet runs as a formula. A label such as -1 is left alone."""
-    risky = isinstance(cell, str) and re.match(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+@-]|[\t\r]", cell)
-    return f"'{cell}" if risky else cell

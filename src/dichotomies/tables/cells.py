@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from dichotomies.errors import InputError
+from dichotomies.tables.limits import check_width
 
 CHUNK_CELLS = 500_000  # files are read in chunks of about this many cells
 
@@ -20,7 +20,11 @@ class Layout(NamedTuple):
     separator: str | None = None
     header_row: int | None = None
     sheet: str | None = None
+    quote: str | None = None
+    skip_rows: int | None = None
+    skip_footer: int | None = None
     wanted: Sequence[str] = ()  # in a file of rows to predict: the columns that the model needs
+    kept: Sequence[str] = ()  # and those that are copied, with any spaces round their cells
 
 
 @dataclass
@@ -33,16 +37,16 @@ class Cells:
     left_out: dict[str, str] = field(default_factory=dict)  # columns that are no features, and why
     warnings: list[str] = field(default_factory=list)
     sparse: Any = None  # LIBSVM's features, as a CSR matrix whose columns are the file's indices
+    is_grid: bool = False  # people edit such a file by hand, and add notes and totals
+    may_group_with_points: bool = False  # whether 1.234 may well mean 1234
 
 
 def text_frame(
     names: Sequence[str], rows: Sequence[Sequence[str | None]], places: Sequence[int], unit: str
 ) -> pd.DataFrame:
     """Rows of text, indexed by their number in the file. `unit` is "line" or "row"."""
-    index = pd.Index([composed(name) for name in names])
-    if index.has_duplicates:
-        raise InputError(f"two columns are named {index[index.duplicated()][0]!r}. Rename one.")
-    return pd.DataFrame(rows, pd.Index(places, name=unit), index, dtype="str")
+    check_width(len(names))
+    return pd.DataFrame(rows, pd.Index(places, name=unit), [*map(composed, names)], dtype="str")
 
 
 def as_text(cells: Any) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dichotomies.tables import values
-from dichotomies.tables.cells import stacks
+from dichotomies.tables.cells import Cells, stacks
 from dichotomies.tables.values import ISO_DATE, NUMBER
 
 _ADVICE = values.Advice(column=" Or list the column under `categorical` or `ignore`.")
@@ -20,14 +20,13 @@ class Typed(NamedTuple):
     decimal: str
 
 
-def typed(
-    text: pd.DataFrame, declared: dict[str, str], decimal: str | None, missing: Collection[str]
-) -> Typed:
+def typed(text: pd.DataFrame, cells: Cells, decimal: str | None, missing: Collection[str]) -> Typed:
     """Floats for numbers, days since 1970 for ISO dates, and categories for the rest."""
-    kinds = {name: _DECLARED.get(declared.get(name, ""), "") for name in text}
+    kinds = {name: _DECLARED.get(cells.declared.get(name, ""), "") for name in text}
     numeric = _mostly_numbers(text[[name for name in text if not kinds[name]]])
     written = [*map(values.present, stacks(text[numeric]))]
-    decimal = decimal or values.decimal_mark(written, _ADVICE) or "."
+    large = numeric if cells.may_group_with_points else []
+    decimal = decimal or values.decimal_mark(written, _ADVICE, large) or "."
     with_point = map(values.present, stacks(text[[n for n in text if kinds[n] == "number"]]))
     blocks = values.number_columns(written, decimal, missing, _ADVICE)
     blocks += values.number_columns(with_point, ".", missing, _ADVICE)

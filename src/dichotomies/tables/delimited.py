@@ -7,16 +7,20 @@ does not say on which line a row stands.
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, dropwhile, islice, tee
+from typing import Any
 
 from dichotomies.errors import InputError
 from dichotomies.tables.cells import Cells, Layout, folded, listing
 from dichotomies.tables.grids import Row, read_grid
+from dichotomies.tables.streams import LONGEST_LINE
 
 _SEPARATORS = ",;\t|"
 _NONE = "\x1f"  # separates nothing, for a file of one column
-_END = "\0"  # a last line that no text has, and that an open quote swallows
+_UNQUOTE = "If quotation marks are part of the text, set `quote` to none."
 
 
 def read_delimited(head: list[str], rest: Iterator[str], layout: Layout) -> Iterator[Cells]:
@@ -25,8 +29,11 @@ def read_delimited(head: list[str], rest: Iterator[str], layout: Layout) -> Iter
     if head and (hint := re.fullmatch(r'"?sep=(.)"?\n', head[0])):  # Excel's way to name it
         separator, head = separator or hint[1], ["\n", *head[1:]]
     # What stands above the header says nothing about the table.
+    filled = [line for line in head if line.strip()]
     sample = [line for line in head[max(0, (layout.header_row or 0) - 1) :] if line.strip()]
-    sample = sample or [line for line in head if line.strip()]
+    sample = [*dropwhile(lambda line: line.startswith("#"), sample)] or sample or filled
+    if layout.quote == "none":
+        sample = [line.replace('"', "") for line in sample]
     if not sample:
         raise InputError("there are no rows of data.")
     if separator is None:
@@ -38,25 +45,60 @@ def read_delimited(head: list[str], rest: Iterator[str], layout: Layout) -> Iter
     lines: Iterable[str] = chain(head, rest)
     if separator == " ":
         lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
-    rows = _rows(lines, separator)
+    rows = _rows(lines, separator, layout)
     if separator == "\t" and _is_aligned_by_tabs(sample):
-        rows = ((number, [cell for cell in cells if cell]) for number, cells in rows)
-    return read_grid(rows, layout, "line", separator)
+        rows = ((number, [cell for cell in cells if cell.strip()]) for number, cells in rows)
+    for chunk in read_grid(rows, layout, "line", separator):
+        yield replace(chunk, may_group_with_points=separator in ";\t|" + _NONE)
 
 
-def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
-    number = 1
+def _rows(lines: Iterable[str], separator: str, layout: Layout) -> Iterator[Row]:
+    if layout.quote not in (None, '"', "'", "none"):
+        raise InputError(f"""`quote` must be ", ' or none, not {layout.quote!r}.""")
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+    quote = None if layout.quote == "none" else layout.quote or '"'
+    split = partial(csv.reader, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    lines, copies = tee(lines)
+    reader = split(lines, strict=True)
+    number, doubted, are_quotes_meant = 1, 0, layout.quote is not None
+    while True:
+        try:
+            cells: list[str] | None = next(reader)
+        except StopIteration:
+            break
+        except csv.Error:
+            cells = None
+        written = [*islice(copies, reader.line_num + 1 - number)]
+        if cells is None:
+            cells = _despite_padding(written, split, number)
+        elif layout.kept and separator != " " and f" {quote}" not in "".join(written):
+            cells = next(split(written, skipinitialspace=False))
+        if len(written) > 1 and not are_quotes_meant:
+            # Two stray marks, lines apart, would join rows that are each complete.
+            counts = {line.count(separator) + 1 for line in written if line.strip()}
+            doubted = doubted or number
+            are_quotes_meant = counts != {len(cells)}
+        if not are_quotes_meant and '"' in written[0] and len(written) == 1:
+            are_quotes_meant = written[0].count(separator) >= len(cells)
+        yield number, cells or [""]
+        number = reader.line_num + 1
+    if doubted and not are_quotes_meant:
+        raise InputError(
+            f"line {doubted} opens a quote that joins it to lines which look like rows of their "
+            f"own. {_UNQUOTE} If the cell does span lines, set `quote` to '\"'."
+        )
+
+
+def _despite_padding(written: list[str], split: Callable[..., Any], number: int) -> list[str]:
+    """A row that strict reading refuses, if only for the spaces after its closing quotes."""
     try:
-        for cells in reader:
-            if cells == [_END]:
-                return
-            if cells and cells[-1].endswith(_END):
-                raise InputError(f"line {number} opens a quote that is never closed.")
-            yield number, [*map(str.strip, cells)] or [""]
-            number = reader.line_num + 1
+        next(split([re.sub(r"""(["']) +""", r"\1", line) for line in written], strict=True))
     except csv.Error as error:
-        raise InputError(f"line {number} cannot be read ({error}). Is a quote open?") from None
+        raise InputError(
+            f"line {number} opens a quote that is never closed at the end of a cell ({error}). "
+            f"{_UNQUOTE} Otherwise mend the line."
+        ) from None
+    return next(split(written))
 
 
 def _separator_for_names(sample: list[str], layout: Layout) -> str:

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from dichotomies.errors import InputError
-from dichotomies.tables import libsvm
+from dichotomies.tables import libsvm, records
 from dichotomies.tables.arff import is_arff, read_arff
 from dichotomies.tables.cells import Cells, Layout
 from dichotomies.tables.delimited import read_delimited
@@ -24,11 +24,13 @@ from dichotomies.tables.grids import SAMPLE_ROWS, are_row_names
 from dichotomies.tables.limits import check_limit
 from dichotomies.tables.parquet import checked_cell_count, read_parquet
 from dichotomies.tables.sheets import read_sheet
-from dichotomies.tables.streams import EncodingError, lines, streams
+from dichotomies.tables.streams import lines, streams
 
-_WORKBOOKS, _PARQUET = (".xlsx", ".xlsm", ".xls"), (".parquet", ".pq")
-_UNSUPPORTED = {".xlsb", ".ods", ".numbers", ".json", ".jsonl", ".7z", ".tar", ".tgz", ".zst"}
-_UNSUPPORTED |= {".sav", ".dta", ".sas7bdat", ".rds", ".rdata", ".mat", ".feather", ".pkl"}
+_BINARY = dict.fromkeys((".xlsx", ".xlsm", ".xls"), read_sheet)
+_BINARY |= dict.fromkeys((".parquet", ".pq"), read_parquet)
+_BINARY |= dict.fromkeys((".sav", ".zsav", ".dta"), records.read_labelled)
+_UNSUPPORTED = {".xlsb", ".ods", ".numbers", ".json", ".7z", ".tar", ".tgz", ".zst"}
+_UNSUPPORTED |= {".sas7bdat", ".rds", ".rdata", ".mat", ".feather", ".pkl"}
 # What is raised for damaged, cut-off or encrypted archives.
 _ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
 _NARROW_LIBSVM = 1_000  # up to so many features become ordinary columns
@@ -44,13 +46,16 @@ def read_cells(path: Path, layout: Layout = _LAYOUT) -> Cells:
     """The whole file, if it is within the limits."""
     with _file_errors(path):
         line_count = _checked_size(path).lines - 1
-        parts, chunks, size = [], [], 0
-        for part, chunk in _parts(path, layout):
+        parts, size = [], 0
+        chunks: list[Cells] = []
+        for part, chunk in _checked_parts(path, layout):
             if chunk.sparse is None:
                 size += chunk.text.size
                 named = chunk.text.shape[1] - len(chunk.unnamed)
                 check_limit("columns", named - 1, "Keep fewer columns.")
                 check_limit("cells", max(size, line_count * named))
+            if part and not chunk.text.columns.equals(chunks[0].text.columns):
+                raise InputError("its folds do not all declare the same attributes.")
             parts += [part] * len(chunk.text)
             chunks.append(chunk)
     if not chunks:
@@ -66,14 +71,6 @@ def read_cells(path: Path, layout: Layout = _LAYOUT) -> Cells:
     return cells
 
 
-def check_is_table(path: Path) -> None:
-    """Refuse a file that holds no table, whatever its encoding may turn out to be."""
-    try:
-        read_cells(path)
-    except EncodingError:
-        read_cells(path, Layout(encoding="latin-1"))  # which takes every byte
-
-
 def reading_memory_mb(path: Path) -> int:
     """Enough to prepare the file. A cell of two bytes takes about 60 in memory."""
     try:
@@ -86,19 +83,26 @@ def reading_memory_mb(path: Path) -> int:
 def stream_cells(path: Path, layout: Layout) -> Iterator[Cells]:
     """The file in chunks of rows, whatever its size."""
     with _file_errors(path):
-        for _, chunk in _parts(path, layout):
+        for _, chunk in _checked_parts(path, layout):
             yield chunk
+
+
+def _checked_parts(path: Path, layout: Layout) -> Iterator[tuple[int, Cells]]:
+    for part, chunk in _parts(path, layout):
+        if (layout.skip_rows or layout.skip_footer) and not chunk.is_grid:
+            raise InputError("`skip_rows` and `skip_footer` are for delimited text and workbooks.")
+        yield part, chunk
 
 
 def _parts(path: Path, layout: Layout) -> Iterator[tuple[int, Cells]]:
     """The chunks, each with the number of the archive's member that it comes from."""
     suffix = path.suffix.lower()
-    if suffix in (*_WORKBOOKS, *_PARQUET):
-        chunks = read_parquet(path) if suffix in _PARQUET else read_sheet(path, layout)
-        yield from ((0, chunk) for chunk in chunks)
+    if path.is_dir() or suffix in _BINARY:
+        read = read_parquet if path.is_dir() else _BINARY[suffix]
+        yield from ((0, chunk) for chunk in read(path, layout))
         return
     for part, stream in enumerate(streams(path)):
-        if stream.suffix in (*_UNSUPPORTED, *_WORKBOOKS, *_PARQUET):
+        if stream.suffix in (*_UNSUPPORTED, *_BINARY):
             packed = "" if stream.suffix == suffix else "packed "
             raise InputError(
                 f"{packed}{stream.suffix} files are not read. Unpack it, or save it as .csv."
@@ -115,6 +119,10 @@ def _read_text(rest: Iterator[str], suffix: str, layout: Layout) -> Iterator[Cel
         counted += not re.match(r"\s*(%|$)", line)  # ARFF's comments can be long
         if counted >= SAMPLE_ROWS or (size := size + len(line)) > 20_000_000:
             break
+    if suffix in (".jsonl", ".ndjson"):
+        return records.read_json_lines(chain(head, rest), layout)
+    if "".join(head).lstrip().startswith(records.LABEL_MARK):
+        return records.read_fasttext(chain(head, rest), layout)
     if suffix == ".arff" or is_arff("".join(head)):
         return read_arff(chain(head, rest))
     if layout.separator is None and libsvm.is_libsvm(head):
@@ -140,9 +148,9 @@ def _checked_size(path: Path) -> _Size:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         check_limit("bytes after unpacking", unpacked)
-    if suffix in _PARQUET:
+    if path.is_dir() or _BINARY.get(suffix) is read_parquet:
         return _Size(max(stored, 2 * checked_cell_count(path)), 0)
-    if suffix in _WORKBOOKS or path.is_fifo():  # a pipe can be read only once
+    if suffix in _BINARY or path.is_fifo():  # a pipe can be read only once
         return _Size(max(stored, unpacked // 8), 0)
     size = line_count = 0
     for stream in streams(path):
@@ -155,8 +163,6 @@ def _checked_size(path: Path) -> _Size:
 
 def _joined(chunks: list[Cells]) -> Cells:
     first = chunks[0]
-    if any(not chunk.text.columns.equals(first.text.columns) for chunk in chunks):
-        raise InputError("its folds do not all declare the same attributes.")
     warnings = [*dict.fromkeys(warning for chunk in chunks for warning in chunk.warnings)]
     cells = replace(first, text=pd.concat([chunk.text for chunk in chunks]), warnings=warnings)
     if first.sparse is not None:
@@ -188,7 +194,7 @@ def _tidied(cells: Cells) -> Cells:
         while cells.text.shape[1] > 1 and cells.text[cells.unnamed[-1]].isna().all():
             cells.text = cells.text.drop(columns=cells.unnamed.pop())
         return cells
-    empty = [name for name in cells.unnamed if cells.text[name].isna().all()]
+    empty = [name for name in cells.unnamed if cells.text[[name]].isna().all(axis=None)]
     cells.text = cells.text.drop(columns=empty)
     cells.unnamed = [name for name in cells.unnamed if name not in empty]
     first = cells.text.columns[0]

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 
@@ -10,12 +10,14 @@ import pandas as pd
 
 from dichotomies.errors import InputError
 from dichotomies.tables.cells import CHUNK_CELLS, Cells, Layout, folded, text_frame
-from dichotomies.tables.values import NUMBER
+from dichotomies.tables.limits import check_width
+from dichotomies.tables.values import NO_NUMBER, NUMBER
 
 log = logging.getLogger(__name__)
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 SAMPLE_ROWS = 200
+_MARGIN = 10  # a note under the table has at most so many rows
 _NUMBER = re.compile(NUMBER)
 _DIGITS = re.compile(r"\d+")
 
@@ -25,7 +27,7 @@ def read_grid(
 ) -> Iterator[Cells]:
     rows = iter(rows)
     head = _head(rows, layout.header_row or 0, unit)
-    sample = [row for row in head if any(row[1])]
+    sample = [(n, [*map(str.strip, cells)]) for n, cells in head if _is_filled(cells)]
     if not sample:
         return
     if layout.header_row == 0:
@@ -41,11 +43,12 @@ def read_grid(
         width = len(_trimmed(header))
     names = [name or f"column {at}" for at, name in enumerate(header, 1)]
     unnamed = [name for name, given in zip(names, header, strict=True) if not given]
-    below = chain((row for row in head if row[0] > start), rows)
-    table = _fitted(_without_blanks(below, width if layout.wanted else None), header, width, unit)
+    below: Iterator[Row] = chain((row for row in head if row[0] > start), rows)
+    below = _without_blanks(_skipping(below, layout), width if layout.wanted else None)
+    table = _fitted(below, header, width, unit, layout)
     while chunk := list(islice(table, 1 + CHUNK_CELLS // len(names))):
         places, values = zip(*chunk, strict=True)
-        yield Cells(text_frame(names, values, places, unit), unnamed=unnamed)
+        yield Cells(text_frame(names, values, places, unit), unnamed=unnamed, is_grid=True)
 
 
 def are_row_names(column: pd.Series) -> bool:
@@ -54,25 +57,57 @@ def are_row_names(column: pd.Series) -> bool:
     return column.notna().all() and column.is_unique and fractions.mean() < 0.5
 
 
+def fits(cell: str, column: list[str]) -> bool | None:
+    """Whether a cell is like a column's numbers or categories. None if there is no telling."""
+    column = [other for other in column if other.lower() not in NO_NUMBER]
+    if not cell or cell.lower() in NO_NUMBER or not column:
+        return None
+    if sum(bool(_NUMBER.fullmatch(other)) for other in column) > 0.75 * len(column):
+        return bool(_NUMBER.fullmatch(cell))
+    singles = sum(count == 1 for count in Counter(column).values())
+    return cell in column or (False if singles <= len(column) / 5 else None)
+
+
 def _head(rows: Iterator[Row], header_row: int, unit: str) -> list[Row]:
     """The first rows, from `header_row` on."""
     head: list[Row] = []
     filled = 0
     for number, cells in rows:
-        if number >= header_row and (head or any(cells)):
+        if number >= header_row and (head or _is_filled(cells)):
+            check_width(len(cells))
             head.append((number, cells))
-            if (filled := filled + any(cells)) >= SAMPLE_ROWS:
+            if (filled := filled + _is_filled(cells)) >= SAMPLE_ROWS:
                 break
     if header_row and (not head or head[0][0] != header_row):
         raise InputError(f"`header_row` is {header_row}, but that {unit} is blank or past the end.")
     return head
 
 
+def _is_filled(cells: list[str]) -> bool:
+    return any(map(str.strip, cells))
+
+
+def _skipping(rows: Iterator[Row], layout: Layout) -> Iterator[Row]:
+    """Without the first `skip_rows` and the last `skip_footer` rows. Blank ones do not count."""
+    first, last = layout.skip_rows or 0, layout.skip_footer or 0
+    if min(first, last) < 0:
+        raise InputError("`skip_rows` and `skip_footer` cannot be negative.")
+    while first and (row := next(rows, None)):
+        first -= _is_filled(row[1])
+    held: deque[Row] = deque()
+    for row in rows:
+        held.append(row)
+        last -= _is_filled(row[1])
+        while last < 0:
+            last += _is_filled(held[0][1])
+            yield held.popleft()
+
+
 def _without_blanks(rows: Iterable[Row], kept_width: int | None) -> Iterator[Row]:
     """Blank rows of `kept_width` cells stay if a row follows, so that predictions line up."""
     blanks: list[int] = []
     for number, cells in rows:
-        if any(cells):
+        if _is_filled(cells):
             if blanks:
                 yield from ((blank, [""] * len(cells)) for blank in blanks)
                 blanks = []
@@ -82,20 +117,26 @@ def _without_blanks(rows: Iterable[Row], kept_width: int | None) -> Iterator[Row
 
 
 def _fitted(
-    rows: Iterable[Row], header: list[str], width: int, unit: str
+    rows: Iterator[Row], header: list[str], width: int, unit: str, layout: Layout
 ) -> Iterator[tuple[int, list[str | None]]]:
     """The rows with the header's length, of which the first `width` cells must be there."""
     length = len(header)
-    for number, cells in rows:
+    for at, (number, cells) in enumerate(rows):
         if len(cells) != length:
-            if len(cells) < width or any(cells[length:]):
+            if len(cells) < width or _is_filled(cells[length:]):
                 first = "the header" if any(header) else f"the first {unit}"
+                advice = "set `separator`, `quote` or `header_row` if the table was misread"
+                if (left := 1 + len([*islice(rows, _MARGIN)])) <= _MARGIN and left <= at:
+                    left += layout.skip_footer or 0
+                    advice += f", or set `skip_footer` to {left} if the table ends above it"
+                elif not at:
+                    advice += f", or set `skip_rows` to {1 + (layout.skip_rows or 0)} for a note"
                 raise InputError(
                     f"{first} has {width} columns, but {unit} {number} has {len(cells)}. Mend the "
-                    f"{unit}, or set `separator` or `header_row` if the table was misread."
+                    f"{unit}, or {advice}."
                 )
             cells = (cells + [""] * length)[:length]
-        yield number, [cell or None for cell in cells]
+        yield number, [cell or None for cell in (cells if layout.kept else map(str.strip, cells))]
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -120,6 +161,8 @@ def _find_header(rows: list[Row], wanted: Sequence[str], unit: str) -> int:
     named = [len(names.intersection(map(folded, cells))) for cells in sample[:30] if names]
     if max(named, default=0) > len(names) / 2:
         return named.index(max(named))
+    if at := _below_notes(rows):
+        return at
     filled = [sum(map(bool, cells)) for cells in sample]
     usual = max(Counter(filled).items(), key=lambda item: item[::-1])[0]
     for at, cells in enumerate(sample):
@@ -139,12 +182,38 @@ def _find_header(rows: list[Row], wanted: Sequence[str], unit: str) -> int:
     )
 
 
+def _below_notes(rows: list[Row]) -> int:
+    """Where names stand below comments, or below notes and a blank row. 0 if they do not."""
+    sample = [cells for _, cells in rows]
+    at = next((at for at, cells in enumerate(sample) if not cells[0].startswith("#")), 0)
+    is_as_wide = at + 1 < len(sample) and len(sample[at + 1]) - len(sample[at]) in (0, 1)
+    if at and is_as_wide and not _looks_like_data(sample[at], sample[at + 1 :]):
+        return at
+    for at in range(1, min(30, len(rows) - 2)):
+        if rows[at - 1][0] + 1 < rows[at][0] == rows[at + 1][0] - 1:
+            columns = _columns(sample[at], sample[at + 1 :])
+            verdicts = [[*map(fits, cells, columns)] for cells in sample[: at + 1]]
+            if True not in verdicts[at] and verdicts[at].count(False) > 1:
+                is_data = [False not in row and len(row) == len(columns) for row in verdicts]
+                is_header = at == 1 and all(sample[0]) and len(sample[0]) == len(columns)
+                return 0 if any(is_data) or is_header else at
+    return 0
+
+
+def _columns(cells: list[str], below: list[list[str]]) -> list[list[str]]:
+    return [[row[at] for row in below if at < len(row) and row[at]] for at in range(len(cells))]
+
+
 def _looks_like_data(cells: list[str], below: list[list[str]]) -> bool:
     if cells == [str(position) for position in range(len(cells))]:  # pandas' default names
         return False
     like_data, numbers = [], []
-    for at, cell in enumerate(cells):
-        column = [row[at] for row in below if at < len(row) and row[at]]
+    columns = _columns(cells, below)
+    # Free text says nothing, so a label beside it decides.
+    telling = [pair for pair in zip(cells, columns, strict=True) if fits(*pair) is not None]
+    if len(telling) == 1 and telling[0][0] in telling[0][1]:
+        return True
+    for cell, column in zip(cells, columns, strict=True):
         if _NUMBER.fullmatch(cell):
             like_data.append("number")
             numbers.append((cell, column))

@@ -15,3 +15,9 @@ LIMITS = {
 def check_limit(what: str, amount: int, advice: str = "Use a sample of the rows.") -> None:
     if amount > LIMITS[what]:
         raise InputError(f"{amount:,} {what} exceed the limit of {LIMITS[what]:,}. {advice}")
+
+
+def check_width(columns: int) -> None:
+    """Refuse far too many columns at once, before it is known which of them are features."""
+    if columns > 2 * LIMITS["columns"]:
+        check_limit("columns", columns, "Keep fewer columns.")

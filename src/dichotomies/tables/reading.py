@@ -28,8 +28,11 @@ def read_dataset(
     ignore: Iterable[str] = (),
     group_by: str | None = None,
     text: Iterable[str] = (),
+    quote: str | None = None,
+    skip_rows: int | None = None,
+    skip_footer: int | None = None,
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Read a CSV, TSV, Excel, Parquet, ARFF, KEEL or LIBSVM file.
+    """Read a table: delimited text, Excel, Parquet, JSON Lines, ARFF, LIBSVM and others.
 
     Parameters
     ----------
@@ -56,6 +59,10 @@ def read_dataset(
         so that `groups=X.index` hands it to scikit-learn's splitters.
     text : list of str
         Columns of free text, which stay strings.
+    quote : str, optional
+        The mark that encloses a cell, or "none" if quotation marks are part of the text.
+    skip_rows, skip_footer : int, optional
+        How many rows under the header, and at the end, are no data.
 
     Returns
     -------
@@ -75,20 +82,7 @@ def read_dataset(
     UserWarning
         For each doubt about the data that the `dichotomies` command would show.
     """
-    table = read_table(
-        path,
-        target,
-        separator=separator,
-        decimal=decimal,
-        encoding=encoding,
-        header_row=header_row,
-        sheet=sheet,
-        missing=missing,
-        categorical=categorical,
-        ignore=ignore,
-        group_by=group_by,
-        text=text,
-    )
+    table = read_table(**locals())
     for doubt in data_warnings(table, _FOLDS):
         warnings.warn(f"{path}: {doubt}", DataWarning, stacklevel=2)
     X, y = table.X, table.y

@@ -10,7 +10,7 @@ from pandas.api import types
 
 from dichotomies.errors import InputError
 from dichotomies.tables import values
-from dichotomies.tables.cells import as_text, composed, listing, matching, stacks, unstacked
+from dichotomies.tables.cells import Cells, as_text, composed, listing, matching, stacks, unstacked
 from dichotomies.tables.columns import Typed
 
 Schema = dict[str, Any]  # plain JSON; docs/files.md lists the keys
@@ -23,6 +23,9 @@ def describe_columns(features: Typed) -> list[dict[str, Any]]:
         about = {"name": name, "kind": features.kinds[name]}
         if about["kind"] == "category":
             about["categories"] = in_order(column)
+        elif about["kind"] == "number" and len(known := column.dropna().to_numpy()):
+            about |= {"low": known.min().item(), "high": known.max().item()}
+            about["whole"] = not (known % 1).any()
         columns.append(about | {"empty_cells": gaps[name]})
     return columns
 
@@ -54,13 +57,15 @@ class NewRows:
         self.columns = {c["name"]: c for c in schema["columns"] if c["kind"] != "sparse"}
         self.rows = self.empty_rows = 0
         self.filled: Counter[str] = Counter()
+        self.outside: Counter[str] = Counter()  # values outside the training range
+        self.far: Counter[str] = Counter()  # and far outside it
         self.unseen_rows: Counter[str] = Counter()
         self.unseen: defaultdict[str, dict[str, None]] = defaultdict(dict)  # the first few
 
-    def typed(self, table: pd.DataFrame, declared: dict[str, str] | None = None) -> pd.DataFrame:
+    def typed(self, table: pd.DataFrame, cells: Cells | None = None) -> pd.DataFrame:
         """The model's columns, with NaN for what is missing and for unseen categories.
 
-        A column may hold text, or be typed already. `declared` is as in `Cells`.
+        A column may hold text, or be typed already. `cells` says what is known of its file.
         """
         found = self._matched(table)
         table = table[list(found.values())].set_axis(list(found), axis=1)
@@ -70,8 +75,11 @@ class NewRows:
         if unused := [name for name in self.columns if not self._is_used(name)]:
             table[unused] = np.nan
         kinds = {name: column["kind"] for name, column in self.columns.items()}
-        with_point = {name for name in found if (declared or {}).get(found[name]) == "number"}
-        blocks = self._numbers(table[[n for n in kinds if kinds[n] == "number"]], with_point)
+        cells = cells or Cells(table)
+        with_point = {name for name in found if cells.declared.get(found[name]) == "number"}
+        numeric = [name for name in kinds if kinds[name] == "number"]
+        large = [name for name in numeric if self._may_be_large(name, cells)]
+        blocks = self._numbers(table[numeric], with_point, large)
         converters = {"date": self._as_date, "text": self._as_text, "category": self._as_category}
         for name in [name for name in kinds if kinds[name] != "number"]:
             blocks.append(converters[kinds[name]](table[name]).rename(name))
@@ -80,6 +88,7 @@ class NewRows:
         self.rows += len(table)
         self.empty_rows += int((~filled.any(axis=1)).sum())
         self.filled.update(filled.sum().to_dict())
+        self._count_outside(typed[[name for name in numeric if "low" in self.columns[name]]])
         return typed
 
     def warnings(self) -> Iterator[str]:
@@ -88,6 +97,14 @@ class NewRows:
                 f"column {name!r} has categories unseen in training, in {count:,} of {self.rows:,} "
                 f"rows. They count as missing: {listing(list(self.unseen[name])[:10])}."
             )
+        for name, count in self.outside.items():
+            is_shifted = count >= 10 and count > self.filled[name] / 2
+            if is_shifted or self.far[name] > self.filled[name] / 20:
+                yield (
+                    f"column {name!r} ran from {self.columns[name]['low']:g} to "
+                    f"{self.columns[name]['high']:g} in training, and {count:,} of its "
+                    f"{self.filled[name]:,} new values lie outside that range. Check their unit."
+                )
         if not self.rows:
             return
         seen = {*+self.filled, *self.unseen}
@@ -115,6 +132,21 @@ class NewRows:
     def _is_used(self, name: str) -> bool:
         return self.columns[name]["empty_cells"] < self.schema["rows"]
 
+    def _may_be_large(self, name: str, cells: Cells) -> bool:
+        """Whether 4.531 may well mean 4531 in this column."""
+        about = self.columns[name]
+        if self.schema["decimal"] != "." or "low" not in about:
+            return self.schema["decimal"] != "." or cells.may_group_with_points
+        return about["high"] >= 500 and (about["whole"] or about["low"] >= 100)
+
+    def _count_outside(self, numbers: pd.DataFrame) -> None:
+        """Far is more than the range's length away, or under a fifth of a positive range."""
+        low, high = (np.array([self.columns[n][end] for n in numbers]) for end in ("low", "high"))
+        new, span = numbers.to_numpy(np.float64), high - low
+        is_far = (new < low - span) | (new > high + span) | ((new > 0) & (new < low / 5))
+        for counter, found in ((self.outside, (new < low) | (new > high)), (self.far, is_far)):
+            counter.update(dict(zip(numbers, found.sum(axis=0).tolist(), strict=True)))
+
     def _is_loose(self, name: str, dtype: Any) -> bool:
         """Whether the column's own type may hide numbers or times."""
         is_boxed = isinstance(dtype, pd.CategoricalDtype) or types.is_object_dtype(dtype)
@@ -125,7 +157,7 @@ class NewRows:
         text = as_text(cells).str.strip()
         return values.without(text.mask(text == ""), self.schema["missing"])
 
-    def _numbers(self, table: pd.DataFrame, with_point: set[str]) -> list[Any]:
+    def _numbers(self, table: pd.DataFrame, with_point: set[str], large: list[str]) -> list[Any]:
         missing, advice = self.schema["missing"], self.advice
         ready = [name for name, dtype in table.dtypes.items() if types.is_numeric_dtype(dtype)]
         text = as_text(table.drop(columns=ready))
@@ -134,7 +166,7 @@ class NewRows:
             [values.present(self._cleaned(stack)) for stack in stacks(text.loc[:, chosen])]
             for chosen in (is_declared, ~is_declared)
         )
-        self.decimal = self.decimal or values.decimal_mark(written, advice, self.schema["decimal"])
+        self.decimal = self.decimal or values.decimal_mark(written, advice, large)
         blocks = values.number_columns(written, self.decimal or ".", missing, advice)
         blocks += values.number_columns(declared, ".", missing, advice)
         for stack in stacks(table[ready].astype(np.float64)):

@@ -9,25 +9,18 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
+
+import webencodings
 
 from dichotomies.errors import InputError
 from dichotomies.tables.cells import listing
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_TABLES = (".dat", ".arff", ".csv", ".tsv")
-_LONGEST_LINE = 20_000_000  # characters
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-
-
-class EncodingError(InputError):
-    """The file may be sound, but in another encoding."""
+_TABLES = (".dat", ".arff", ".csv", ".tsv", ".jsonl")
+LONGEST_LINE = 20_000_000  # characters
 
 
 class Stream(NamedTuple):
@@ -49,25 +42,29 @@ def streams(path: Path) -> Iterator[Stream]:
 
 
 def lines(file: Any, encoding: str | None) -> Iterator[str]:
-    """The lines, with every kind of line end as a line feed, and without a byte-order mark."""
-    start = file.peek(4)
-    marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if start.startswith(mark))
-    encoding = next(marked, encoding or "utf-8")
+    """The lines, each ending in a line feed. A byte-order mark overrules `encoding`."""
+    encoding = encoding or "utf-8"
+    line_ends, rest, number = io.IncrementalNewlineDecoder(None, translate=True), "", 0
     try:
-        with io.TextIOWrapper(file, encoding) as text:
-            for number, line in enumerate(iter(partial(text.readline, _LONGEST_LINE), ""), 1):
+        "a".encode(encoding)  # refuses codecs, such as zip, that are not for text
+        assumed = webencodings.Encoding(encoding, codecs.lookup(encoding))
+        blocks = iter(partial(file.read, 1 << 20), b"")
+        for block in chain(webencodings.iter_decode(blocks, assumed, "strict")[0], "\n"):
+            *whole, rest = (rest + line_ends.decode(block)).split("\n")
+            for line in whole:
+                number += 1
                 if "\0" in line:
                     raise InputError(
-                        f"line {number} has a NUL character. Remove it or, if the file is UTF-16, "
-                        "set `encoding` to utf-16-le."
+                        f"line {number} has a NUL character. Remove it, save the file as UTF-8 "
+                        "or, if it is UTF-16, set `encoding` to utf-16-le."
                     )
-                if len(line) == _LONGEST_LINE:
-                    raise InputError(f"line {number} has over {_LONGEST_LINE:,} characters.")
-                yield line.removeprefix("\ufeff")
+                yield line.removeprefix("\ufeff") + "\n"
+            if len(rest) >= LONGEST_LINE:
+                raise InputError(f"line {number + 1} has over {LONGEST_LINE:,} characters.")
     except LookupError:
         raise InputError(f"`encoding` is {encoding!r}, which is not a known encoding.") from None
     except UnicodeError:
-        raise EncodingError(
+        raise InputError(
             f"is not {encoding} text. Save it as UTF-8, or set `encoding` (Excel on Windows "
             "writes cp1252 for CSV in Western languages; another is utf-16-le)."
         ) from None

@@ -13,6 +13,7 @@ from dichotomies.tables.cells import Cells, Layout, listing, matching
 from dichotomies.tables.columns import is_continuous, typed
 from dichotomies.tables.formats import read_cells
 from dichotomies.tables.limits import check_limit
+from dichotomies.tables.margins import check_margins
 from dichotomies.tables.schema import Schema, describe_columns
 from dichotomies.tables.values import without
 
@@ -34,34 +35,35 @@ def read_table(
     path: str | Path,
     target: str | None = None,
     *,
-    separator: str | None = None,
     decimal: str | None = None,
-    encoding: str | None = None,
-    header_row: int | None = None,
     sheet: str | None = None,
     missing: Iterable[str] = (),
     categorical: Iterable[str] = (),
     ignore: Iterable[str] = (),
     group_by: str | None = None,
     text: Iterable[str] = (),
+    **options: Any,
 ) -> Table:
     """`read_dataset`, with all else that is known of the file."""
     try:
         if decimal not in (None, ".", ","):
             raise InputError(f"`decimal` must be '.' or ',', not {decimal!r}.")
-        layout = Layout(encoding, separator, header_row, None if sheet is None else str(sheet))
+        layout = Layout(sheet=None if sheet is None else str(sheet), **options)
         cells = read_cells(Path(path), layout)
         cells.declared |= dict.fromkeys(_columns(cells, "categorical", categorical), "nominal")
         cells.declared |= dict.fromkeys(_columns(cells, "text", text), "text")
         group = None if group_by is None else _columns(cells, "group_by", [group_by])[0]
         ignored = _columns(cells, "ignore", ignore)
-        return _table(cells, _target(cells, target), group, ignored, decimal, _texts(missing))
+        target = _target(cells, target)
+        _check_names(cells, set(ignored) - {target, group})
+        return _table(cells, layout, target, group, ignored, decimal, _texts(missing))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def _table(
     cells: Cells,
+    layout: Layout,
     target: str,
     group: str | None,
     ignored: list[str],
@@ -71,7 +73,10 @@ def _table(
     if target == group or cells.declared.get(target) == "text":
         option = "group_by" if target == group else "text"
         raise InputError(f"{target!r} is the target, and is named by `{option}`. Set `target`.")
-    text = cells.text.apply(without, missing=missing) if missing else cells.text
+    text = cells.text.loc[:, ~cells.text.columns.duplicated()]
+    text = text.apply(without, missing=missing) if missing else text
+    if cells.is_grid:
+        check_margins(text.drop(columns=[n for n in ignored if n != target]), target, layout)
     labelled = text[target].notna().to_numpy()
     text, warnings = text[labelled], list(cells.warnings)
     y = _labels(text[target], cells.declared.get(target) == "nominal")
@@ -83,7 +88,7 @@ def _table(
     left_out.pop(target, None)
     names = [name for name in text if name != target and name not in left_out]
     _check_features(cells, names)
-    features = typed(text[names], cells.declared, decimal, missing)
+    features = typed(text[names], cells, decimal, missing)
     sparse = None if cells.sparse is None else cells.sparse[labelled]
     schema = {
         "target": target,
@@ -91,8 +96,8 @@ def _table(
         "rows": len(y),
         "missing": missing,
         "decimal": features.decimal,
-        "file_columns": list(text.columns),
-        "has_header": len(cells.unnamed) < text.shape[1],
+        "file_columns": list(cells.text.columns),
+        "has_header": len(cells.unnamed) < cells.text.shape[1],
         "columns": describe_columns(features) + _describe_sparse(sparse),
         "left_out": [{"name": name, "reason": reason} for name, reason in left_out.items()],
     }
@@ -122,6 +127,14 @@ def _columns(cells: Cells, setting: str, names: Iterable[str]) -> list[str]:
                 f"`{setting}` names {name!r}, but the columns are {listing(cells.text.columns)}."
             )
     return list(found.values())
+
+
+def _check_names(cells: Cells, ignored: set[str]) -> None:
+    names = cells.text.columns
+    if twice := [name for name in names[names.duplicated()] if name not in ignored]:
+        raise InputError(
+            f"two columns are named {twice[0]!r}. Rename one, or list the name under `ignore`."
+        )
 
 
 def _target(cells: Cells, target: str | None) -> str:

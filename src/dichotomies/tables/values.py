@@ -21,7 +21,7 @@ _NUMBER_WITH = {
     for decimal, thousands in _THOUSANDS.items()
 }
 NUMBER = "|".join(_NUMBER_WITH.values())
-ISO_DATE = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.]*(Z|[-+]\d\d:?\d\d)?)?"
+ISO_DATE = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.]*(Z|[-+]\d\d(:?\d\d)?)?)?"
 LARGEST = float(np.finfo(np.float32).max)  # decision trees work in single precision
 
 
@@ -51,10 +51,11 @@ def without(column: pd.Series, missing: Collection[str]) -> pd.Series:
     return column.mask(column.isin(missing) | whole.isin(missing))
 
 
-def decimal_mark(stacks: Iterable[pd.Series], advice: Advice, usual: str = ".") -> str | None:
+def decimal_mark(stacks: Iterable[pd.Series], advice: Advice, large: Collection[str]) -> str | None:
     """The mark under which all numbers make sense, or None if no number has a mark.
 
-    1,234 and 1.234 make sense under both. `usual` is the mark that there is reason to expect.
+    1,234 and 1.234 make sense under both. A point is doubted in the `large` columns, and
+    beside a number like 950.
     """
     proof, doubts, is_marked = {}, [], False
     for stack in stacks:
@@ -65,10 +66,10 @@ def decimal_mark(stacks: Iterable[pd.Series], advice: Advice, usual: str = ".") 
                 proof[mark] = only
         if not proof and len(either := marked[fits["."] & fits[","]]):
             is_marked = True
-            # An expected point is doubted only beside a number like 950.
             with_hundreds = stack[stack.str.fullmatch("[0-9]{3}")].index.codes[0]
             is_beside = np.isin(either.index.codes[0], with_hundreds)
-            if len(doubted := either[either.str.contains(",") | is_beside | (usual != ".")]):
+            is_large = either.index.get_level_values(0).isin(large)
+            if len(doubted := either[either.str.contains(",") | is_beside | is_large]):
                 doubts.append(doubted)
     if len(proof) > 1:
         cause = f"{first_of(proof[','])}, but {first_of(proof['.'])}"

@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from dichotomies.errors import InputError
 from dichotomies.files import atomic
 
 SUFFIXES = (".csv", ".tsv", ".csv.gz", ".xlsx", ".parquet")
+SHEET = "predictions"
 _SHEET_ROWS, _CELL_LENGTH = 1_048_576, 32_767  # Excel's limits
 
 
@@ -25,13 +27,12 @@ def write_table(path: Path, chunks: Iterable[pd.DataFrame]) -> None:
     write = {".xlsx": _write_workbook, ".parquet": _write_parquet}.get(path.suffix.lower())
     try:
         with atomic(path) as scratch:
-            (write or _write_text)(scratch, chunks)
+            (write or partial(_write_text, suffix=path.suffix.lower()))(scratch, chunks)
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror or error}).") from None
 
 
-def _write_text(path: Path, chunks: Iterable[pd.DataFrame]) -> None:
-    suffix = path.suffix.lower()
+def _write_text(path: Path, chunks: Iterable[pd.DataFrame], suffix: str) -> None:
     opened: Any = gzip.open if suffix == ".gz" else open
     separator = "\t" if suffix == ".tsv" else ","
     with opened(path, "wt", encoding="utf-8", newline="") as file:
@@ -55,7 +56,7 @@ def _write_workbook(path: Path, chunks: Iterable[pd.DataFrame]) -> None:
     import openpyxl
 
     book = openpyxl.Workbook(write_only=True)
-    page, rows = book.create_sheet("predictions"), 1
+    page, rows = book.create_sheet(SHEET), 1
     with path.open("wb") as file:
         try:
             for at, chunk in enumerate(chunks):

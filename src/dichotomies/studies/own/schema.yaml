@@ -26,6 +26,9 @@ own:
           decimal: {enum: [".", ",", null]}
           encoding: {type: [string, "null"]}
           header_row: {anyOf: [{type: integer, minimum: 0}, {type: "null"}]}
+          skip_rows: {anyOf: [{type: integer, minimum: 0}, {type: "null"}]}
+          skip_footer: {anyOf: [{type: integer, minimum: 0}, {type: "null"}]}
+          quote: {enum: ['"', "'", none, null]}
           missing: {$ref: "#/$defs/texts"}
           categorical: {$ref: "#/$defs/texts"}
           text: {$ref: "#/$defs/texts"}

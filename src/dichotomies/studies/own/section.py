@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from dichotomies.files import unguarded
 from dichotomies.report import plots
 from dichotomies.report.model import (
     Blocks,
@@ -80,6 +81,7 @@ def _texts(run: Run, table: str, dataset: str) -> pd.DataFrame:
     if not run.has_rows(f"own/{table}"):
         return pd.DataFrame(columns=["kind", "name", "text"])
     rows = pd.read_csv(stored_file(run.folder, f"own/{table}"), dtype=str, keep_default_na=False)
+    rows = rows.map(unguarded)
     return rows[rows["dataset"] == dataset]
 
 

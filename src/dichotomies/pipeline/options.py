@@ -1,0 +1,40 @@
+"""The command's flags that stand for settings of a config."""
+
+import re
+from typing import Any
+
+_COLUMNS = {"action": "append", "metavar": "COLUMN"}
+READER_OPTIONS: dict[str, dict[str, Any]] = {
+    "target": {"metavar": "COLUMN", "help": "the column to predict (default: the last)"},
+    "group_by": {"metavar": "COLUMN", "help": "rows that share its value stay in one fold"},
+    "separator": {"help": r"the character between columns, or \t"},
+    "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "a point or a comma"},
+    "encoding": {"help": "such as cp1252 or utf-16 (default: UTF-8)"},
+    "sheet": {"help": "the sheet of an Excel file"},
+    "header_row": {"type": int, "metavar": "N", "help": "the row with the names; 0 for none"},
+    "skip_rows": {"type": int, "metavar": "N", "help": "rows under the header that are no data"},
+    "skip_footer": {"type": int, "metavar": "N", "help": "rows at the end that are no data"},
+    "quote": {"metavar": "MARK", "help": "encloses a cell; none if quotation marks are text"},
+    "missing": {"action": "append", "metavar": "TEXT", "help": "marks a missing value; repeatable"},
+    "categorical": _COLUMNS | {"help": "holds categories; repeatable"},
+    "text": _COLUMNS | {"help": "holds free text; repeatable"},
+    "ignore": _COLUMNS | {"help": "is no feature; repeatable"},
+}
+CHOICE_OPTIONS: dict[str, dict[str, Any]] = {
+    "metric": {
+        "type": lambda name: name.replace("-", "_"),
+        "choices": ["accuracy", "balanced_accuracy", "f1", "log_loss"],
+        "help": "what the methods are ranked by (default: accuracy)",
+    },
+    "method": {"metavar": "NAME", "help": "save this method of the ranking, not the winner"},
+}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def with_flags(message: str) -> str:
+    """The readers name an option as the config and `read_dataset` do."""
+    options = "|".join([*READER_OPTIONS, "keep"])
+    return re.sub(f"`({options})`", lambda match: flag(match[1]), message)
