@@ -21,7 +21,7 @@ def make_files(folder: Path) -> None:
 
     from dichotomies import DichotomyEnsembleClassifier
     from dichotomies.datasets.prepare import prepare_own
-    from dichotomies.models.saved import save_model
+    from dichotomies.models.saved import save_table_model
     from dichotomies.tables.encoding import learn_encoding
 
     rng = np.random.default_rng(0)
@@ -35,7 +35,7 @@ def make_files(folder: Path) -> None:
     X, y, _, _ = dataset.split(dataset.y < 0)
     fitted = DichotomyEnsembleClassifier("logistic", random_state=0).fit(X, y)
     encoding, facts = learn_encoding(dataset), {"method": "ensemble"}
-    save_model(folder / "model.skops", fitted, encoding, dataset.classes, facts, X)
+    save_table_model(folder / "model.skops", fitted, encoding, dataset.classes, facts, X)
     header, _, block = table.to_csv(index_label="id").partition("\n")
     for rows in SIZES:
         with (folder / f"{rows}.csv").open("w") as file:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
         NestedDichotomyClassifier,
         RandomPairClassifier,
     )
-    from dichotomies.models.saved import load_model
+    from dichotomies.models.saved import load_model, save_model
     from dichotomies.tables.reading import read_dataset
     from dichotomies.tree import Dichotomy, sample_dichotomy
 
@@ -35,6 +35,7 @@ _HOMES = {
     "load_model": "models.saved",
     "read_dataset": "tables.reading",
     "sample_dichotomy": "tree",
+    "save_model": "models.saved",
 }
 __all__ = [  # spelled out, since type checkers run no code
     "BestOfKClassifier",
@@ -50,6 +51,7 @@ __all__ = [  # spelled out, since type checkers run no code
     "load_model",
     "read_dataset",
     "sample_dichotomy",
+    "save_model",
 ]
 
 if not TYPE_CHECKING:  # or they would accept any misspelt name

@@ -23,7 +23,7 @@ from users_files import (
 from dichotomies import load_model, read_dataset
 from dichotomies.datasets.prepare import prepare_own
 from dichotomies.models import predicting
-from dichotomies.models.saved import save_model
+from dichotomies.models.saved import save_table_model
 from dichotomies.pipeline.predict_command import main
 from dichotomies.tables import grids, writing
 from dichotomies.tables.encoding import learn_encoding
@@ -37,7 +37,7 @@ def trained(folder, content, learner=None, **options):
     X, y, _, _ = dataset.split(dataset.y < 0, sparse=dataset.is_sparse)
     fitted = (learner or LogisticRegression(C=100, solver="newton-cg")).fit(X, y)
     encoding = learn_encoding(dataset, dataset.is_sparse)
-    save_model(folder / "model.skops", fitted, encoding, dataset.classes, {"method": "a"}, X)
+    save_table_model(folder / "model.skops", fitted, encoding, dataset.classes, {"method": "a"}, X)
     return folder / "model.skops"
 
 
@@ -174,7 +174,7 @@ def test_a_failure_leaves_the_old_output(
     monkeypatch.setattr(grids, "CHUNK_CELLS", 9)
     old, path = saved(tmp_path, "old", output), saved(tmp_path, content)
     with pytest.raises(SystemExit, match=f"^dichotomies: .*data.csv: .*{cause}"):
-        predict(model, path, *flags, output=output)
+        predict(model, path, *flags, "--overwrite", output=output)
     assert old.read_text() == "old" and set(tmp_path.iterdir()) == {old, path}
 
 
@@ -216,7 +216,7 @@ def test_text_stays_text_in_every_output(tmp_path):
     expected = [["=id", "prediction"], *table[["=id", "y"]].to_numpy().tolist()]
     path = saved(tmp_path, table[["=id", "x"]].to_csv(index=False))
     for output in ("o.csv", "o.tsv", "o.csv.gz", "o.parquet", "o.xlsx"):
-        predict(model, path, "--keep", "=id", output=output)
+        predict(model, path, "--keep", "=id", "--verbatim", output=output)
     read = {"dtype": str, "keep_default_na": False}
     for found in (
         pd.read_csv(tmp_path / "o.csv", **read),
@@ -293,4 +293,64 @@ ids = st.text("ab ,;'\"=é\n01.", max_size=5).filter(lambda text: text == text.s
 def test_kept_cells_come_back_unchanged_and_in_order(model, kept, separator):
     table = pd.DataFrame({"id": kept, "size": 1, "colour": "red"})
     path = saved(model.parent, table.to_csv(sep=separator, index=False))
-    assert predict(model, path, "--keep", "id")["id"].tolist() == kept
+    assert predict(model, path, "--keep", "id", "--verbatim")["id"].tolist() == kept
+
+
+def test_a_csv_holds_no_formula_and_kept_cells_keep_their_spaces(tmp_path, capsys, model):
+    cells = ["=1+1", "@SUM(A1)", "-2+3", " padded ", "-1.5", "-", "+1e3"]
+    path = saved(tmp_path, "id,size,colour\n" + "".join(f"{cell},1,red\n" for cell in cells))
+    written = predict(model, path, "--keep", "id")["id"].tolist()
+    assert written == [f"'{cell}" for cell in cells[:3]] + cells[3:]
+    assert "--verbatim" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["o.csv", "o.tsv", "o.csv.gz", "o.parquet", "o.xlsx"])
+def test_only_earlier_predictions_are_replaced(tmp_path, model, name):
+    path, output = saved(tmp_path, CLEAN), tmp_path / name
+    writing.write_table(output, [pd.DataFrame({"size": ["1"], "prediction": ["by hand"]})])
+    before = output.read_bytes()
+    with pytest.raises(SystemExit, match="--overwrite"):
+        predict(model, path, output=name)
+    assert output.read_bytes() == before
+    predict(model, path, "--overwrite", output=name)
+    predict(model, path, "--keep", "size", output=name)
+    assert len(read_dataset(output, "prediction")[1]) == len(LABELS)
+
+
+def test_a_workbook_of_predictions_with_a_sheet_added_is_kept(tmp_path, model):
+    book = openpyxl.load_workbook(output := predict(model, saved(tmp_path, CLEAN), output="o.xlsx"))
+    book.create_sheet("notes")
+    book.save(output)
+    with pytest.raises(SystemExit, match="--overwrite"):
+        predict(model, tmp_path / "data.csv", output="o.xlsx")
+
+
+@pytest.mark.parametrize("output", ["nofolder/../data.csv", "input.csv", "model.csv"])
+def test_no_input_is_replaced_by_any_name(tmp_path, model, output):
+    path = saved(tmp_path, CLEAN)
+    (tmp_path / "input.csv").hardlink_to(path)
+    (tmp_path / "model.csv").symlink_to(model)
+    flags = ["--predict", path, "--model", model, "--output", tmp_path / output, "--overwrite"]
+    with pytest.raises(SystemExit, match="would replace an input"):
+        main([*map(str, flags)])
+
+
+def test_the_output_keeps_its_mode_and_follows_a_link(tmp_path, model, clean):
+    (private := tmp_path / "private").touch(0o600)
+    (tmp_path / "out.csv").symlink_to(private)
+    assert predict(model, saved(tmp_path, CLEAN)).equals(clean)
+    assert (tmp_path / "out.csv").is_symlink() and private.stat().st_mode & 0o777 == 0o600
+
+
+def test_new_numbers_are_read_and_checked_by_what_training_knows(tmp_path, capsys):
+    rows = "".join(f"{1000 + 400 * n},{'small' if n < 10 else 'large'}\n" for n in range(20))
+    model = trained(tmp_path, "price,y\n" + rows)
+    path = saved(tmp_path, "price,id\n1.531,a\n8.531,b\n")
+    with pytest.raises(SystemExit, match=r"line 2 has '1.531'.*--decimal"):
+        predict(model, path)
+    assert predict(model, path, "--decimal", ",")["prediction"].tolist() == ["small", "large"]
+    predict(model, saved(tmp_path, "price,id\n900,a\n8700,b\n"))
+    assert not capsys.readouterr().err
+    for other_unit in ("1.5", "153100"):
+        predict(model, saved(tmp_path, f"price,id\n{other_unit},a\n"))
+        assert "'price' ran from 1000 to 8600 in training" in capsys.readouterr().err

@@ -5,6 +5,7 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from own_data import LABELS, config, prepared, table
 from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
@@ -134,3 +135,21 @@ def test_a_file_that_is_no_usable_model_is_refused(dataset, tmp_path):
         load_model(path)
     with pytest.raises(InputError, match="No such file"):
         load_model(tmp_path / "absent.skops")
+
+
+def test_any_flipped_bit_gives_the_same_model_or_one_line(dataset, tmp_path):
+    path = keep(dataset, tmp_path, "cart", "RPND")
+    whole, expected = path.read_bytes(), load_model(path).predict(table()).tolist()
+    for at in range(len(whole) - 400, len(whole), 3):
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 64]) + whole[at + 1 :])
+        try:
+            assert load_model(path).predict(table()).tolist() == expected
+        except InputError as error:
+            assert "damaged" in str(error)
+
+
+def test_a_users_learner_that_cannot_be_rebuilt_names_the_version(dataset, tmp_path, monkeypatch):
+    path = keep(dataset, tmp_path, "mine", "RPND", theirs("with_function"))
+    monkeypatch.setattr(GaussianNB, "__setstate__", lambda self, state: state["renamed"])
+    with pytest.raises(InputError, match=f"saved with scikit-learn {sklearn.__version__}"):
+        load_model(path, trust=[f"{__name__}.doubled"])

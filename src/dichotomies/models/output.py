@@ -23,7 +23,7 @@ def check_output(
     if not place.exists():
         return
     if place.suffix == ".skops" or not place.is_file() or not os.access(place, os.W_OK):
-        raise InputError(f"{output}: is a model, read-only or no file. Choose another name.")
+        raise InputError(f"{output}: cannot be written: it is a model, read-only or no file.")
     if not overwrite and place.stat().st_size and not _are_predictions(output, place, keep):
         raise InputError(
             f"{output}: exists, and holds something other than earlier predictions. Choose "

@@ -156,9 +156,9 @@ def _predicted(model: Any, features: Any, kept: pd.DataFrame) -> pd.DataFrame:
 
 def _guarded(table: pd.DataFrame, notes: dict[str, None]) -> pd.DataFrame:
     safe = table.rename(columns=guarded)
-    texts = safe.select_dtypes(exclude="number")
+    texts = safe.select_dtypes(exclude="number").fillna("")
     cells = texts.map(guarded)
-    if not (cells.fillna("") == texts.fillna("")).all(axis=None) or [*safe] != [*table]:
+    if not (cells == texts).all(axis=None) or [*safe] != [*table]:
         note = "text that a spreadsheet would run is written behind an apostrophe. For the exact "
         notes[note + "cells pass --verbatim, or write .xlsx or .parquet."] = None
         safe[cells.columns] = cells

@@ -10,7 +10,7 @@ import pandas as pd
 
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.files import read_rows
-from dichotomies.models.saved import save_model
+from dichotomies.models.saved import save_table_model
 from dichotomies.studies.own import costs
 from dichotomies.studies.own.fitting import all_rows, fit, groups_of, seed_of, tree_of
 from dichotomies.studies.own.methods import Config, title
@@ -44,7 +44,7 @@ def keep_model(
     model = fit(methods[learner][name], seed_of(0), X, y, dataset.groups)
     facts = {"method": title(learner, name), "file": dataset.facts["file"], "rows": len(y)}
     encoding = learn_encoding(dataset, dataset.is_sparse)
-    save_model(path, model, encoding, dataset.classes, facts, X[:100])
+    save_table_model(path, model, encoding, dataset.classes, facts, X[:100])
     log.info("Saved %s, fitted on all %d rows, as %s.", facts["method"], len(y), path)
     return {"dataset": dataset.name, "learner": learner, "method": name}
 
