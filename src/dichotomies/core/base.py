@@ -99,6 +99,14 @@ class BaseDichotomyClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
             self._publish([tree.relabel(self.classes_[self._present]) for tree in trees])
         return self
 
+    def __sklearn_clone__(self) -> Self:
+        try:
+            return super().__sklearn_clone__()
+        except RecursionError:
+            raise ValueError(
+                "structure is nested too deeply to copy. Pass Dichotomy.from_nested(structure)."
+            ) from None
+
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in super().__getstate__().items() if key != "_forest"}
 
@@ -140,6 +148,14 @@ class BaseDichotomyClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
         matter. With fewer than `k` classes, all are listed.
         """
         check_count("k", k)
+        only_decides = hasattr(self.estimator, "fit") and not hasattr(
+            self.estimator, "predict_proba"
+        )
+        if k > 1 and only_decides and self.prediction == "soft":
+            raise ValueError(
+                f"{self.estimator!r} has no predict_proba, so nothing ranks the classes below the "
+                'first. Fit with prediction="margin" to rank them by its decision_function.'
+            )
         rows, k = self._rows(X), min(int(k), len(self.classes_))
         if len(self._present) == len(self.classes_):
             codes, probabilities = self._forest.top_k(rows, k)

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from dichotomies.learners import walking
 from dichotomies.learners.base import CompiledModel, SparseModel, csr_parts
+from dichotomies.learners.routing import TIE
 from dichotomies.trained import TrainedTree, most_probable
 from dichotomies.tree import Dichotomy
 
@@ -83,11 +84,12 @@ class Forest:
 
     def predict_proba(self, X: Any) -> np.ndarray:
         if self._node_by_node(X):
-            return np.asarray(sum(tree.predict_proba(X) for tree in self.trees)) / len(self.trees)
-        result = np.zeros((X.shape[0], self.classes))
-        walking.spread(self._packed, self._rows(X), result)
+            result = np.asarray(sum(tree.predict_proba(X) for tree in self.trees), np.float64)
+        else:
+            result = np.zeros((X.shape[0], self.classes))
+            walking.spread(self._packed, self._rows(X), result)
         result /= len(self.trees)
-        return result
+        return with_exact_ties(result)
 
     def _search(self, X: Any, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         count = X.shape[0]
@@ -101,9 +103,20 @@ class Forest:
         )
 
     def top_k(self, X: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
-        if self.compiled and k <= MAX_SEARCHED:
-            return self._search(X, k)[:2]
-        return largest(self.predict_proba(X), k)
+        if not self.compiled or k > MAX_SEARCHED:
+            return largest(self.predict_proba(X), k)
+        labels, top, winners = self._search(X, k)
+        is_tied = (winners != labels[:, 0]) | (top[:, 1:2] >= top[:, :1] * (1 - TIE)).any(axis=1)
+        if len(tied := np.flatnonzero(is_tied)):
+            labels[tied], top[tied] = largest(self.predict_proba(X[tied]), k)
+        return labels, top
+
+
+def with_exact_ties(probabilities: np.ndarray) -> np.ndarray:
+    """Leaders that differ only by rounding become equal, so that argmax agrees with `predict`."""
+    top = probabilities.max(axis=1, keepdims=True)
+    np.copyto(probabilities, top, where=probabilities >= top * (1 - TIE))
+    return probabilities
 
 
 def largest(probabilities: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import Any
 
-from numba import njit
+from numba import config, njit
 
 from dichotomies.core.code_cache import CodeCache
 
@@ -32,11 +32,17 @@ def _without_collector() -> Iterator[None]:
             gc.enable()
 
 
+def _refuse(*arguments: Any) -> None:
+    raise RuntimeError("dichotomies cannot run without numba's compiler. Unset NUMBA_DISABLE_JIT.")
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, and cache it on disk.
 
     Callers always pass the same types, since every further signature is compiled anew.
     """
+    if config.DISABLE_JIT:
+        return _refuse
     compiled = njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)(function)
     compiled.compile = _without_collector()(compiled.compile)
     with suppress(RuntimeError):  # neither the package's folder nor the user's cache is writable

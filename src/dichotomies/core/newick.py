@@ -6,7 +6,8 @@ from typing import Any
 
 _BARE = r"[^\s()\[\]':;,]+"
 _TOKEN = re.compile(
-    rf"(?P<skip>\s+|\[[^\]]*\]|:\s*{_BARE})|'(?P<quoted>(?:[^']|'')*)'|(?P<bare>{_BARE})|(?P<mark>.)"
+    rf"(?P<skip>\s+|\[[^\]]*\]|:\s*(?P<length>{_BARE}))"
+    rf"|'(?P<quoted>(?:[^']|'')*)'|(?P<bare>{_BARE})|(?P<mark>.)"
 )
 
 
@@ -25,6 +26,13 @@ def parse(text: str, label: Callable[[str], Any]) -> Any:
     open_groups: list[list[Any]] = [[]]
     previous = "("
     for token in _TOKEN.finditer(text):
+        if token["length"] and not re.fullmatch(
+            r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", token["length"]
+        ):
+            raise ValueError(
+                f"Not Newick: {token['length']!r} after a colon is no branch length. Put a label "
+                "that holds a colon in single quotes."
+            )
         if token["skip"]:
             continue
         kind = token["mark"] or "label"

@@ -22,6 +22,8 @@ def checked_labels(model: Any, y: Any) -> np.ndarray:
             "y must be a 1d array with one label for each row: multilabel and multi-output "
             "targets are not supported. Use OneVsRestClassifier or MultiOutputClassifier for those."
         )
+    if getattr(getattr(y, "dtype", None), "kind", "") in ("b", "i", "u"):
+        y = np.asarray(y) if not np.asarray(y).dtype.hasobject else y  # or nullable ones turn float
     y = validate_data(model, y=y)
     check_classification_targets(y)
     return y

@@ -14,6 +14,7 @@ from dichotomies.learners.routing import LINEAR
 
 TYPICAL_CURVATURE = 0.05  # of one row's loss; it only affects rounding
 MAX_SINGLE_PRECISION_VALUE = 2e4  # beside larger values, single precision would hide small ones
+HUGE = 1e7  # larger values need the plain solver's factorisation
 MAX_STEPS = 1000
 MAX_SWEEPS = 300
 FEW_VALUES = 100_000  # a sparse training set with fewer can afford a hundredth of the tolerance
@@ -26,7 +27,7 @@ def make(
 ) -> Learner:
     if not isinstance(X, np.ndarray):
         return SparseLogistic(X, starts, weights, float(C), float(tol))
-    if weights is None and suits(X.shape[1], len(starts) - 1):
+    if weights is None and np.abs(X).max() <= HUGE and suits(X.shape[1], len(starts) - 1):
         return Logistic(X, starts, float(C))
     return PlainLogistic(X, starts, weights, float(C))
 

@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import cho_solve
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
 TOLERANCE = 1e-5  # on the last step's largest change of a logit; that step is still taken
 MAX_FACTORED_COLUMNS = 200  # more are left to conjugate gradients
+HUGE = 1e7  # such as a time in milliseconds
+MAX_QR_WORK = 1e10
 MAX_CONJUGATE_STEPS = 2000
 ROUGH, FINE = 3e-2, 1e-7  # their relative residuals: on the way, and to confirm the optimum
 
@@ -24,6 +27,13 @@ def _factored(X: Any, curvature: np.ndarray, gradient: np.ndarray) -> np.ndarray
     # The small ridge keeps equal columns solvable where rounding has eaten the penalty.
     scaled = scale[:, None] * hessian * scale + 1e-15 * np.eye(len(scale))
     return -scale * np.linalg.solve(scaled, scale * gradient)
+
+
+def _by_qr(X: Any, curvature: np.ndarray, gradient: np.ndarray) -> np.ndarray:
+    """Without the Hessian, whose squares would lose the gap between two huge, similar columns."""
+    rows = curvature[:, None] ** 0.5 * (X.toarray() if sparse.issparse(X) else X)
+    root = np.linalg.qr(np.vstack([rows, np.eye(X.shape[1])]), "r")
+    return -cho_solve((root, False), gradient, check_finite=False)
 
 
 def _conjugate(
@@ -64,7 +74,9 @@ def solve(
     """The weights, and whether they are the optimum."""
     ones = np.ones((X.shape[0], 1))
     X = sparse.hstack([X, ones], format="csr") if sparse.issparse(X) else np.hstack([X, ones])
-    squares = X * X if X.shape[1] > MAX_FACTORED_COLUMNS else None
+    is_huge = abs(X).max() > HUGE
+    by_qr = is_huge and sum(X.shape) * X.shape[1] ** 2 <= MAX_QR_WORK
+    squares = X * X if X.shape[1] > MAX_FACTORED_COLUMNS and not by_qr else None
     signs = np.where(np.arange(X.shape[0]) < border, 1.0, -1.0)
     w, residual = np.zeros(X.shape[1]) if start is None else start, ROUGH
     for _ in range(steps):
@@ -72,7 +84,7 @@ def solve(
         wrong = expit(-margins)
         gradient, curvature = w - X.T @ (costs * signs * wrong), costs * wrong * expit(margins)
         if squares is None:
-            step, exact = _factored(X, curvature, gradient), True
+            step, exact = (_by_qr if by_qr else _factored)(X, curvature, gradient), True
         else:
             step, exact = _conjugate(X, squares, curvature, gradient, residual)
         changes = signs * (X @ step)
@@ -84,6 +96,7 @@ def solve(
         w = w + stride * step
         if small or stride == 0:
             if squares is None or residual == FINE:
+                exact &= by_qr or not is_huge
                 return w, bool(small and exact and np.isfinite(curvature @ (X * X).sum(axis=1)))
             residual = FINE
     return w, False
