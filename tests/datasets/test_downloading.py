@@ -7,10 +7,12 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from loopback import serving
 from project import CONFIG
 
+from dichotomies.datasets import fetching
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.datasets.downloading import download
 from dichotomies.datasets.fetching import Patience
@@ -59,7 +61,7 @@ def tiny(site, catalogue, tmp_path):
 
 def publish(site, number, content, **description):
     """As on OpenML: a description, whose URL has another number and redirects to the file."""
-    description |= {"url": f"{site.url}/download/{number + 1000}"}
+    description = {"url": f"{site.url}/download/{number + 1000}"} | description
     description["md5_checksum"] = hashlib.md5(content).hexdigest()
     file = f"/files/{number + 1000}.arff"
     site.answers |= {
@@ -226,3 +228,22 @@ def test_real_files_arrive_from_both_sites(mirror, site, catalogue, tmp_path):
     for file in ("openml/zoo.arff", "keel/tae-5-fold.zip"):
         download(catalogue, tmp_path / file, None, HASTY)
         assert (tmp_path / file).read_bytes() == (mirror / file).read_bytes()
+
+
+def test_the_wait_that_a_site_asks_for_is_kept(site, catalogue, tiny, monkeypatch):
+    waits = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    site.answers["/a"] = [(429, b"", ("Retry-After", 7)), (503, b"", ("Retry-After", 9999))]
+    with pytest.raises(InputError, match="asks to wait 9,999 seconds"):
+        fetching.retried(lambda: fetching.get(f"{site.url}/a", HASTY), fetching.Patience())
+    assert waits == [7]
+
+
+@pytest.mark.parametrize("arff", [None, "/gone"])
+def test_an_openml_dataset_may_be_parquet_alone(site, catalogue, tmp_path, arff):
+    site.answers["/a.pq"] = [pd.DataFrame({"x": range(6), "y": [*"ababab"]}).to_parquet()]
+    publish(site, 9999, b"", url=arff and site.url + arff, parquet_url=f"{site.url}/a.pq")
+    spec = {"openml_id": 9999}
+    path = tmp_path / catalogue.files("own/mine", {"mine": spec})[0]
+    download(catalogue, path, None, HASTY)
+    assert prepare("own/mine", spec, path).y.tolist() == [0, 1] * 3

@@ -8,7 +8,7 @@ from project import CONFIG
 from running import BIN, PROJECT, run
 
 from dichotomies.errors import InputError
-from dichotomies.pipeline import cli
+from dichotomies.pipeline import cli, ownership
 from dichotomies.pipeline import config as settings
 from dichotomies.studies.own.ranking import METRICS
 
@@ -36,9 +36,10 @@ def config_for(file, *flags):
 
 def test_the_flags_reach_the_config(here):
     flags = "--run first --group-by site --metric log-loss --method RPND --text colour"
-    path, config = config_for("a.csv", *flags.split())
-    assert path == here / "results/first/config.yaml"
+    config = config_for("a.csv", *flags.split())[1]["command"]["settings"]
+    assert not (here / "results").exists()
     spec = {"path": str(here / "a.csv"), "group_by": "site", "text": ["colour"]}
+    spec["target"] = table().columns[-1]
     own = {"datasets": {"a": spec}, "metric": "log_loss", "method": "RPND"}
     assert config == {"run": "first", "own": own}
     settings.checked(CONFIG | {"own": CONFIG["own"] | own}, PROJECT)
@@ -89,7 +90,7 @@ def test_a_folder_that_cannot_be_written_is_named_with_a_way_round(here, monkeyp
     with pytest.raises(InputError, match=r"file/.cache/snakemake cannot be .* XDG_CACHE_HOME"):
         cli.snakemake_arguments(["--demo"])
     monkeypatch.setenv("XDG_CACHE_HOME", str(here / "cache"))
-    assert config_for("a.csv", "-d", "there")[0] == here / "there/results/own-a/config.yaml"
+    assert config_for("a.csv", "-d", "there")[0].is_relative_to(here / "there")
 
 
 def test_the_version_is_ours(capsys):
@@ -133,3 +134,57 @@ def test_a_file_for_the_alzheimer_row_joins_the_second_paper():
     config = settings.checked(named, PROJECT)
     assert config["mental_images"]["datasets"][-1] == "own/alzheimer"
     assert settings.own_datasets(config) == {"alzheimer": {"path": "a.csv"}}
+
+
+def finished(file, *flags):
+    """The run's name, after the steps of a real run that decide whose folder it is."""
+    config = yaml.safe_load(
+        Path(cli.snakemake_arguments(["--data", file, *flags])[-1]).read_bytes()
+    )
+    ownership.check(config)
+    ownership.claim(config)
+    Path("results", config["run"], "report.html").touch()
+    return config["run"]
+
+
+def test_another_file_or_target_gets_another_folder(here, capsys):
+    for folder, rows in (("a", slice(None)), ("b", slice(1, None))):
+        Path(folder).mkdir()
+        table()[rows].to_csv(f"{folder}/data.csv", index=False)
+    commands = [
+        ["a/data.csv"],
+        ["a/data.csv", "--target", "colour", "--ignore", "kind"],
+        ["b/data.csv"],
+    ]
+    runs = ["own-data", "own-data-2", "own-data-3"]
+    assert [finished(*command) for command in commands] == runs
+    assert "results/own-data-3" in capsys.readouterr().err
+    table()[2:].to_csv("a/data.csv", index=False)
+    assert [finished(*command) for command in commands] == runs
+    assert finished("b/../a/data.csv", "--target", table().columns[-1].upper()) == runs[0]
+
+
+def test_a_named_run_is_replaced_only_on_request(here):
+    table().to_csv("a.csv", index=False)
+    table()[1:].to_csv("b.csv", index=False)
+    finished("a.csv", "--run", "mine")
+    for other in (["a.csv", "--target", "colour", "--ignore", "kind"], ["b.csv"]):
+        with pytest.raises(InputError, match=r"results/mine holds .*a.csv.*--overwrite"):
+            finished(*other, "--run", "mine")
+    assert finished("b.csv", "--run", "mine", "--overwrite") == finished("b.csv", "--run", "mine")
+
+
+def test_a_folder_that_version_0_2_wrote_is_kept(here):
+    table().to_csv("a.csv", index=False)
+    finished("a.csv")
+    (here / "results/own-a/sources.json").unlink()
+    assert finished("a.csv", "--target", "colour", "--ignore", "kind") == "own-a-2"
+    assert finished("a.csv") == "own-a"
+
+
+def test_on_windows_the_command_waits_and_passes_on_the_exit_code(monkeypatch):
+    monkeypatch.setattr(cli, "snakemake_arguments", lambda argv: ["--no-such-flag"])
+    monkeypatch.setattr(cli.signal, "signal", lambda *arguments: None)
+    monkeypatch.setattr(cli.sys, "platform", "win32")
+    with pytest.raises(SystemExit, match=r"^2$"):
+        cli.main()

@@ -4,7 +4,9 @@ from dichotomies.report.outputs import ANALYSIS, STUDY_PAGE
 
 TEMPLATES = sorted(files("dichotomies.report").joinpath("templates").iterdir())
 REPORT_CONFIG = {
-    key: value for key, value in config.items() if key not in ("mirror", "stored", "publish")
+    key: value
+    for key, value in config.items()
+    if key not in ("mirror", "stored", "publish", "command")
 }
 STORED = {study: STUDIES[study].stored(f"{RESULTS}/{study}") for study in STUDIES}
 FIGURES = {

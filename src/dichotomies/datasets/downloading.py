@@ -122,14 +122,20 @@ def _from_openml(url: str, patience: Patience, notes: Path | None, to: Path) -> 
     answer = get(url, patience)
     try:
         description = json.loads(answer)["data_set_description"]
-        file_url = description["url"]
-    except (ValueError, LookupError, TypeError):
+        file_url = description.get("url") or description["parquet_url"]
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise TransientError(f"{url}: the answer does not describe a dataset.") from None
-    _save(file_url, patience, to)
+    try:
+        _save(file_url, patience, to)
+    except InputError as error:
+        if isinstance(error, TransientError) or not description.get("parquet_url"):
+            raise
+        _save(file_url := description["parquet_url"], patience, to)
     if notes is None:  # a pinned fingerprint is the better check
         return
     checksum = hashlib.md5(to.read_bytes(), usedforsecurity=False).hexdigest()
-    if checksum != description.get("md5_checksum", checksum):
+    is_arff = file_url != description.get("parquet_url")  # the checksum is the ARFF file's
+    if is_arff and checksum != description.get("md5_checksum", checksum):
         raise TransientError(f"{file_url}: the content does not match OpenML's checksum.")
     ignored: list[str] = []
     for key in ("row_id_attribute", "ignore_attribute"):

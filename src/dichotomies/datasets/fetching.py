@@ -3,7 +3,8 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import requests
 import tenacity
@@ -27,12 +28,19 @@ class Patience(NamedTuple):
 class TransientError(InputError):
     """Another attempt may succeed."""
 
+    wait = 0.0  # the seconds that the site has asked for
+
 
 def retried(attempt: Callable[[], None], patience: Patience) -> None:
+    def wait(state: Any) -> float:
+        if (asked := state.outcome.exception().wait) > patience.total:
+            raise InputError(f"{state.outcome.exception()} It asks to wait {asked:,.0f} seconds.")
+        return max(asked, patience.first_wait * 2 ** (state.attempt_number - 1))
+
     tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(TransientError),
         stop=tenacity.stop_after_attempt(patience.attempts),
-        wait=tenacity.wait_exponential(multiplier=patience.first_wait),
+        wait=wait,
         before_sleep=tenacity.before_sleep_log(log, logging.INFO),
         reraise=True,
     )(attempt)
@@ -83,4 +91,9 @@ def _check_status(url: str, response: requests.Response) -> None:
             passing = str(inner["code"]) == _OPENML_OVERLOADED
         except (ValueError, LookupError, TypeError):
             passing = True
-    raise (TransientError if passing else InputError)(f"{problem.rstrip('.')}.")
+    if not passing:
+        raise InputError(f"{problem.rstrip('.')}.")
+    error = TransientError(f"{problem.rstrip('.')}.")
+    with suppress(urllib3.exceptions.InvalidHeader):
+        error.wait = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    raise error

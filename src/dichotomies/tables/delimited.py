@@ -73,7 +73,7 @@ def _rows(lines: Iterable[str], separator: str, layout: Layout) -> Iterator[Row]
             cells = _despite_padding(written, split, number)
         elif layout.kept and separator != " " and f" {quote}" not in "".join(written):
             cells = next(split(written, skipinitialspace=False))
-        if len(written) > 1 and not are_quotes_meant:
+        if len(written) > 1 + (separator == _NONE) and not are_quotes_meant:
             # Two stray marks, lines apart, would join rows that are each complete.
             counts = {line.count(separator) + 1 for line in written if line.strip()}
             doubted = doubted or number

@@ -4,7 +4,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -94,11 +94,17 @@ def _checked_parts(path: Path, layout: Layout) -> Iterator[tuple[int, Cells]]:
         yield part, chunk
 
 
+def _binary_reader(path: Path) -> Callable[[Path, Layout], Iterator[Cells]] | None:
+    if path.is_file() and path.suffix == ".arff":  # under this name OpenML may have given Parquet
+        with path.open("rb") as file:
+            return read_parquet if file.read(4) == b"PAR1" else None
+    return read_parquet if path.is_dir() else _BINARY.get(path.suffix.lower())
+
+
 def _parts(path: Path, layout: Layout) -> Iterator[tuple[int, Cells]]:
     """The chunks, each with the number of the archive's member that it comes from."""
     suffix = path.suffix.lower()
-    if path.is_dir() or suffix in _BINARY:
-        read = read_parquet if path.is_dir() else _BINARY[suffix]
+    if read := _binary_reader(path):
         yield from ((0, chunk) for chunk in read(path, layout))
         return
     for part, stream in enumerate(streams(path)):
@@ -148,7 +154,7 @@ def _checked_size(path: Path) -> _Size:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         check_limit("bytes after unpacking", unpacked)
-    if path.is_dir() or _BINARY.get(suffix) is read_parquet:
+    if _binary_reader(path) is read_parquet:
         return _Size(max(stored, 2 * checked_cell_count(path)), 0)
     if suffix in _BINARY or path.is_fifo():  # a pipe can be read only once
         return _Size(max(stored, unpacked // 8), 0)

@@ -211,7 +211,7 @@ def _looks_like_data(cells: list[str], below: list[list[str]]) -> bool:
     columns = _columns(cells, below)
     # Free text says nothing, so a label beside it decides.
     telling = [pair for pair in zip(cells, columns, strict=True) if fits(*pair) is not None]
-    if len(telling) == 1 and telling[0][0] in telling[0][1]:
+    if len(telling) == 1 and len(below) > 5 and telling[0][0] in telling[0][1]:
         return True
     for cell, column in zip(cells, columns, strict=True):
         if _NUMBER.fullmatch(cell):

@@ -19,5 +19,5 @@ def check_limit(what: str, amount: int, advice: str = "Use a sample of the rows.
 
 def check_width(columns: int) -> None:
     """Refuse far too many columns at once, before it is known which of them are features."""
-    if columns > 2 * LIMITS["columns"]:
+    if columns > 20_000:
         check_limit("columns", columns, "Keep fewer columns.")

@@ -21,7 +21,8 @@ def typed_cells(
     layout: Layout,
 ) -> Cells:
     """Cells from each column's name, declared kind and values."""
-    names, texts, declared = [], [], {}
+    names, texts = [], []
+    declared: dict[str, str] = {}
     tidy = str if layout.kept else lambda value: str(value).strip()
     for name, kind, values in columns:
         names.append(composed(name.strip()))
@@ -68,7 +69,7 @@ def read_labelled(path: Path, layout: Layout) -> Iterator[Cells]:
     read = pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav
     try:
         about = read(str(path), metadataonly=True)[1]
-        check_limit("cells", (about.number_rows or 0) * about.number_columns)
+        check_limit("cells", (about.number_rows or 0) * len(about.column_names))
         table = read(str(path), encoding=layout.encoding)[0]
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise InputError(f"is not a readable {path.suffix.lower()} file ({error}).") from None
