@@ -185,7 +185,8 @@ def parameters_of(kind: str) -> set[str]:
 
 def _is_local_default(key: str, value: Any) -> bool:
     """Whether some versions spell a default so, and others would refuse or misread it."""
-    spellings = [("penalty", "l2"), ("l1_ratio", None), ("transform_input", ("X_val",))]
+    spellings = [("penalty", "l2"), ("l1_ratio", None), ("solver", "auto")]
+    spellings += [("transform_input", ("X_val",))]
     return isinstance(value, str | tuple | None) and (
         value == "deprecated" or (key, value) in spellings
     )
