@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-min_version("9.27")
+min_version("9.23")
 
 
 configfile: f"{workflow.basedir}/config/config.yaml"
@@ -21,12 +21,24 @@ include: "workflow/rules/verify.smk"
 
 onstart:
     ownership.claim(config)
-    internals.start(workflow, BENCHMARKS, PROJECT / "workflow/job_seconds.csv", logger.warning)
+    if PLANNER.logs:
+        list_benchmarks(BENCHMARKS, PLANNER.logs)
+    logger.addHandler(console.Progress(logger.warning))
+    console.note_refusals(PROJECT / "workflow/profiles/slurm/bin", Path(LOGS, "sbatch.log"))
 
 
 onsuccess:
-    for page in internals.pages(workflow):
-        logger.warning(f"The report is {page}")
+    if "redraw" in workflow.dag_settings.targets:
+        logger.warning(
+            f"The report is {Path(report_settings.REDRAWN, 'report.html').absolute()}"
+        )
+    if rules.report_page.log[0] in PLANNER.logs:
+        logger.warning(f"The report is {Path(rules.report_page.output[0]).absolute()}")
+
+
+onerror:
+    for refusal in console.refusals():
+        logger.error(refusal)
 
 
 rule all:

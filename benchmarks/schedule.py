@@ -1,15 +1,13 @@
-"""From a finished full run: update workflow/job_seconds.csv, and estimate wall time by cores."""
+"""From a finished full run: estimate wall time by cores."""
 
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from dichotomies.pipeline.provenance import read_benchmarks
 
 ALONE = "best_of_k_times"
 PAPERS = [ALONE, "best_of_k_cells", "best_of_k_density", "mental_study"]
-MEASURED = "workflow/job_seconds.csv"
 
 
 def makespan(seconds: np.ndarray, cores: int) -> float:
@@ -21,11 +19,6 @@ def makespan(seconds: np.ndarray, cores: int) -> float:
 
 
 jobs = read_benchmarks(Path("results/papers")).reset_index()
-pattern = r"(?P<dataset>(?:builtin|openml|keel|many-classes)/[^/]+)/?(?P<learner>[^/]*)"
-jobs = jobs.join(jobs["job"].str.extract(pattern))
-means = jobs.groupby(["rule", "dataset", "learner"])["cpu_time"].mean().round().astype(int)
-known = pd.read_csv(MEASURED, index_col=[0, 1, 2], keep_default_na=False)["seconds"]
-means.combine_first(known).astype(int).rename("seconds").to_csv(MEASURED)
 print(jobs.groupby("rule")[["s", "max_rss"]].max())
 
 papers = jobs[jobs["rule"].isin(PAPERS)]

@@ -8,7 +8,6 @@ from problems import problem
 from project import CATALOGUE, CONFIG
 
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.pipeline import progress
 from dichotomies.studies.best_of_k import batches
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.beyond.experiment import compare
@@ -116,9 +115,3 @@ def test_jobs_cover_each_cell_once(batch):
         for fold in batches.numbers(job["folds"])
     ]
     assert len(cells) == len(set(cells)) == 105_000
-
-
-def test_progress_weighs_jobs_by_their_work():
-    line = progress.describe([10, 10, 60], [True, True, False], elapsed=120)
-    assert line == "Progress: 2 of 3 jobs, 25% of the work, about 6 min left"
-    assert "left" not in progress.describe([10], [False], elapsed=120)

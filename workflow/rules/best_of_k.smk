@@ -15,6 +15,7 @@ wildcard_constraints:
 rule best_of_k_cells:
     input:
         PREPARED,
+        stale=stale("best_of_k_cells"),
     output:
         f"{RESULTS}/best-of-k/parts/{CELLS}.csv",
     log:
@@ -41,6 +42,7 @@ rule best_of_k_cells:
 rule best_of_k_times:
     input:
         PREPARED,
+        stale=stale("best_of_k_times"),
     output:
         f"{RESULTS}/best-of-k/parts/{{dataset}}/{{learner}}/times.csv",
     log:
@@ -70,6 +72,9 @@ rule best_of_k_times:
 
 
 use rule best_of_k_times as best_of_k_heuristic_times with:
+    input:
+        PREPARED,
+        stale=stale("best_of_k_heuristic_times"),
     output:
         f"{RESULTS}/best-of-k/parts/{{dataset}}/{{learner}}/{{heuristic}}/times.csv",
     log:
@@ -83,6 +88,7 @@ use rule best_of_k_times as best_of_k_heuristic_times with:
 rule best_of_k_density:
     input:
         PREPARED,
+        stale=stale("best_of_k_density"),
     output:
         f"{RESULTS}/best-of-k/parts/{{dataset}}/{{learner}}/density.csv",
     log:
@@ -132,6 +138,7 @@ BEST_PARTS = {
 rule collect:
     input:
         lambda wildcards: BEST_PARTS[wildcards.table],
+        stale=stale("collect"),
     output:
         f"{RESULTS}/best-of-k/{{table}}.csv",
     log:

@@ -7,6 +7,7 @@ COMPARED = "{study}/parts/{dataset}/{learner}"
 rule compare:
     input:
         PREPARED,
+        stale=stale("compare"),
     output:
         scores=f"{RESULTS}/{COMPARED}/scores.csv",
         confusion=f"{RESULTS}/{COMPARED}/confusion.csv",
@@ -42,6 +43,7 @@ use rule collect as collect_comparison with:
             )
             for dataset, learner in PLANS
         ],
+        stale=stale("collect_comparison"),
     output:
         f"{RESULTS}/{{study}}/{{table}}.csv",
     log:
@@ -55,6 +57,7 @@ rule mental_beyond:
     input:
         dataset=PREPARED,
         scores=rules.mental_study.output.scores,
+        stale=stale("mental_beyond"),
     output:
         f"{RESULTS}/beyond/parts/drasiw/{{dataset}}.csv",
     log:
@@ -82,6 +85,7 @@ rule mental_beyond:
 use rule collect as mental_collect_beyond with:
     input:
         expand(rules.mental_beyond.output, dataset=drasiw_datasets(config)),
+        stale=stale("mental_collect_beyond"),
     output:
         f"{RESULTS}/beyond/drasiw.csv",
     log:

@@ -1,20 +1,23 @@
 from pathlib import Path
 
+from snakemake.settings.types import DeploymentMethod
+
 from dichotomies.errors import InputError
 from dichotomies.learners.registry import LEARNERS
 from dichotomies.pipeline import config as settings
-from dichotomies.pipeline import internals, loaded_code, ownership, report_settings
+from dichotomies.pipeline import console, loaded_code, ownership, report_settings
+from dichotomies.pipeline.staleness import Planner
+from dichotomies.report.outputs import list_benchmarks
 from dichotomies.evaluation import plugins
 from dichotomies.studies.registry import STUDIES
 
 PROJECT = Path(workflow.basedir)
 try:
     config.update(settings.checked(config, PROJECT))
-    if internals.plans_the_run(workflow):
+    if workflow.is_main_process:
         settings.check_before_running(config)
         report_settings.check_style(config, PROJECT)
         loaded_code.drop_old_bytecode(plugins.named_packages)
-        internals.let_records_decide(workflow, PROJECT / "workflow/scripts")
 except InputError as error:
     raise SystemExit(error) from None
 
@@ -22,6 +25,8 @@ RESULTS = f"results/{config['run']}"
 LOGS = f"logs/{config['run']}"
 BENCHMARKS = f"{RESULTS}/benchmarks"
 PREPARED = f"data/prepared/{config['run']}/{{dataset}}.npz"
+PLANNER = Planner(rules, PROJECT / "workflow/scripts", workflow.is_main_process)
+stale = PLANNER.stale
 OWN = settings.own_datasets(config)
 
 
@@ -31,7 +36,7 @@ wildcard_constraints:
 
 
 def reported_studies(wildcards):
-    return settings.reported_studies(config, internals.targets(workflow), RESULTS)
+    return settings.reported_studies(config, workflow.dag_settings.targets, RESULTS)
 
 
 def published_parts(wildcards):
@@ -44,7 +49,8 @@ def published_parts(wildcards):
 
 def conda_environment(wildcards):
     """The one that environment.yml makes. Given a name, Snakemake calls conda even unasked."""
-    return "dichotomies" if internals.uses_conda(workflow) else None
+    is_asked = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+    return "dichotomies" if is_asked else None
 
 
 def doubled_on_retry(first_request):

@@ -34,7 +34,8 @@ rule download:
 
 rule prepare:
     input:
-        lambda wildcards: CATALOGUE.files(wildcards.dataset, OWN),
+        lambda wildcards: ancient(CATALOGUE.files(wildcards.dataset, OWN)),
+        stale=stale("prepare"),
     output:
         PREPARED,
     log:
@@ -57,6 +58,7 @@ rule prepare:
 rule list_datasets:
     input:
         lambda wildcards: expand(PREPARED, dataset=INVENTORIES[wildcards.study][0]),
+        stale=stale("list_datasets"),
     output:
         f"{RESULTS}/{{study}}/datasets.csv",
     log:

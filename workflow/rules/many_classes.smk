@@ -7,8 +7,11 @@ DOMAIN_FILES = [many.DOMAINS] if many.CLINC in MANY["datasets"] else []
 
 rule many_classes_method:
     input:
-        lambda wildcards: [f"{DOWNLOADS}/{file}" for file in many.FILES.get(wildcards.dataset, [])]
+        lambda wildcards: [
+            ancient(f"{DOWNLOADS}/{file}") for file in many.FILES.get(wildcards.dataset, [])
+        ]
         or PREPARED.format(**wildcards),
+        stale=stale("many_classes_method"),
     output:
         scores=f"{RESULTS}/many-classes/parts/{MANY_JOB}/scores.csv",
         trees=f"{RESULTS}/many-classes/parts/{MANY_JOB}/trees.csv",
@@ -44,6 +47,7 @@ MANY_PARTS = {
 use rule collect as collect_many_classes with:
     input:
         lambda wildcards: MANY_PARTS[wildcards.table],
+        stale=stale("collect_many_classes"),
     output:
         f"{RESULTS}/many-classes/{{table}}.csv",
     log:
@@ -54,7 +58,8 @@ use rule collect as collect_many_classes with:
 
 rule list_domains:
     input:
-        [f"{DOWNLOADS}/{file}" for file in DOMAIN_FILES],
+        [ancient(f"{DOWNLOADS}/{file}") for file in DOMAIN_FILES],
+        stale=stale("list_domains"),
     output:
         f"{RESULTS}/many-classes/domains.csv",
     log:

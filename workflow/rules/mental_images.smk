@@ -5,6 +5,7 @@ MENTAL_TABLES = ["scores", "grid", "permutations", "trees"]
 rule mental_study:
     input:
         PREPARED,
+        stale=stale("mental_study"),
     output:
         **{t: f"{RESULTS}/mental-images/parts/{{dataset}}/{t}.csv" for t in MENTAL_TABLES},
     log:
@@ -32,6 +33,7 @@ use rule collect as mental_collect with:
             f"{RESULTS}/mental-images/parts/{{dataset}}/{{{{table}}}}.csv",
             dataset=MENTAL["datasets"],
         ),
+        stale=stale("mental_collect"),
     output:
         f"{RESULTS}/mental-images/{{table}}.csv",
     log:
@@ -43,6 +45,7 @@ use rule collect as mental_collect with:
 rule mental_splits:
     input:
         PREPARED.format(dataset=MENTAL["splits_dataset"]),
+        stale=stale("mental_splits"),
     output:
         f"{RESULTS}/mental-images/splits.csv",
     log:
@@ -63,6 +66,7 @@ rule mental_splits:
 rule mental_intensities:
     input:
         PREPARED.format(dataset=MENTAL["figure"]["dataset"]),
+        stale=stale("mental_intensities"),
     output:
         f"{RESULTS}/mental-images/images.csv",
     log:

@@ -10,6 +10,7 @@ OWN_COMPARED = ["scores", "confusion", "trees", "left_out"]
 rule own_compare:
     input:
         PREPARED.format(dataset="own/{name}"),
+        stale=stale("own_compare"),
     output:
         **{table: f"{OWN_PARTS}/{{job}}/{table}.csv" for table in OWN_COMPARED},
     log:
@@ -40,7 +41,8 @@ rule own_compare:
 
 rule own_describe:
     input:
-        rules.own_compare.input,
+        rules.own_compare.input[0],
+        stale=stale("own_describe"),
     output:
         f"{OWN_PARTS}/described.csv",
     log:
@@ -64,6 +66,7 @@ rule own_model:
     input:
         dataset=rules.own_compare.input[0],
         scores=expand(rules.own_compare.output.scores, job=OWN_PLANS, allow_missing=True),
+        stale=stale("own_model"),
     output:
         model=f"{RESULTS}/{own_methods.MODELS}/{{name}}.skops",
         table=f"{OWN_PARTS}/saved.csv",
@@ -94,6 +97,7 @@ rule own_resample:
     input:
         dataset=rules.own_model.input.dataset,
         scores=rules.own_model.input.scores,
+        stale=stale("own_resample"),
     output:
         f"{OWN_PARTS}/resampled.csv",
     log:
@@ -136,6 +140,7 @@ OWN_TABLES = {
 use rule collect as own_collect with:
     input:
         lambda wildcards: OWN_TABLES[wildcards.table],
+        stale=stale("own_collect"),
     output:
         f"{RESULTS}/own/{{table}}.csv",
     log:

@@ -38,9 +38,10 @@ for study in STUDIES:
                 for name in STUDIES[study].borrowed
                 if STUDIES[name.split("/")[0]].is_configured(config)
             ],
-            style=config["style"]["file"] or [],
-            published=sorted(PROJECT.glob("data/published/*.csv")),
-            templates=TEMPLATES,
+            style=ancient(config["style"]["file"] or []),
+            published=ancient(sorted(PROJECT.glob("data/published/*.csv"))),
+            templates=ancient(TEMPLATES),
+            stale=stale(f"draw_{STUDIES[study].target}"),
         output:
             [
                 report(path, labels={"file": Path(path).name}, **shown)
@@ -72,6 +73,7 @@ for study in STUDIES:
 rule record_origin:
     input:
         lambda wildcards: STORED[wildcards.study],
+        stale=stale("record_origin"),
     output:
         f"{RESULTS}/{{study}}/origin.json",
     log:
@@ -95,7 +97,8 @@ rule report_page:
             for study in reported_studies(wildcards)
             for file in [*FIGURES[study], *STORED[study], f"{RESULTS}/{study}/origin.json"]
         ],
-        templates=TEMPLATES,
+        templates=ancient(TEMPLATES),
+        stale=stale("report_page"),
     output:
         report(
             f"{RESULTS}/report.html",
@@ -158,8 +161,10 @@ rule publish:
         results=RESULTS,
         config=REPORT_CONFIG,
         parts=published_parts,
-        timed=lambda wildcards: internals.rules_in(
-            workflow, [STUDIES[part.split("/")[0]].package for part in published_parts(wildcards)]
-        ),
+        timed=lambda wildcards: [
+            name
+            for part in published_parts(wildcards)
+            for name in STUDIES[part.split("/")[0]].rules(PROJECT)
+        ],
     script:
         "../scripts/publish.py"

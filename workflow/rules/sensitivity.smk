@@ -5,6 +5,9 @@ VARIANT_JOBS = list(batches.sensitivity_jobs(config))
 
 
 use rule best_of_k_cells as best_of_k_variant with:
+    input:
+        PREPARED,
+        stale=stale("best_of_k_variant"),
     output:
         f"{RESULTS}/sensitivity/parts/best_of_k/{VARIANT}.csv",
     log:
@@ -25,6 +28,7 @@ rule pair_variants:
     input:
         default=f"{RESULTS}/best-of-k/scores.csv",
         parts=[rules.best_of_k_variant.output[0].format(**job) for job in VARIANT_JOBS],
+        stale=stale("pair_variants"),
     output:
         f"{RESULTS}/sensitivity/best_of_k.csv",
     log:
@@ -45,6 +49,7 @@ rule pair_variants:
 rule mental_sensitivity:
     input:
         PREPARED,
+        stale=stale("mental_sensitivity"),
     output:
         f"{RESULTS}/sensitivity/parts/mental_images/{{dataset}}.csv",
     log:
@@ -71,6 +76,7 @@ rule mental_sensitivity:
 use rule collect as mental_collect_sensitivity with:
     input:
         expand(rules.mental_sensitivity.output, dataset=MENTAL["datasets"]),
+        stale=stale("mental_collect_sensitivity"),
     output:
         f"{RESULTS}/sensitivity/mental_images.csv",
     log:
@@ -80,6 +86,7 @@ use rule collect as mental_collect_sensitivity with:
 rule rpnd_chain:
     input:
         PREPARED,
+        stale=stale("rpnd_chain"),
     output:
         f"{RESULTS}/sensitivity/parts/chain/{{dataset}}/{{learner}}/{{solver}}.csv",
     log:
@@ -111,6 +118,7 @@ rule rpnd_chain:
 rule rpnd_row_by_row:
     input:
         PREPARED,
+        stale=stale("rpnd_row_by_row"),
     output:
         f"{RESULTS}/sensitivity/parts/row_by_row/{{dataset}}/{{learner}}.csv",
     log:
@@ -136,6 +144,9 @@ rule rpnd_row_by_row:
 
 
 use rule mental_sensitivity as mental_yardstick with:
+    input:
+        PREPARED,
+        stale=stale("mental_yardstick"),
     output:
         f"{RESULTS}/sensitivity/parts/yardstick/{{dataset}}.csv",
     log:
@@ -152,6 +163,8 @@ use rule mental_sensitivity as mental_yardstick with:
 
 
 rule sample_trees:
+    input:
+        stale=stale("sample_trees"),
     output:
         counts=f"{RESULTS}/sensitivity/sampler.csv",
         times=f"{RESULTS}/sensitivity/sampler_times.csv",
@@ -181,6 +194,7 @@ EXPLANATION_PARTS = {
 use rule collect as collect_explanation with:
     input:
         lambda wildcards: EXPLANATION_PARTS[wildcards.table],
+        stale=stale("collect_explanation"),
     output:
         f"{RESULTS}/sensitivity/{{table}}.csv",
     log:

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 ALPHA = 0.05
 RESAMPLES = 10_000
@@ -52,7 +51,8 @@ def paired_tests(differences: pd.DataFrame) -> pd.DataFrame:
             "p": stats.wilcoxon(sample[sample != 0]).pvalue if sample.any() else 1.0,
         }
     tests = pd.DataFrame.from_dict(rows, orient="index")
-    return tests.assign(p_holm=multipletests(tests["p"], method="holm")[1])
+    rising = tests["p"].sort_values()
+    return tests.assign(p_holm=(rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1))
 
 
 def mean_ranks(scores: pd.DataFrame) -> pd.Series:

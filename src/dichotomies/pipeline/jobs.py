@@ -29,11 +29,14 @@ class _OnlyOnce(logging.Filter):
 
 
 @contextmanager
-def job(snakemake: Any, pinned: Collection[str] = ()) -> Iterator[None]:
+def job(
+    snakemake: Any, pinned: Collection[str] = (), may_write: Collection[str] = ()
+) -> Iterator[None]:
     """Keep to the rule's threads, and write its log and its record.
 
     Warnings and errors reach the terminal too, each once. `pinned` names folders of the package
     whose work the job checks against a fingerprint, so that an edit there need not rerun it.
+    `may_write` names files that not every such job makes, and that are therefore no outputs.
     """
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
@@ -43,6 +46,8 @@ def job(snakemake: Any, pinned: Collection[str] = ()) -> Iterator[None]:
     logging.captureWarnings(True)
     log = logging.getLogger("dichotomies")
     log.setLevel(logging.INFO)
+    if snakemake.input and Path(snakemake.input[-1]).parent == records.MARKERS:
+        snakemake.input.pop()
     script = Path(sys.modules["__main__"].__file__ or "")
     record = records.opening(dict(snakemake.params.items()), snakemake.input, script)
     try:
@@ -52,11 +57,13 @@ def job(snakemake: Any, pinned: Collection[str] = ()) -> Iterator[None]:
         log.error("%s", error, exc_info=not isinstance(error, InputError))
         sys.exit(1)
     if snakemake.output and snakemake.rule not in records.UNRECORDED_RULES:
-        _finish(record, snakemake, pinned)
+        _finish(record, snakemake, pinned, [*snakemake.output, *may_write])
     log.info("Finished after %.2f CPU-seconds", time.process_time())
 
 
-def _finish(record: records.Record, snakemake: Any, pinned: Collection[str]) -> None:
+def _finish(
+    record: records.Record, snakemake: Any, pinned: Collection[str], outputs: list[str]
+) -> None:
     # Snakemake has just written this copy of the script, so its date is the job's start by the
     # file system's clock.
     started_ns = Path(sys.argv[0]).stat().st_mtime_ns
@@ -67,7 +74,7 @@ def _finish(record: records.Record, snakemake: Any, pinned: Collection[str]) -> 
     record |= {
         "modules": {name: code for name, code in modules.items() if not name.startswith(skipped)},
         "libraries": {} if pinned else loaded_code.loaded_libraries(),
-        "outputs": {file: records.content_hash(file) for file in snakemake.output},
+        "outputs": {file: records.content_hash(file) for file in outputs},
         "cpu_seconds": round(time.process_time(), 2),  # Snakemake samples it only twice a minute
     }
     with atomic(records.record_path(snakemake.log[0])) as scratch:

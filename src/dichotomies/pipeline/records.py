@@ -13,7 +13,8 @@ from typing import Any
 from dichotomies.pipeline import loaded_code
 
 RECORDS = "records"
-RECORD_VERSION = 1
+RECORD_VERSION = 2
+MARKERS = Path(".snakemake/dichotomies/stale")  # inputs that only make a job run
 UNRECORDED_RULES = ("download",)  # its file is checked when it is prepared, and may be a user's
 
 Record = dict[str, Any]
@@ -49,23 +50,23 @@ def opening(params: Mapping[str, Any], inputs: Iterable[str], script: Path) -> R
         "format_version": RECORD_VERSION,
         "settings": _digest(dict(params)),
         "inputs": [content_hash(file) for file in inputs],
-        "script": loaded_code.code_hash(script),
+        "script": [script.name, loaded_code.code_hash(script)],
     }
 
 
 def holds(
-    log: str, params: Mapping[str, Any], inputs: list[str], outputs: list[str], script: Path
+    log: str, params: Mapping[str, Any], inputs: list[str], outputs: list[str], scripts: Path
 ) -> bool:
     """Whether the job would now make just what is there."""
     try:
         record = json.loads(record_path(log).read_bytes())
-        now = opening(params, [], script) | {
+        now = opening(params, [], scripts / record["script"][0]) | {
             # An absent input is either a download or about to be made, which reruns this job.
             "inputs": [
                 _hash_once(file) or then
                 for file, then in zip(inputs, record["inputs"], strict=True)
             ],
-            "outputs": {file: _hash_once(file) for file in outputs},
+            "outputs": {file: _hash_once(file) for file in [*outputs, *record["outputs"]]},
         }
         return record | now == record and loaded_code.is_unchanged(
             record["modules"], record["libraries"]

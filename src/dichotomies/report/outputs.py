@@ -1,6 +1,5 @@
 """Where a report's files lie. Rule files import this, so it stays light."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,8 +11,8 @@ STUDY_PAGE = "README.md"
 CURRENT_JOBS = "jobs.txt"
 
 
-def list_benchmarks(folder: str, files: Iterable[str | None]) -> None:
+def list_benchmarks(folder: str, logs: Iterable[str]) -> None:
     """Note which benchmarks belong to this config; the folder also keeps those of earlier ones."""
-    names = [Path(os.path.relpath(file, folder)).as_posix() for file in files if file]
+    names = [Path(*Path(log).parts[2:]).with_suffix(".tsv").as_posix() for log in logs]
     with atomic(Path(folder, CURRENT_JOBS)) as scratch:
         scratch.write_text("\n".join(sorted(names)), encoding="utf-8")

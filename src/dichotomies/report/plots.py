@@ -6,7 +6,6 @@ from typing import Any
 import matplotlib
 import numpy as np
 import pandas as pd
-import scikit_posthocs
 import seaborn as sns
 from matplotlib.figure import Figure as Drawing
 from matplotlib.lines import Line2D
@@ -136,36 +135,24 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
 
 
 def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Figure:
-    """A critical-difference diagram for each titled frame of datasets × methods."""
-    rows = max(frame.shape[1] for frame in scores.values()) / 2
-    drawing, axes = canvas(len(scores) * (1.1 + lines(1 + 1.35 * rows)), len(scores))
+    """One line for each method, in a panel for each titled frame of datasets × methods."""
+    heights = [1.1 + lines(frame.shape[1]) for frame in scores.values()]
+    drawing, axes = canvas(sum(heights), len(scores), height_ratios=heights)
     for ax, (title, frame) in zip(axes, scores.items(), strict=True):
-        ranks, alike = mean_ranks(frame), not_told_apart(frame)
-        scikit_posthocs.critical_difference_diagram(
-            ranks,
-            alike.astype(float),
-            ax=ax,
-            label_fmt_left="{label} ({rank:.1f}) ",
-            label_fmt_right=" ({rank:.1f}) {label}",
-            color_palette=dict.fromkeys(ranks.index, "0.25"),
-            label_props={"size": "small" if len(ranks) > 10 else "medium"},
-            elbow_props={"linewidth": 0.7},
-            crossbar_props={"color": "C0", "linewidth": 2.2},
-        )
-        ax.grid(False)
-        ax.margins(y=0.1)
-        if np.ptp(ranks) == 0:
-            ax.set_xlim(1, frame.shape[1])
-        for label in ax.texts:
-            label.set_text(short(label.get_text()))
-        p, least = friedman_p(frame), critical_difference(*frame.shape)
+        ranks, reach = mean_ranks(frame).sort_values(), critical_difference(*frame.shape) / 2
+        places = range(len(ranks))
+        colour = np.where(not_told_apart(frame)[ranks.index[0]][ranks.index], "C0", "0.6")
+        ax.hlines(places, ranks - reach, ranks + reach, list(colour))
+        ax.scatter(ranks, places, c=colour, zorder=3)
+        ax.set_yticks(places, [short(str(method)) for method in ranks.index])
+        ax.set(xlabel="Mean rank", ylim=(len(ranks) - 0.4, -0.6))
+        p = friedman_p(frame)
         test = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-        ax.set_title(
-            f"{short(title)}: N = {len(frame)}\nFriedman's {test}, critical difference {least:.2f}",
-        )
+        ax.set_title(f"{short(title)}\n{len(frame)} datasets, Friedman's {test}")
     caption = (
-        f"Mean ranks by {subject} over N datasets; the lowest is best. A bar joins methods that "
-        "Nemenyi's test does not tell apart at the 5% level. Unless Friedman's test first finds a "
-        "difference at that level, one bar joins them all."
+        f"Mean ranks by {subject}; the lowest is best. Each line is as long as the critical "
+        "difference of Nemenyi's test at the 5% level, so two methods differ significantly if "
+        "their lines do not overlap and Friedman's p is below 0.05. Grey methods are "
+        "significantly worse than the first."
     )
     return Figure(name, caption, drawing)

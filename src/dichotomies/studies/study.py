@@ -1,5 +1,6 @@
 """What the workflow and the report need to know of a study."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +34,10 @@ class Study:
     @property
     def folder(self) -> Path:
         return Path(__file__).parent / self.package
+
+    def rules(self, project: Path) -> list[str]:
+        text = (project / f"workflow/rules/{self.package}.smk").read_text(encoding="utf-8")
+        return re.findall(r"^(?:use rule \w+ as|rule) (\w+)", text, re.MULTILINE)
 
     def stored(self, folder: str) -> list[str]:
         return [f"{folder}/{name}.csv" for name in self.inputs]

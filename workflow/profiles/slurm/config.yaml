@@ -16,6 +16,7 @@ jobs: 64
 local-cores: 2
 retries: 2  # each retry doubles the request for memory and time
 latency-wait: 60
+rerun-triggers: [mtime]  # records decide what is stale
 
 # With one core to a batch, its jobs run one after another and their times add up.
 cores: 1
