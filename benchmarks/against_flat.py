@@ -13,6 +13,7 @@ from timeit import timeit
 from typing import Any
 
 import pandas as pd
+from dichotomies.studies.many_classes.models import make_model
 from scipy.sparse import issparse
 from threadpoolctl import threadpool_limits
 
@@ -20,7 +21,6 @@ from dichotomies.seeds import seed_for
 from dichotomies.studies.many_classes import problems
 from dichotomies.studies.many_classes.experiment import stored_bytes
 from dichotomies.studies.many_classes.methods import FILES, METHODS, TEXT, Method
-from dichotomies.studies.many_classes.models import make_model
 
 PAIRS = {dataset: [("kmeans3", "svm"), ("kmeans1", "napkinxc")] for dataset in TEXT}
 PAIRS["many-classes/aloi-27d"] = [("cart30", "forest")]

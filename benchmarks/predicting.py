@@ -22,7 +22,6 @@ def make_files(folder: Path) -> None:
     from dichotomies import DichotomyEnsembleClassifier
     from dichotomies.datasets.prepare import prepare_own
     from dichotomies.models.saved import save_table_model
-    from dichotomies.tables.encoding import learn_encoding
 
     rng = np.random.default_rng(0)
     y = rng.integers(CLASSES, size=BLOCK)
@@ -34,7 +33,7 @@ def make_files(folder: Path) -> None:
     dataset = prepare_own("benchmark", {}, folder / "training.csv")
     X, y, _, _ = dataset.split(dataset.y < 0)
     fitted = DichotomyEnsembleClassifier("logistic", random_state=0).fit(X, y)
-    encoding, facts = learn_encoding(dataset), {"method": "ensemble"}
+    encoding, facts = dataset.encoding() | {"sparse": False}, {"method": "ensemble"}
     save_table_model(folder / "model.skops", fitted, encoding, dataset.classes, facts, X)
     header, _, block = table.to_csv(index_label="id").partition("\n")
     for rows in SIZES:

@@ -19,7 +19,7 @@ from dichotomies import (
 )
 from dichotomies.core.selection import candidates
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.learners.stock import paper_learner
+from dichotomies.learners.registry import stock_classifier
 
 PEER_TREES = 5  # a peer's time is linear in K, so it is extrapolated from this many
 SEEDS = range(3)
@@ -46,8 +46,8 @@ def best_of_100(dataset: Dataset, learner: str) -> Iterator[dict]:
     def peer(loop: Callable, estimator: Any) -> float:
         return seconds(partial(loop, estimator, X, y, trees)) * 100 / PEER_TREES
 
-    peers = {"plain loop": peer(reference_loop.best_of, paper_learner(learner))}
-    peers["ndscape"] = peer(with_ndscape, paper_learner(learner))
+    peers = {"plain loop": peer(reference_loop.best_of, stock_classifier(learner))}
+    peers["ndscape"] = peer(with_ndscape, stock_classifier(learner))
     if learner == "logistic":
         others = [
             peer(reference_loop.best_of, LogisticRegression(solver=s))
@@ -67,7 +67,7 @@ def best_of_100(dataset: Dataset, learner: str) -> Iterator[dict]:
 def plain_table2_seconds(dataset: Dataset, learner: str, hundred_trees: float) -> float:
     """Each of 500 seeds and folds takes 1 + 5 + 10 + 20 + 50 + 100 random trees, and one RPND."""
     X, y, _, _ = dataset.split(dataset.folds(10) == 0)
-    stock, rng = paper_learner(learner), np.random.default_rng(0)
+    stock, rng = stock_classifier(learner), np.random.default_rng(0)
     rpnd = seconds(
         lambda: reference_loop.train(stock, X, y, reference_loop.random_pair(stock, X, y, rng))
     )

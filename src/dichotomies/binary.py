@@ -10,7 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from dichotomies.core import inputs, targets
-from dichotomies.core.fitting import all_or_nothing
+from dichotomies.core.inputs import all_or_nothing
 from dichotomies.core.nodes import Nodes
 from dichotomies.learners.base import SparseModel, sigmoid
 from dichotomies.learners.routing import TREE

@@ -7,8 +7,10 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+Row = dict[str, Any]  # one line of a stored table
 FORMAT_VERSION = 1  # of prepared data and of everything under results/
 # A spreadsheet runs such a cell, unless it is a number or a lone sign.
 _FORMULA = r"(?![+-]([\d.,]+([eE][+-]?\d+)?%?|inf)?\Z)(\s*[=+@-]|[\t\r])"
@@ -60,3 +62,16 @@ def read_rows(path: str | Path) -> list[dict[str, str]]:
 def concatenate(path: str | Path, parts: Sequence[str | Path]) -> None:
     """Join CSV files, leaving every value as it was written."""
     write_rows(path, [row for part in parts for row in read_rows(part)])
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield an empty folder, which takes the place of `target` if the block succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+        staged = Path(scratch, "new")
+        staged.mkdir()
+        yield staged
+        if target.exists():
+            target.rename(Path(scratch, "old"))
+        staged.rename(target)

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from dichotomies.datasets.builtin import led24
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.datasets.dataset import Dataset, stratified_folds
-from dichotomies.datasets.fingerprints import fingerprint
-from dichotomies.datasets.inventory import inventory
+from dichotomies.datasets.fingerprints import fingerprint, inventory
 from dichotomies.datasets.prepare import prepare, prepare_own
 from dichotomies.errors import InputError
 from dichotomies.tables.limits import LIMITS

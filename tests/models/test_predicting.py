@@ -26,7 +26,6 @@ from dichotomies.models import predicting
 from dichotomies.models.saved import save_table_model
 from dichotomies.pipeline.predict_command import main
 from dichotomies.tables import grids, writing
-from dichotomies.tables.encoding import learn_encoding
 from dichotomies.tables.limits import LIMITS
 
 pytestmark = pytest.mark.filterwarnings("ignore::dichotomies.errors.DataWarning")
@@ -36,7 +35,7 @@ def trained(folder, content, learner=None, **options):
     dataset = prepare_own("a", options, saved(folder, content, "training.txt"), 2)
     X, y, _, _ = dataset.split(dataset.y < 0, sparse=dataset.is_sparse)
     fitted = (learner or LogisticRegression(C=100, solver="newton-cg")).fit(X, y)
-    encoding = learn_encoding(dataset, dataset.is_sparse)
+    encoding = dataset.encoding()
     save_table_model(folder / "model.skops", fitted, encoding, dataset.classes, {"method": "a"}, X)
     return folder / "model.skops"
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
+from dichotomies.studies.own.finishing import keep_model
 from own_data import LABELS, config, prepared, table
 from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
@@ -17,7 +18,6 @@ from dichotomies import load_model
 from dichotomies.errors import InputError
 from dichotomies.models import saved
 from dichotomies.studies.own import fitting
-from dichotomies.studies.own.finishing import keep_model
 from dichotomies.studies.own.methods import methods
 
 METHODS = methods(config())

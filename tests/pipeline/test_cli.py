@@ -8,9 +8,9 @@ from project import CONFIG
 from running import BIN, PROJECT, run
 
 from dichotomies.errors import InputError
+from dichotomies.evaluation.ranking import METRICS
 from dichotomies.pipeline import cli, ownership
 from dichotomies.pipeline import config as settings
-from dichotomies.studies.own.ranking import METRICS
 
 
 def test_a_bad_file_gets_one_line_and_no_run(tmp_path):

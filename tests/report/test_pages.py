@@ -16,8 +16,8 @@ from made_up_results import PROJECT, PUBLISHED, comparison, full_config, make_up
 
 from dichotomies.files import guarded, write_rows
 from dichotomies.pipeline.origin import checkout
-from dichotomies.pipeline.page import write_report
 from dichotomies.pipeline.provenance import time_per_rule
+from dichotomies.pipeline.redrawing import write_report
 from dichotomies.report.closing import closing_section
 from dichotomies.report.model import Panel
 from dichotomies.report.outputs import list_benchmarks

@@ -13,7 +13,7 @@ from project import CONFIG
 from dichotomies.core import reference_loop
 from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.learners.stock import paper_learner
+from dichotomies.learners.registry import stock_classifier
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.mental_images.experiment import run_study
 from dichotomies.studies.sensitivity import chain, row_by_row, sampler, sampler_claims
@@ -47,7 +47,7 @@ def test_the_class_that_wins_the_pooled_vote_stands_alone():
 @given(st.integers(0, 1000), st.sampled_from(["cart", "logistic"]))
 def test_the_timed_forms_build_the_scored_trees(seed, learner):
     X, y = problem("plain", seed, classes=5, rows=60)
-    estimator, nodes = paper_learner(learner), Nodes(learner, X, y, "sklearn")
+    estimator, nodes = stock_classifier(learner), Nodes(learner, X, y, "sklearn")
     chained = chain.build(nodes, np.random.default_rng(seed))
     assert all(min(map(len, sides)) == 1 for sides in chained.splits())
     described = reference_loop.random_pair(estimator, X, y, np.random.default_rng(seed))

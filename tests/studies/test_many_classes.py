@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from dichotomies.studies.many_classes.models import make_model
 from hypothesis import given
 from hypothesis import strategies as st
 from loopback import serving
@@ -16,16 +17,15 @@ from project import CATALOGUE, PROJECT
 from sklearn import metrics
 from sklearn.ensemble import ExtraTreesClassifier
 
+from dichotomies.core.calibration import Calibration
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.datasets.downloading import download
 from dichotomies.datasets.fetching import Patience
 from dichotomies.errors import InputError
 from dichotomies.studies.many_classes import experiment, problems
-from dichotomies.studies.many_classes.calibration import Calibration
 from dichotomies.studies.many_classes.domains import purity
 from dichotomies.studies.many_classes.methods import FILES, METHODS, methods_for
-from dichotomies.studies.many_classes.models import make_model
 from dichotomies.tree import Dichotomy, sample_dichotomy
 
 

@@ -14,6 +14,7 @@ from dichotomies.datasets.catalogue import DOWNLOADS
 from dichotomies.datasets.dataset import Dataset, stratified_folds
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
+from dichotomies.evaluation.grid import choose_grid_point, f1_score, grid_points
 from dichotomies.files import write_rows
 from dichotomies.studies.beyond.drasiw_variants import nested_options, run_beyond
 from dichotomies.studies.mental_images.examples import image_intensities, scored_splits
@@ -24,7 +25,6 @@ from dichotomies.studies.mental_images.experiment import (
     run_study,
     size_tree,
 )
-from dichotomies.studies.mental_images.grid import choose_grid_point, f1_score, grid_points
 
 READINGS = CONFIG["mental_images"]["readings"]
 GRID = {**CONFIG["mental_images"]["grid"], "bits": [2, 8], "levels": [4, 16]}

@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from dichotomies.studies.beyond.models import TREES
 from project import CATALOGUE, CONFIG, PROJECT
 
 from dichotomies.datasets.prepare import prepare
@@ -12,7 +13,6 @@ from dichotomies.report.stored import stored_file
 from dichotomies.studies.best_of_k import retraining
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.beyond.experiment import compare
-from dichotomies.studies.beyond.models import TREES
 from dichotomies.studies.beyond.plans import plans
 from dichotomies.studies.mental_images import retraining as second_paper
 from dichotomies.studies.mental_images.experiment import run_sensitivity

@@ -12,7 +12,7 @@ from dichotomies import read_dataset
 from dichotomies.datasets.dataset import Dataset, grouped_folds
 from dichotomies.datasets.prepare import prepare_own
 from dichotomies.errors import DataWarning, InputError
-from dichotomies.tables.encoding import encode, learn_encoding
+from dichotomies.models.encoding import encode
 from dichotomies.tables.limits import LIMITS
 from dichotomies.tables.matrix import Features, learn_plan, to_matrix
 
@@ -32,7 +32,7 @@ def mixed(tmp_path_factory):
     path = saved(tmp_path_factory.mktemp("mixed"), MIXED)
     prepare_own("a", OPTIONS, path, 2).save(path.with_suffix(".npz"))
     dataset = Dataset.load(path.with_suffix(".npz"))
-    return path, dataset, json.loads(json.dumps(learn_encoding(dataset)))
+    return path, dataset, json.loads(json.dumps(dataset.encoding() | {"sparse": False}))
 
 
 def all_rows(dataset, **options):
@@ -81,7 +81,7 @@ def test_an_unseen_category_counts_as_missing(mixed):
 @pytest.mark.filterwarnings("error")
 def test_a_category_that_pandas_takes_for_missing_is_told(tmp_path):
     path = saved(tmp_path, "pain,x,y\nNone,1,a\nmild,2,b\n")
-    encoding = learn_encoding(prepare_own("a", {}, path, 2))
+    encoding = prepare_own("a", {}, path, 2).encoding()
     with pytest.warns(DataWarning, match="'None' in training.*keep_default_na=False"):
         encode(pd.read_csv(path), encoding)
     assert encode(pd.read_csv(path, keep_default_na=False), encoding)[0].tolist() == [1, 0, 1]
@@ -158,7 +158,7 @@ def test_a_wide_libsvm_file_is_stored_and_encoded_sparsely(tmp_path, first):
     X = all_rows(dataset, sparse=True)
     assert (dataset.is_sparse, X.shape, X[0, 0], X[1, -1]) == (True, (2, 1002 - first), 3, 4)
     for table in (X, read_dataset(path)[0], pd.DataFrame({1001: [0, 4], first: [3, 0], "y": "a"})):
-        assert (encode(table, learn_encoding(dataset, sparse=True)) != X).nnz == 0
+        assert (encode(table, dataset.encoding() | {"sparse": True}) != X).nnz == 0
 
 
 def test_data_of_format_1_opens(tmp_path):

@@ -11,7 +11,6 @@ rule compare:
     output:
         scores=f"{RESULTS}/{COMPARED}/scores.csv",
         confusion=f"{RESULTS}/{COMPARED}/confusion.csv",
-        trees=f"{RESULTS}/{COMPARED}/trees.csv",
     log:
         f"{LOGS}/compare/{{study}}/{{dataset}}/{{learner}}.log",
     benchmark:
@@ -27,10 +26,7 @@ rule compare:
         runtime=doubled_on_retry(45),
     params:
         function="dichotomies.studies.beyond.experiment.compare",
-        arguments=lambda wildcards: dict(
-            learner=wildcards.learner.split("+")[0],
-            plan=PLANS[wildcards.dataset, wildcards.learner],
-        ),
+        arguments=lambda wildcards: dict(plan=PLANS[wildcards.dataset, wildcards.learner]),
     script:
         "../scripts/measure.py"
 
@@ -50,7 +46,7 @@ use rule collect as collect_comparison with:
         f"{LOGS}/collect/{{study}}/{{table}}.log",
     wildcard_constraints:
         study="beyond",
-        table="scores|confusion|trees",
+        table="scores|confusion",
 
 
 rule mental_beyond:

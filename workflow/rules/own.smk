@@ -14,9 +14,9 @@ rule own_compare:
     output:
         **{table: f"{OWN_PARTS}/{{job}}/{table}.csv" for table in OWN_COMPARED},
     log:
-        f"{LOGS}/compare/own/own/{{name}}/{{job}}.log",
+        f"{LOGS}/own_compare/{{name}}/{{job}}.log",
     benchmark:
-        f"{BENCHMARKS}/compare/own/own/{{name}}/{{job}}.tsv"
+        f"{BENCHMARKS}/own_compare/{{name}}/{{job}}.tsv"
     wildcard_constraints:
         name="[^/]+",
         job="[^/]+",

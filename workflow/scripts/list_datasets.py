@@ -1,4 +1,4 @@
-from dichotomies.datasets.inventory import inventory
+from dichotomies.datasets.fingerprints import inventory
 from dichotomies.files import write_rows
 from dichotomies.pipeline.jobs import job
 

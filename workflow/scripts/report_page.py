@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from dichotomies.pipeline.jobs import job
-from dichotomies.pipeline.page import write_report
+from dichotomies.pipeline.redrawing import write_report
 
 with job(snakemake):
     results, project = (

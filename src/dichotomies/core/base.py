@@ -12,8 +12,8 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from dichotomies.core import inputs, targets
-from dichotomies.core.fitting import all_or_nothing
 from dichotomies.core.forest import Forest, largest
+from dichotomies.core.inputs import all_or_nothing
 from dichotomies.core.inspection import InspectionMixin
 from dichotomies.core.nodes import Nodes
 from dichotomies.learners import vetting

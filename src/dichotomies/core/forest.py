@@ -11,7 +11,6 @@ from dichotomies.learners import walking
 from dichotomies.learners.base import CompiledModel, SparseModel, csr_parts
 from dichotomies.learners.routing import TIE
 from dichotomies.trained import TrainedTree, most_probable
-from dichotomies.tree import Dichotomy
 
 MAX_SEARCHED = 64  # for a larger k, sorting all probabilities is quicker than a search
 FEW_CLASSES, MANY_ROWS = 32, 256  # then it is quicker to send all dense rows through every node
@@ -123,9 +122,3 @@ def largest(probabilities: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's k most probable classes, the earliest first among equals, and their values."""
     labels = np.argsort(-probabilities, axis=1, kind="stable")[:, :k]
     return labels, np.take_along_axis(probabilities, labels, axis=1)
-
-
-def first_side(model: CompiledModel, X: Any) -> np.ndarray:
-    """One node's answers for sparse rows."""
-    alone = TrainedTree(Dichotomy((0, 1), ((0, 1),)), [model], hard=False)
-    return Forest([alone], X.shape[1]).predict_proba(X)[:, 0]

@@ -1,5 +1,7 @@
 """The forms of X: a float array, a CSR matrix, or whatever else a learner may take."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -86,3 +88,16 @@ def checked(model: Any, X: Any, form: str, reset: bool) -> Any:
     if len(getattr(X, "shape", ())) >= 2:
         validate_data(model, X, reset=reset, skip_check_array=True)
     return _widened(X)
+
+
+@contextmanager
+def all_or_nothing(model: Any) -> Iterator[None]:
+    """A failed or interrupted fit leaves the model as it was, never half of two."""
+    before = dict(vars(model))
+    try:
+        for name in ("n_features_in_", "feature_names_in_"):  # text has neither
+            vars(model).pop(name, None)
+        yield
+    except BaseException:
+        model.__dict__ = before
+        raise

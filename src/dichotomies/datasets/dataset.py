@@ -91,6 +91,11 @@ class Dataset:
         cells = len(self.y) * self.width
         return self.width > _DENSE_WIDTH and self.facts.get("nonzeros", cells) < cells / 4
 
+    def encoding(self) -> dict[str, Any]:
+        """What a saved model needs to read a user's rows: types, medians, categories and words."""
+        plan = learn_plan(self.features, self.one_hot)
+        return {"schema": self.facts["schema"], "plan": plan, "sparse": self.is_sparse}
+
     def folds(self, count: int, seed: int | None = 0) -> np.ndarray:
         """Each row's test fold: by group, or the source's own if it has `count`, or stratified."""
         if len(self.groups):
@@ -99,20 +104,22 @@ class Dataset:
             return self.given_folds
         return stratified_folds(self.y, count, seed)
 
-    def split(self, test: np.ndarray, one_hot: str = "catalogue", sparse: bool = False) -> Split:
-        """Encode and impute from the rows outside the mask `test` alone.
+    def split(
+        self, test: np.ndarray, one_hot: str = "catalogue", sparse: bool = False, train: Any = None
+    ) -> Split:
+        """Encode and impute from the rows `train` alone, by default those outside the mask `test`.
 
         `one_hot` is "catalogue", "all" (every nominal column) or "none". With `sparse` the
         matrices are CSR.
         """
         expand = {"catalogue": self.one_hot, "all": self.nominal, "none": 0 * self.nominal}[one_hot]
-        features = self.features
-        training = features.take(~test)
+        features, train = self.features, ~test if train is None else train
+        training = features.take(train)
         plan = learn_plan(training, expand)
         X_train, X_test = (
             to_matrix(rows, plan, sparse) for rows in (training, features.take(test))
         )
-        return Split(X_train, self.y[~test], X_test, self.y[test])
+        return Split(X_train, self.y[train], X_test, self.y[test])
 
 
 def stratified_folds(y: np.ndarray, count: int, seed: int | None = 0) -> np.ndarray:

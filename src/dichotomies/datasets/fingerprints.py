@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -48,3 +50,28 @@ def file_hash(path: str | Path) -> str:
 def check_bytes(path: str | Path, pin: str) -> None:
     if (found := file_hash(path)) != pin:
         raise InputError(f"{path}: wrong content. Its SHA-256 is {found}, but should be {pin}.")
+
+
+def inventory(
+    paths: Sequence[str | Path], fold_count: int, references: Sequence[str]
+) -> list[dict[str, Any]]:
+    """One row for each prepared dataset. `references` are the catalogue's hashes of their folds."""
+    rows = []
+    for path, reference in zip(paths, references, strict=True):
+        dataset = Dataset.load(path)
+        folds = dataset.folds(fold_count)
+        rows.append(
+            {
+                "dataset": dataset.name,
+                "source": dataset.facts["source"],
+                "classes": len(dataset.classes),
+                "columns_with_class": dataset.values.shape[1] + 1,
+                "instances": len(dataset.y),
+                "fingerprint": dataset.facts["fingerprint"],
+                "sha256": dataset.facts["sha256"],
+                "folds": "given" if folds is dataset.given_folds else "stratified",
+                "folds_sha256": fingerprint(dataset, folds),
+                "reference_folds_sha256": reference,
+            }
+        )
+    return rows

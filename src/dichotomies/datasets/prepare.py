@@ -2,22 +2,25 @@
 
 import json
 import logging
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from dichotomies.datasets.assembling import assemble, coded
 from dichotomies.datasets.builtin import load_builtin
 from dichotomies.datasets.catalogue import Entry
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.datasets.fingerprints import file_hash, fingerprint, with_folds
 from dichotomies.errors import InputError
 from dichotomies.files import guarded
+from dichotomies.tables.cells import as_text
 from dichotomies.tables.data_warnings import data_warnings
 from dichotomies.tables.limits import check_limit
 from dichotomies.tables.matrix import learn_plan, to_matrix
+from dichotomies.tables.schema import category_values, in_order
 from dichotomies.tables.table import Table, read_table
 
 log = logging.getLogger(__name__)
@@ -163,3 +166,31 @@ def _check_size(dataset: Dataset, table: Table) -> None:
     columns = "sparse columns" if dataset.is_sparse else "columns"
     check_limit(columns, dataset.width, f"That is after encoding; {advice}.")
     check_limit("cells", dataset.stored_values, f"Use a sample of the rows, or {advice}.")
+
+
+def assemble(
+    name: str,
+    X: pd.DataFrame,
+    y: pd.Series,
+    folds: np.ndarray,
+    one_hot: Collection[int],
+    facts: dict[str, Any],
+) -> Dataset:
+    """`one_hot` counts columns from 0."""
+    classes, positions = coded(y)
+    nominal = np.array([isinstance(kind, pd.CategoricalDtype) for kind in X.dtypes], bool)
+    values = np.empty(X.shape)
+    for at, (_, column) in enumerate(X.items()):
+        if nominal[at]:
+            categories, codes = coded(column)
+            values[:, at] = category_values(categories)[codes]
+        else:
+            values[:, at] = column
+    expanded = np.isin(np.arange(len(nominal)), list(one_hot))
+    return Dataset(name, classes, values, positions, nominal, expanded, folds, facts)
+
+
+def coded(column: pd.Series) -> tuple[list[str], np.ndarray]:
+    """The distinct texts, and each row's position among them or -1."""
+    texts = in_order(column)
+    return texts, pd.Index(texts, dtype="str").get_indexer(as_text(column)).astype(np.int64)

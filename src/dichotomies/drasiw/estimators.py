@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from dichotomies.core import targets
-from dichotomies.core.fitting import all_or_nothing
+from dichotomies.core.inputs import all_or_nothing
 from dichotomies.drasiw.bleaching import BLEACHINGS, Decider, path_evidence
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS, TrainingSet, check_count
 from dichotomies.drasiw.memory import Memory, ram_widths

@@ -14,7 +14,7 @@ from types import MappingProxyType
 from typing import Any
 
 from dichotomies.errors import InputError
-from dichotomies.learners.registry import LEARNERS, is_compiled
+from dichotomies.learners.registry import LEARNERS, is_compiled, stock_classifier
 
 Defined = Mapping[str, Any]
 NONE: Defined = MappingProxyType({"learners": {}, "heuristics": {}})
@@ -26,7 +26,7 @@ named_packages: set[str] = set()  # top-level names that users' paths have led t
 
 
 def definitions(
-    config: Defined, learners: Iterable[str], heuristics: Iterable[str] = ()
+    config: Defined, learners: Iterable[str], heuristics: Iterable[str | None] = ()
 ) -> Defined:
     """Just what one job uses, so that a change to another definition leaves that job alone."""
     used = {"learners": learners, "heuristics": heuristics}
@@ -39,9 +39,9 @@ def definitions(
 def stock_learner(name: str, defined: Defined = NONE) -> Any:
     """An unfitted scikit-learn classifier."""
     if name in LEARNERS:
-        return LEARNERS[name].factory()
+        return stock_classifier(name)
     definition = defined["learners"][name]
-    return _imported(definition["estimator"])(**definition.get("options") or {})
+    return imported(definition["estimator"])(**definition.get("options") or {})
 
 
 def node_learner(name: str, defined: Defined = NONE) -> Any:
@@ -51,7 +51,7 @@ def node_learner(name: str, defined: Defined = NONE) -> Any:
 
 def heuristic(name: str, defined: Defined = NONE) -> Any:
     """What the tree classifiers take as a heuristic: a user's function, or a bundled one's name."""
-    return _imported(defined["heuristics"][name]) if name in defined["heuristics"] else name
+    return imported(defined["heuristics"][name]) if name in defined["heuristics"] else name
 
 
 def look_in_working_folder() -> None:
@@ -60,7 +60,7 @@ def look_in_working_folder() -> None:
         sys.path.append(str(Path.cwd()))
 
 
-def _imported(path: str) -> Any:
+def imported(path: str) -> Any:
     look_in_working_folder()
     named_packages.add(re.split("[.:]", path)[0])
     return resolve_name(path)

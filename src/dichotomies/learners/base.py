@@ -23,11 +23,20 @@ class CompiledModel:
 
     def first_side(self, X: Any) -> np.ndarray:
         if not isinstance(X, np.ndarray):
-            from dichotomies.core.forest import first_side
-
-            return first_side(self, X)
+            return self._of_sparse_rows(X)
         X = np.require(X, np.float64, ["C", "W"])
         return routing.first_side(self.kind, np.require(self.parameters, requirements="W"), X)
+
+    def _of_sparse_rows(self, X: Any) -> np.ndarray:
+        if self.kind == routing.LINEAR:
+            return sigmoid(X @ self.parameters[:-1] + self.parameters[-1])
+        nodes = self.parameters.reshape(-1, 3).copy()
+        is_split = nodes[:, 0] >= 0
+        used, nodes[is_split, 0] = np.unique(nodes[is_split, 0].astype(int), return_inverse=True)
+        narrow, X = CompiledModel(self.kind, nodes.ravel()), X.tocsr()[:, used]
+        step = 1 + 2**21 // (1 + len(used))
+        starts = range(0, X.shape[0] or 1, step)
+        return np.concatenate([narrow.first_side(X[at : at + step].toarray()) for at in starts])
 
     def splits(self) -> int:
         return len(self.parameters) // 6 if self.kind == routing.TREE else 0

@@ -3,11 +3,13 @@
 Each learner is imported only when it is chosen, so a job loads no code that it does not run.
 """
 
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
 from dichotomies.learners.base import Learner
+from dichotomies.learners.registry import LEARNERS, is_compiled, stock_classifier
 
 
 def compiled_name(estimator: Any) -> str | None:
@@ -32,25 +34,18 @@ def make_learner(
     if engine not in ("auto", "sklearn"):
         raise ValueError(f'engine must be "auto" or "sklearn", not {engine!r}.')
     name = compiled_name(estimator)
-    if name not in ("logistic", "cart") if name is not None else not hasattr(estimator, "fit"):
-        raise ValueError(
-            f'estimator must be "logistic", "cart" or a classifier, not {estimator!r}.'
-        )
+    if not (hasattr(estimator, "fit") if name is None else is_compiled(name)):
+        names = ", ".join(f'"{name}"' for name in reversed(LEARNERS) if is_compiled(name))
+        raise ValueError(f"estimator must be {names} or a classifier, not {estimator!r}.")
     if margin and name == "cart":
         raise ValueError('prediction="margin" needs a decision_function, and CART has none.')
     options = options_of(estimator)
-    if name == "cart" and engine == "auto":
-        from dichotomies.learners import cart
+    if name and engine == "auto":
+        return resolve_name(LEARNERS[name].kernel)(X, starts, weights, **options)
 
-        return cart.make(X, starts, weights, **options)
-    if name == "logistic" and engine == "auto":
-        from dichotomies.learners import logistic
-
-        return logistic.make(X, starts, weights, **options)
-
-    from dichotomies.learners import stock
+    from dichotomies.learners.stock import Stock
 
     if name:
         options.pop("tol", None)  # liblinear's means something else
-        estimator = stock.paper_learner(name).set_params(**options)
-    return stock.Stock(X, starts, weights, estimator, margin)
+        estimator = stock_classifier(name).set_params(**options)
+    return Stock(X, starts, weights, estimator, margin)

@@ -1,47 +1,47 @@
-"""The learners that a config can name. Light enough for a Snakefile."""
+"""The learners that have a name. Light enough for a Snakefile."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 
 class NamedLearner(NamedTuple):
     title: str
-    factory: Callable[[], Any]  # an unfitted scikit-learn classifier
-    compiled: bool = False  # the classifiers take its name, and then use compiled code
-
-
-def _from_the_paper(name: str) -> Any:
-    from dichotomies.learners.stock import paper_learner
-
-    return paper_learner(name)
-
-
-def _drasiw() -> Any:
-    from dichotomies.drasiw.estimators import DRASiWClassifier
-
-    return DRASiWClassifier()
-
-
-def _forest() -> Any:
-    from sklearn.ensemble import RandomForestClassifier
-
-    return RandomForestClassifier()
+    stock: str  # the import path of a scikit-learn classifier
+    options: Mapping[str, Any] = {}
+    kernel: str = ""  # if it is compiled: the function that makes its `Learner`
+    classifier: str = ""  # and the class that takes its settings
 
 
 LEARNERS = {
-    "cart": NamedLearner("CART", lambda: _from_the_paper("cart"), compiled=True),
-    "logistic": NamedLearner(
-        "logistic regression", lambda: _from_the_paper("logistic"), compiled=True
+    # These two are Melnikov and Hüllermeier's, with the defaults of scikit-learn 0.19.
+    "cart": NamedLearner(
+        "CART",
+        "sklearn.tree.DecisionTreeClassifier",
+        {"min_impurity_decrease": 1e-4},
+        "dichotomies.learners.cart.make",
+        "dichotomies.binary.CompiledCart",
     ),
-    "drasiw": NamedLearner("DRASiW", _drasiw),
-    "forest": NamedLearner("random forest", _forest),
+    "logistic": NamedLearner(
+        "logistic regression",
+        "sklearn.linear_model.LogisticRegression",
+        {"solver": "liblinear", "C": 1},
+        "dichotomies.learners.logistic.make",
+        "dichotomies.binary.CompiledLogistic",
+    ),
+    "drasiw": NamedLearner("DRASiW", "dichotomies.drasiw.estimators.DRASiWClassifier"),
+    "forest": NamedLearner("random forest", "sklearn.ensemble.RandomForestClassifier"),
 }
 
 
+def stock_classifier(learner: str) -> Any:
+    return resolve_name(LEARNERS[learner].stock)(**LEARNERS[learner].options)
+
+
 def title_of(learner: str) -> str:
-    """A user's learner goes by the name that she gave it."""
+    """A user's learner goes by the name that the config gives it."""
     return LEARNERS[learner].title if learner in LEARNERS else learner
 
 
 def is_compiled(learner: str) -> bool:
-    return learner in LEARNERS and LEARNERS[learner].compiled
+    return learner in LEARNERS and bool(LEARNERS[learner].kernel)

@@ -7,20 +7,11 @@ from typing import Any
 import cloudpickle
 import numpy as np
 from sklearn.base import clone
-from sklearn.linear_model import LogisticRegression
-from sklearn.tree import DecisionTreeClassifier
 
 from dichotomies.core import inputs
 from dichotomies.learners.base import CompiledModel, Fit, Learner, sigmoid
 from dichotomies.learners.routing import TABLE
 from dichotomies.learners.vetting import check_learner, weight_arguments
-
-
-def paper_learner(name: str) -> Any:
-    """The base learners of Melnikov and Hüllermeier, with the defaults of scikit-learn 0.19."""
-    if name == "logistic":
-        return LogisticRegression(solver="liblinear", C=1)
-    return DecisionTreeClassifier(min_impurity_decrease=1e-4)
 
 
 def seeded_clone(estimator: Any, seed: int) -> Any:

@@ -122,7 +122,7 @@ class Kind(NamedTuple):
     attributes: str  # those that are read
     methods: dict[str, Callable[[Any, Any], Any]]
     to_arrays: Callable[[State], State] = lambda state: {}
-    requires: dict[str, tuple[Any, ...]] = {}  # noqa: RUF012 - the settings that it can honour
+    requires: dict[str, tuple[Any, ...]] = {}
 
 
 def _with_probabilities(logits: Callable[[Any, Any], np.ndarray]) -> dict[str, Any]:
@@ -185,7 +185,7 @@ def parameters_of(kind: str) -> set[str]:
 
 def _is_local_default(key: str, value: Any) -> bool:
     """Whether some versions spell a default so, and others would refuse or misread it."""
-    spellings = [("penalty", "l2"), ("l1_ratio", None), ("solver", "auto")]
+    spellings: list[Any] = [("penalty", "l2"), ("l1_ratio", None), ("solver", "auto")]
     spellings += [("transform_input", ("X_val",))]
     return isinstance(value, str | tuple | None) and (
         value == "deprecated" or (key, value) in spellings

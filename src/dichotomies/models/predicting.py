@@ -11,10 +11,10 @@ import pandas as pd
 
 from dichotomies.errors import DataWarning, InputError
 from dichotomies.files import guarded
+from dichotomies.models.encoding import entries_per_row
 from dichotomies.models.output import PREDICTION, PROBABILITY
 from dichotomies.tables import libsvm
 from dichotomies.tables.cells import Cells, Layout, listing, matching
-from dichotomies.tables.encoding import entries_per_row
 from dichotomies.tables.formats import stream_cells
 from dichotomies.tables.margins import TOTAL
 from dichotomies.tables.schema import NewRows, Schema

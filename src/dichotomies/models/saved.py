@@ -22,7 +22,7 @@ from sklearn.utils.validation import check_is_fitted
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
 from dichotomies.models.archive import made_portable
-from dichotomies.tables.encoding import encode
+from dichotomies.models.encoding import encode
 from dichotomies.tables.matrix import plan_width
 
 MODEL_FORMAT = 2  # format 1 held scikit-learn's own objects, and is converted as it is opened

@@ -11,6 +11,8 @@ import yaml
 
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.errors import InputError
+from dichotomies.evaluation.metrics import METRICS
+from dichotomies.evaluation.models import MODELS
 from dichotomies.evaluation.plugins import check_definitions
 from dichotomies.learners.registry import LEARNERS
 from dichotomies.pipeline import ownership
@@ -28,6 +30,8 @@ def _schema(config: Config, project: Path) -> Config:
             schema["properties"] |= yaml.safe_load(part.read_bytes())
     defined = config["learners"] if isinstance(config["learners"], dict) else {}
     schema["$defs"]["learner"] = {"enum": [*LEARNERS, *defined]}
+    schema["$defs"]["model"] = {"enum": [*MODELS, "flat"]}
+    schema["$defs"]["metric"] = {"enum": [*METRICS]}
     return schema
 
 

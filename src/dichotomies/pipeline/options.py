@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from dichotomies.evaluation.metrics import METRICS
+
 _COLUMNS = {"action": "append", "metavar": "COLUMN"}
 READER_OPTIONS: dict[str, dict[str, Any]] = {
     "target": {"metavar": "COLUMN", "help": "the column to predict (default: the last)"},
@@ -23,7 +25,7 @@ READER_OPTIONS: dict[str, dict[str, Any]] = {
 CHOICE_OPTIONS: dict[str, dict[str, Any]] = {
     "metric": {
         "type": lambda name: name.replace("-", "_"),
-        "choices": ["accuracy", "balanced_accuracy", "f1", "log_loss"],
+        "choices": [*METRICS],
         "help": "what the methods are ranked by (default: accuracy)",
     },
     "method": {"metavar": "NAME", "help": "save this method of the ranking, not the winner"},

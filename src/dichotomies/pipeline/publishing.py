@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dichotomies.errors import InputError
-from dichotomies.files import FORMAT_VERSION
+from dichotomies.files import FORMAT_VERSION, replacing
 from dichotomies.pipeline.origin import origin
 from dichotomies.pipeline.provenance import (
     PROVENANCE,
@@ -17,7 +17,6 @@ from dichotomies.pipeline.provenance import (
     without_paths,
 )
 from dichotomies.pipeline.redrawing import draw_stored
-from dichotomies.pipeline.replacing import replacing
 from dichotomies.pipeline.report_settings import DOCS, REFERENCE
 from dichotomies.pipeline.stored_run import open_run
 from dichotomies.report.outputs import SECTION

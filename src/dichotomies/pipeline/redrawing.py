@@ -1,18 +1,23 @@
 """Every table and figure, and the report, from a run's stored results alone."""
 
+import json
 from pathlib import Path
 from typing import Any
 
 from joblib import Parallel, delayed
 
 from dichotomies.errors import InputError
+from dichotomies.files import replacing
 from dichotomies.pipeline.origin import origin
-from dichotomies.pipeline.page import assemble
-from dichotomies.pipeline.replacing import replacing
+from dichotomies.pipeline.provenance import PROVENANCE, provenance
 from dichotomies.pipeline.report_settings import with_defaults
 from dichotomies.pipeline.stored_run import damaged, open_run
-from dichotomies.report.closing import measured_by
+from dichotomies.report.closing import closing_section, measured_by
+from dichotomies.report.outputs import SECTION
+from dichotomies.report.pages import Section, write_pages
+from dichotomies.report.rendering import write_text
 from dichotomies.studies.drawing import draw_study
+from dichotomies.studies.registry import STUDIES
 
 
 def redraw(stored: Path, target: Path, style: dict[str, Any], project: Path, jobs: int = 1) -> None:
@@ -44,3 +49,18 @@ def _draw(study: str, stored: Path, config: dict[str, Any], published: Path, tar
     except (LookupError, ValueError, TypeError) as error:
         reason = f"{study} cannot be drawn from its tables and config ({error!r:.200})"
         raise damaged(stored, reason) from error
+
+
+def write_report(folder: Path, config: dict[str, Any], studies: list[str], project: Path) -> None:
+    facts = provenance(folder, config, studies, project)
+    write_text(folder / PROVENANCE, json.dumps(facts, indent=2) + "\n")
+    assemble(folder, facts)
+
+
+def assemble(folder: Path, facts: dict[str, Any], source: str = "") -> None:
+    sections = [
+        Section.of(name, study.title, json.loads((folder / name / SECTION).read_bytes()))
+        for name, study in STUDIES.items()
+        if name in facts["studies"]
+    ]
+    write_pages(folder, facts["config"]["run"], sections, closing_section(facts), source)

@@ -1,5 +1,6 @@
 """Users' names and labels, made fit for a figure."""
 
+from collections.abc import Iterable
 from functools import cache
 
 import matplotlib
@@ -21,3 +22,22 @@ def short(label: str) -> str:
     line = "".join(c if ord(c) in known else f"[{ord(c):04X}]" for c in line)
     half = _LONGEST // 2
     return line if len(line) <= _LONGEST else f"{line[: half - 1]}…{line[-half:]}"
+
+
+def _is_drawable(label: str) -> bool:
+    return all(letter.isspace() or short(letter) == letter for letter in label)
+
+
+def figure_labels(labels: Iterable[str]) -> dict[str, str]:
+    """Each label as a figure shows it.
+
+    If the fonts lack a letter, or shortening makes two labels alike, all get a number, which the
+    table of classes explains.
+    """
+    shown = {label: short(label) for label in labels}
+    if all(map(_is_drawable, shown)) and len(set(shown.values())) == len(shown):
+        return shown
+    return {
+        label: short(f"#{number} {label}") if _is_drawable(label) else f"#{number}"
+        for number, label in enumerate(shown, 1)
+    }

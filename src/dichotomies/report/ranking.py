@@ -1,32 +1,22 @@
-"""Many methods on the same folds: their ranking, and accuracy against cost."""
+"""Many methods on the same folds: a table and a figure of their ranking."""
 
 import numpy as np
 import pandas as pd
 
+from dichotomies.evaluation.metrics import METRICS
+from dichotomies.evaluation.ranking import MODEL
 from dichotomies.report import plots
 from dichotomies.report.model import Figure, Panel, Table
 from dichotomies.report.tables import best_of
 from dichotomies.report.text import as_shown, number, seconds
 
-MODEL = ["learner", "method"]
 MEASURES = ["accuracy", "f1", "log_loss", "fit_seconds"]
-_HEADINGS = {"f1": "macro F1", "log_loss": "log-loss", "fit_seconds": "seconds to fit"}
-
-
-def per_dataset(scores: pd.DataFrame) -> pd.DataFrame:
-    return scores.groupby(["dataset", *MODEL], sort=False)[MEASURES].mean()
-
-
-def ranking(means: pd.DataFrame) -> pd.DataFrame:
-    """Means over datasets, the most accurate first. Time is averaged geometrically."""
-    models = means.assign(fit_seconds=np.log(means["fit_seconds"].clip(1e-6))).groupby(MODEL)
-    table = models.agg(lambda values: values.mean(skipna=False)).assign(datasets=models.size())
-    table["fit_seconds"] = np.exp(table["fit_seconds"])
-    table = table.sort_values(["datasets", "accuracy", "f1"], ascending=False, kind="stable")
-    return table.assign(place=range(1, len(table) + 1))
+_HEADINGS = {name: metric.title for name, metric in METRICS.items()}
+_HEADINGS["fit_seconds"] = "seconds to fit"
 
 
 def ranking_table(name: str, caption: str, table: pd.DataFrame) -> Table:
+    table = table[[*MEASURES, "units", "place"]].rename(columns={"units": "datasets"})
     numbers = table.set_index("place", append=True).reorder_levels(["place", *MODEL])
     cells = numbers.map(number).assign(fit_seconds=numbers["fit_seconds"].map(seconds))
     cells["datasets"] = numbers["datasets"]
@@ -40,24 +30,30 @@ def ranking_table(name: str, caption: str, table: pd.DataFrame) -> Table:
 
 
 def cost_figure(
-    name: str, subject: str, table: pd.DataFrame, measure: str = "accuracy", label: str = "Accuracy"
+    name: str, subject: str, table: pd.DataFrame, metric: str, titles: pd.Series
 ) -> Figure:
-    """One named row for each method of a table that is sorted best first."""
-    table = table[table["datasets"] == table["datasets"].max()].reset_index()
-    drawing, axes = plots.canvas(0.8 + plots.lines(len(table)), columns=2, sharey=True)
-    palette = plots.colours(["logistic", "cart", "drasiw", "forest", *table["learner"]])
-    for ax, column in zip(axes, (measure, "fit_seconds"), strict=True):
-        ax.scatter(table[column], table.index, c=list(table["learner"].map(palette)), zorder=3)
-    plots.log_axis(axes[1], "x")
-    axes[0].set(xlabel=label, ylim=(len(table) - 0.4, -0.6))
-    axes[1].set(xlabel="Seconds to fit")
-    names = [f"{plots.short(m.method)} ({plots.short(m.learner)})" for m in table.itertuples()]
-    axes[0].set_yticks(table.index, names)
-    unbeaten = table["fit_seconds"] == table["fit_seconds"].cummin()
-    for tick, bold in zip(axes[0].get_yticklabels(), unbeaten, strict=True):
-        tick.set_fontweight("bold" if bold else "normal")
-    caption = (
-        f"{label} and cost on {subject}, the best first and coloured by learner. A method is in "
-        "bold if none above it is faster."
+    """One line for each method of a ranking, with its interval if the table has one."""
+    table = table[table["units"] == table["units"].max()].dropna(subset=metric)
+    drawing, (left, right) = plots.canvas(
+        0.8 + plots.lines(len(table)), columns=2, sharey=True, width_ratios=[3, 2]
     )
+    lines, label = range(len(table)), METRICS[metric].title
+    colours = np.where(table.get("tied", [True] * len(table)), "C0", "0.6").tolist()
+    caption = (
+        f"The {label} and the cost on {subject}. A method is in bold if none above it is faster."
+    )
+    if "low" in table:
+        left.hlines(lines, table["low"], table["high"], colours)
+        caption += (
+            " Lines are 95% intervals, and grey methods are significantly worse than the best."
+        )
+    left.scatter(table[metric], lines, c=colours, zorder=3)
+    right.scatter(table["fit_seconds"].clip(1e-4), lines, c=colours, zorder=3)
+    plots.log_axis(right, "x")
+    left.set(xlabel=label[0].upper() + label[1:], ylim=(len(table) - 0.4, -0.6))
+    right.set(xlabel="Seconds to fit")
+    left.set_yticks(lines, [plots.short(title) for title in titles[table.index]])
+    unbeaten = table["fit_seconds"] == table["fit_seconds"].cummin()
+    for tick, bold in zip(left.get_yticklabels(), unbeaten, strict=True):
+        tick.set_fontweight("bold" if bold else "normal")
     return Figure(name, caption, drawing)

@@ -13,13 +13,13 @@ from dichotomies.datasets.downloading import at_hand, download
 from dichotomies.datasets.fingerprints import fingerprint
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
+from dichotomies.evaluation.grid import FOLDS
 from dichotomies.evaluation.plugins import PAPERS_METHOD
 from dichotomies.files import FORMAT_VERSION
 from dichotomies.report.stored import read_table, stored_file
 from dichotomies.seeds import seed_for
 from dichotomies.studies.best_of_k import retraining as first_paper
 from dichotomies.studies.mental_images import retraining as second_paper
-from dichotomies.studies.mental_images.grid import FOLDS
 from dichotomies.studies.protocol import PROTOCOL, name_of
 
 SEEDS_OF_LED24 = 2  # in every fold, since it may be the only dataset at hand

@@ -47,6 +47,11 @@ def spelled_numbers(texts: list[str]) -> list[float]:
     return numbers if np.isfinite(numbers).all() and len(set(numbers)) == len(texts) else []
 
 
+def category_values(categories: list[str]) -> np.ndarray:
+    """The float that stands for each category. The position -1 picks the NaN at the end."""
+    return np.array([*(spelled_numbers(categories) or range(len(categories))), np.nan])
+
+
 class NewRows:
     """Types the chunks of one file, or one DataFrame, as `schema` says, and notes what is odd."""
 

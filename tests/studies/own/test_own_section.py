@@ -2,18 +2,18 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from dichotomies.studies.own.finishing import read_scores, resampled_trees
 from own_data import LABELS, config, prepared, table
 from sklearn.metrics import precision_recall_fscore_support
 
-from dichotomies.datasets.inventory import inventory
+from dichotomies.datasets.fingerprints import inventory
 from dichotomies.files import read_rows, write_rows
+from dichotomies.report.labels import figure_labels
 from dichotomies.report.model import Notice, Paragraph, Summary
 from dichotomies.report.stored import Run
 from dichotomies.studies.own import figures
 from dichotomies.studies.own.describing import describe
 from dichotomies.studies.own.experiment import compare
-from dichotomies.studies.own.finishing import read_scores, resampled_trees
-from dichotomies.studies.own.labels import figure_labels
 from dichotomies.studies.own.methods import methods, plans
 from dichotomies.studies.own.section import section
 from dichotomies.tree import Dichotomy

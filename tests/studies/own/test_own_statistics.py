@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from dichotomies.errors import InputError
-from dichotomies.studies.own.ranking import chosen, p_values, ranking, with_sampling_error
+from dichotomies.evaluation.ranking import chosen, p_values, ranking, with_sampling_error
 from dichotomies.studies.own.stability import recurrence, resample
 from dichotomies.tree import Dichotomy, sample_dichotomy
 

@@ -1,4 +1,4 @@
-"""How cells are grouped into jobs, and the names of those jobs. Light enough for a Snakefile."""
+"""How cells are grouped into jobs, and what the files are called. Light enough for a Snakefile."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -68,3 +68,20 @@ def sensitivity_jobs(config: dict[str, Any]) -> Iterator[dict[str, str]]:
                 for learner in [name for name in main["learners"] if name in plan["learners"]]:
                     names = dict(study=study, variant=variant, dataset=dataset, learner=learner)
                     yield names | dict(methods="+".join(methods), seeds=seeds)
+
+
+_PREFERRED = ["logistic", "cart"]  # the paper draws the first
+
+
+def figure_suffixes(learners: list[str]) -> dict[str, str]:
+    """One learner has the plain file names, and each further learner adds its name to them."""
+    main = next(name for name in [*_PREFERRED, *learners] if name in learners)
+    further = [name for name in learners if name not in (main, *_PREFERRED)]
+    return {main: ""} | {name: f"_{name}" for name in further}
+
+
+def further_figures(learners: list[str]) -> list[str]:
+    suffixes = filter(None, figure_suffixes(learners).values())
+    return [
+        f"{n}{s}" for s in suffixes for n in ("figure3_accuracy_difference", "figure4_time_ratio")
+    ]

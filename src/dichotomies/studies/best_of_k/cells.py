@@ -1,7 +1,7 @@
 """Table 2 of Melnikov and Hüllermeier: the accuracy of each method, cell by cell."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -17,9 +17,16 @@ from dichotomies.evaluation.plugins import Defined
 from dichotomies.seeds import seed_for
 from dichotomies.tree import Dichotomy
 
+RPND = {"RPND": "random_pair"}
+
 
 def choose_trees(
-    nodes: Nodes, methods: Sequence[str], identity: tuple[Any, ...], shared: bool, defined: Defined
+    nodes: Nodes,
+    methods: Sequence[str],
+    identity: tuple[Any, ...],
+    shared: bool,
+    defined: Defined,
+    forms: Mapping[str, Any],
 ) -> dict[str, Dichotomy]:
     ks = [int(method[2:]) for method in methods if re.fullmatch(r"Bo\d+", method)]
     trees: dict[str, Dichotomy] = {}
@@ -27,8 +34,8 @@ def choose_trees(
         best = best_of_each(nodes, group, seed_for(*identity, *([] if shared else group)))
         trees |= {f"Bo{k}": tree for k, tree in best.items()}
     for method in [method for method in methods if method not in trees]:
-        build = "random_pair" if method == "RPND" else plugins.heuristic(method, defined)
-        rng = np.random.default_rng(seed_for(*identity, method))
+        build = forms.get(method) or plugins.heuristic(method, defined)
+        rng = np.random.default_rng(seed_for(*identity, "RPND" if method in forms else method))
         trees[method] = heuristics.run(build, nodes, rng, name=method)
     return trees
 
@@ -42,8 +49,12 @@ def score_cells(
     fold_count: int,
     readings: dict[str, str],
     defined: Defined = plugins.NONE,
+    forms: Mapping[str, Any] = RPND,
 ) -> list[dict[str, Any]]:
-    """One row for each method, seed and fold. No row depends on which others are asked for."""
+    """One row for each method, seed and fold. No row depends on which others are asked for.
+
+    `forms` are the ways to build RPND, which share its random numbers.
+    """
     shared, estimator = readings["candidates"] == "shared", plugins.node_learner(learner, defined)
     if max(folds) >= fold_count or len(dataset.y) < fold_count:
         raise InputError(f"{dataset.name} in {fold_count} folds has no fold {max(folds)}.")
@@ -61,7 +72,7 @@ def score_cells(
     @cache
     def chosen_on_all_rows(identity: tuple[Any, ...]) -> dict[str, Dichotomy]:
         nodes = prepare(np.zeros(len(dataset.y), bool))[0]
-        return choose_trees(nodes, methods, identity, shared, defined)
+        return choose_trees(nodes, methods, identity, shared, defined, forms)
 
     rows = []
     for fold in folds:
@@ -73,7 +84,7 @@ def score_cells(
                 codes = {label: code for code, label in enumerate(present.tolist())}
                 trees = {m: t.restrict(codes) for m, t in chosen_on_all_rows(identity).items()}
             else:
-                trees = choose_trees(nodes, methods, identity, shared, defined)
+                trees = choose_trees(nodes, methods, identity, shared, defined, forms)
             labels = [dataset.classes[label] for label in present]
             results = {
                 tree: {

@@ -21,9 +21,8 @@ from dichotomies.report.text import (
     seconds,
     with_spread,
 )
-from dichotomies.studies.best_of_k.batches import method_names
+from dichotomies.studies.best_of_k.batches import figure_suffixes, method_names
 from dichotomies.studies.best_of_k.claims import TIE, Evidence
-from dichotomies.studies.best_of_k.figure_names import figure_suffixes
 from dichotomies.studies.best_of_k.further_claims import speedup_check
 from dichotomies.studies.best_of_k.layout import KEYS, bars, by_learner, panels
 from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets

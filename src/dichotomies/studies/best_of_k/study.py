@@ -1,7 +1,7 @@
 """The first paper's entry in the registry."""
 
 from dichotomies.evaluation.plugins import check_heuristic_name
-from dichotomies.studies.best_of_k.figure_names import further_figures
+from dichotomies.studies.best_of_k.batches import further_figures
 from dichotomies.studies.study import Config, Study
 
 

@@ -5,14 +5,15 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sklearn.ensemble import RandomForestClassifier
-
 from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS
-from dichotomies.files import read_rows
+from dichotomies.evaluation.folds import Fold, folds_of
+from dichotomies.evaluation.grid import FOLDS, EncodedSplit, f1_score, inner_splits
+from dichotomies.evaluation.methods import Method
+from dichotomies.evaluation.validation import cross_validate
+from dichotomies.files import Row, read_rows
 from dichotomies.seeds import seed_for
-from dichotomies.studies.mental_images.experiment import Row, outer_splits, permutation_seed
-from dichotomies.studies.mental_images.grid import EncodedSplit, f1_score, inner_splits
+from dichotomies.studies.mental_images.experiment import permutation_seed
 
 RAMS = 1000
 BITS = ((8, 16, 32, 64), (16, 32, 64, 128))
@@ -47,17 +48,14 @@ def _score_options(
 
 
 def nested_options(
-    split: Split, grid: Mapping[str, Any], seed: int, average: str
+    fold: Fold, grid: Mapping[str, Any], seed: int, average: str
 ) -> Iterator[tuple[str, float, Options]]:
     """Each variant, with the test F1 of the options that did best inside the training rows."""
-    rows, features = split.X_train.shape
+    rows, features = fold.split.X_train.shape
     levels = min(max(grid["levels"]), MAX_ROW_BITS // (2 * features))
     rams = max(min(RAMS, int(grid["max_lookups"]) // rows), max(map(len, BITS)))
-    inner = [
-        _score_options(each, levels, rams, seed, average)
-        for each in inner_splits(split.X_train, split.y_train, grid)
-    ]
-    outer = _score_options(split, levels, rams, seed, average)
+    inner = [_score_options(each, levels, rams, seed, average) for each in inner_splits(fold, grid)]
+    outer = _score_options(fold.split, levels, rams, seed, average)
     for variant, encodings in VARIANTS.items():
         allowed = [options for options in outer if options.encoding in encodings]
         best = max(allowed, key=lambda options: sum(scores[options] for scores in inner))
@@ -73,13 +71,13 @@ def run_beyond(
         for r in read_rows(study_scores)
         if r["selection"] == "nested"
     ]
-    for fold, split in outer_splits(dataset):
-        for variant, f1, options in nested_options(split, grid, permutation_seed(dataset), average):
+    forest, seed = Method("random forest", "forest"), seed_for(dataset.name, "forest")
+    for trial in cross_validate([forest], folds_of(dataset, FOLDS), lambda *numbers: seed):
+        fold = trial.fold
+        for variant, f1, options in nested_options(fold, grid, permutation_seed(dataset), average):
             choice = ", ".join(f"{name}={value}" for name, value in options._asdict().items())
-            results.append((variant, fold, f1, choice))
-        forest = RandomForestClassifier(random_state=seed_for(dataset.name, "forest"))
-        predicted = forest.fit(split.X_train, split.y_train).predict(split.X_test)
-        results.append(("random forest", fold, f1_score(split.y_test, predicted, average), ""))
+            results.append((variant, fold.number, f1, choice))
+        results.append((forest.name, fold.number, f1_score(*trial.answers[:2], average), ""))
     columns = ("variant", "fold", "f1", "choice")
     return [
         {"dataset": dataset.name, "group": group, **dict(zip(columns, result, strict=True))}

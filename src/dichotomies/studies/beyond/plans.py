@@ -1,26 +1,40 @@
 """Which methods the study `beyond` runs on which data. Light enough for a Snakefile."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
+from dichotomies.evaluation.methods import NO_LEARNER, Method
+from dichotomies.evaluation.models import MODELS
+from dichotomies.studies.study import Config
 
-Config = dict[str, Any]
 KEEL_FOLDS = 5
 DRASIW_OPTIONS = "DRASiW options"  # in `beyond.only`, the half that builds on the second paper
-HEURISTIC_OPTION = {"tree": "structure", "ensemble": "heuristic"}
 
 
-def heuristic_of(method: Config) -> str | None:
-    given = method.get("options", {}).get(HEURISTIC_OPTION.get(method["model"]))
-    return given if isinstance(given, str) else None
+class Plan(NamedTuple):
+    group: str
+    folds: int
+    methods: list[Method]
 
 
-def methods_of(config: Config) -> Config:
+def methods_of(config: Config) -> Iterator[Method]:
     """All that `beyond` offers: its list, and a tree for each heuristic that the user defines."""
-    listed = {name: method for name, method in config["beyond"]["methods"].items() if method}
+    most = config["beyond"]["seeds"]
     trees = {n: {"model": "tree", "options": {"structure": n}} for n in config["heuristics"]}
-    return listed | trees
+    for name, line in (config["beyond"]["methods"] | trees).items():
+        if not line:
+            continue
+        is_alone = line["model"] in MODELS and MODELS[line["model"]].takes == "nothing"
+        usual = [NO_LEARNER] if is_alone else config["best_of_k"]["learners"]
+        for learner in line.get("learners", usual):
+            seeds = min(line.get("seeds", most), most)
+            method = Method(name, line["model"], learner, line.get("options", {}), seeds=seeds)
+            yield replace(
+                method, defined=plugins.definitions(config, [learner], [method.heuristic])
+            )
 
 
 def drasiw_datasets(config: Config) -> list[str]:
@@ -41,25 +55,57 @@ def _datasets(config: Config) -> Iterator[tuple[str, str, int]]:
         yield dataset, "confirmation", KEEL_FOLDS
 
 
-def plans(config: Config) -> dict[tuple[str, str], Config]:
+def plans(config: Config) -> dict[tuple[str, str], Plan]:
     """The settings of each job, by dataset and by learner or `learner+heuristic`.
 
     A user's heuristic has jobs of its own, so that adding or editing it trains nothing else.
     """
     beyond = config["beyond"]
-    methods = methods_of(config)
-    if beyond["only"]:
-        methods = {name: method for name, method in methods.items() if name in beyond["only"]}
+    methods = [m for m in methods_of(config) if not beyond["only"] or m.name in beyond["only"]]
     confirmed = [*beyond["confirmation_methods"], *config["heuristics"]]
-    found: dict[tuple[str, str], Config] = {}
+    found: dict[tuple[str, str], Plan] = {}
     for dataset, group, folds in _datasets(config):
-        for name, method in methods.items():
-            if group == "confirmation" and name not in confirmed:
-                continue
-            theirs = [h for h in config["heuristics"] if h == heuristic_of(method)]
-            for learner in method.get("learners", config["best_of_k"]["learners"]):
-                plan = {"group": group, "folds": folds, "seeds": beyond["seeds"]}
-                plan |= {"defined": plugins.definitions(config, [learner], theirs), "methods": {}}
-                job = (dataset, "+".join([learner, *theirs]))
-                found.setdefault(job, plan)["methods"][name] = method
+        for method in methods:
+            if group != "confirmation" or method.name in confirmed:
+                job = dataset, "+".join([method.learner, *method.defined["heuristics"]])
+                found.setdefault(job, Plan(group, folds, [])).methods.append(method)
     return found
+
+
+# The options of the bundled methods. Trying any other takes scikit-learn, which is slow to import.
+_PLAIN_OPTIONS: dict[str, Config] = {
+    "tree": {"structure": str, "prediction": ("soft", "hard")},
+    "best_of_k": {"k": int, "selection": ("training", "validation")},
+    "ensemble": {"heuristic": str, "k": int},
+}
+
+
+def check_methods(config: Config) -> None:
+    for name in config["heuristics"]:
+        if config["beyond"]["methods"].get(name):
+            raise InputError(
+                f"Bad config at heuristics.{name}: beyond.methods has that name. Choose another."
+            )
+    methods = [*methods_of(config)]
+    known = [*dict.fromkeys(method.name for method in methods), DRASIW_OPTIONS]
+    for name in config["beyond"]["only"] or []:
+        if name not in known:
+            raise InputError(
+                f"Bad config at beyond.only: no method {name!r}. There are {', '.join(known)}."
+            )
+    for method in methods:
+        place = f"beyond.methods.{method.name}.options"
+        if method.heuristic:
+            plugins.check_heuristic_name(method.heuristic, config, place)
+        if not _is_plain(method):
+            method.try_out(place)
+
+
+def _is_plain(method: Method) -> bool:
+    def allowed(value: object, wanted: Any) -> bool:
+        if wanted is int:
+            return isinstance(value, int) and value > 0
+        return isinstance(value, str) if wanted is str else value in wanted
+
+    known = _PLAIN_OPTIONS.get(method.model, {})
+    return all(allowed(value, known.get(key, ())) for key, value in method.options.items())

@@ -17,7 +17,7 @@ beyond:
         additionalProperties: false
         required: [model]
         properties:
-          model: {enum: [tree, best_of_k, ensemble, flat, one_against_rest, one_against_one]}
+          model: {$ref: "#/$defs/model"}
           options: {type: object}
           learners: {$ref: "#/$defs/learners"}
           seeds: {$ref: "#/$defs/count"}

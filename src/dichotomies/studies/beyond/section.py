@@ -5,10 +5,12 @@ from typing import Any
 
 import pandas as pd
 
+from dichotomies.evaluation.methods import title_of
+from dichotomies.evaluation.ranking import means_by, ranking
 from dichotomies.evaluation.statistics import mean_interval
 from dichotomies.report import plots
 from dichotomies.report.model import OTHER_DATA, Blocks, Heading, Panel, Paragraph, Summary, Table
-from dichotomies.report.ranking import cost_figure, per_dataset, ranking, ranking_table
+from dichotomies.report.ranking import cost_figure, ranking_table
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import plain_table, tests_table
 from dichotomies.report.text import (
@@ -38,7 +40,7 @@ def section(run: Run) -> Blocks:
         run.read(name) if run.has_rows(name) else pd.DataFrame(columns=["group"])
         for name in ("beyond/scores", "beyond/drasiw")
     )
-    groups = {group: per_dataset(rows) for group, rows in scores.groupby("group")}
+    groups = {group: means_by(rows, "dataset") for group, rows in scores.groupby("group")}
     groups = {group: groups[group] for group in GROUPS if group in groups}
     if not has_papers_data(run.config):
         yield OTHER_DATA
@@ -60,8 +62,8 @@ def section(run: Run) -> Blocks:
 def _summary(subject: str, means: pd.DataFrame) -> Summary:
     table = ranking(means)
     leaders = in_words(
-        f"{method} ({learner}) with {number(accuracy)}"
-        for (learner, method), accuracy in table["accuracy"].head(3).items()
+        f"{title_of(*model)} with {number(accuracy)}"
+        for model, accuracy in table["accuracy"].head(3).items()
     )
     return Summary(
         f"Of {counted(len(table), 'method')}, the mean accuracy on {subject} is highest for "
@@ -84,9 +86,10 @@ def _disclosure(groups: dict[str, Any]) -> Paragraph:
 
 def _group(group: str, subject: str, means: pd.DataFrame, opening: bool) -> Blocks:
     table, names = ranking(means), means.index.unique("dataset")
+    titles = pd.Series([title_of(*model) for model in table.index], table.index)
     caption = f"Means over {listing(names)}. Seconds to fit are geometric means."
     yield ranking_table(f"ranking_{group}", caption, table)
-    cost = cost_figure(f"cost_{group}", subject, table)
+    cost = cost_figure(f"cost_{group}", subject, table, "accuracy", titles)
     cost.opening = opening
     yield cost
     accuracy = means["accuracy"].unstack("dataset").loc[table.index, names]
@@ -96,7 +99,7 @@ def _group(group: str, subject: str, means: pd.DataFrame, opening: bool) -> Bloc
     detail.numbers = means.reset_index()
     yield detail
     complete = accuracy.dropna().T
-    complete.columns = [f"{method} ({learner})" for learner, method in complete.columns]
+    complete.columns = titles[complete.columns].tolist()
     if min(complete.shape) > 1:
         yield plots.rank_diagram(f"ranks_{group}", "accuracy", {subject.capitalize(): complete})
     families = {}

@@ -1,6 +1,6 @@
 """The entry in the registry for the comparison beyond the papers."""
 
-from dichotomies.studies.beyond.checks import check_methods
+from dichotomies.studies.beyond.plans import check_methods
 from dichotomies.studies.study import Study
 
 STUDY = Study(

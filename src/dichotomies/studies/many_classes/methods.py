@@ -1,9 +1,10 @@
 """The methods that are compared, and on which files. Light enough for a Snakefile."""
 
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any
 
 from dichotomies.errors import InputError
+from dichotomies.evaluation.methods import Method, Setting
 
 CLINC = "many-classes/clinc150"
 TEXT = ("many-classes/banking77", CLINC)
@@ -18,35 +19,39 @@ FILES = {  # of the datasets that are not in the catalogue's form
 }
 
 
-class Method(NamedTuple):
-    title: str
-    model: str
-    setting: str = "C"  # each method tunes one setting, over three values
-    values: tuple[float, ...] = (3, 30, 300)
-    trees: int = 1
-    heuristic: str = ""  # empty unless it is one of this library's models
+_C = Setting("C", (3, 30, 300))
+_WIDTH = Setting("width", (0.5, 1, 2))
+SETTING_TITLES = {"width": "columns per split / √columns"}
 
 
-_FOREST: dict[str, Any] = dict(setting="columns per split / √columns", values=(0.5, 1, 2), trees=30)
-METHODS = {
-    "balanced": Method("1 random balanced tree", "logistic", heuristic="class_balanced"),
-    "kmeans1": Method("1 k-means tree", "logistic", heuristic="kmeans"),
-    "kmeans3": Method("3 k-means trees", "logistic", trees=3, heuristic="kmeans"),
-    "kmeans10": Method("10 k-means trees", "logistic", trees=10, heuristic="kmeans"),
-    "cart30": Method(
-        "30 balanced CART trees",
-        "cart",
-        setting="min_impurity_decrease",
-        values=(1e-3, 1e-4, 1e-5),
-        trees=30,
-        heuristic="class_balanced",
-    ),
-    "multinomial": Method("multinomial regression", "multinomial"),
-    "svm": Method("LinearSVC", "svm", values=(0.1, 1, 10)),
-    "forest": Method("random forest of 30", "forest", **_FOREST),
-    "extra_trees": Method("30 extra trees", "extra_trees", **_FOREST),
-    "napkinxc": Method("napkinXC's binary HSM", "napkinxc"),
-}
+def _trees(name: str, title: str, count: int, heuristic: str, learner: str = "logistic") -> Method:
+    tuned = _C if learner == "logistic" else Setting("min_impurity_decrease", (1e-3, 1e-4, 1e-5))
+    options = {"n_trees": count, "heuristic": heuristic}
+    tuned = tuned._replace(option=f"estimator__{tuned.option}")
+    return Method(name, "ensemble", learner, options, title, tuned=tuned)
+
+
+def _flat(name: str, title: str, model: str, tuned: Setting, **options: Any) -> Method:
+    return Method(name, model, options=options, title=title, tuned=tuned)
+
+
+_METHODS = [
+    _trees("balanced", "1 random balanced tree", 1, "class_balanced"),
+    _trees("kmeans1", "1 k-means tree", 1, "kmeans"),
+    _trees("kmeans3", "3 k-means trees", 3, "kmeans"),
+    _trees("kmeans10", "10 k-means trees", 10, "kmeans"),
+    _trees("cart30", "30 balanced CART trees", 30, "class_balanced", "cart"),
+    _flat("multinomial", "multinomial regression", "multinomial", _C, solver="lbfgs", max_iter=200),
+    _flat("svm", "LinearSVC", "linear_svc", Setting("C", (0.1, 1, 10))),
+    _flat("forest", "random forest of 30", "forest", _WIDTH, n_estimators=30),
+    _flat("extra_trees", "30 extra trees", "extra_trees", _WIDTH, n_estimators=30),
+    _flat("napkinxc", "napkinXC's binary HSM", f"{__package__}.napkin.BinarySoftmax", _C),
+]
+METHODS = {method.name: method for method in _METHODS}
+
+
+def is_ours(name: str) -> bool:
+    return METHODS[name].kind.takes == "nodes"
 
 
 def methods_for(dataset: str, wanted: list[str]) -> list[str]:
@@ -61,7 +66,7 @@ def jobs(settings: dict[str, Any], ours: bool) -> list[dict[str, str]]:
         {"dataset": dataset, "method": name}
         for dataset in settings["datasets"]
         for name in methods_for(dataset, settings["methods"])
-        if bool(METHODS[name].heuristic) == ours
+        if is_ours(name) == ours
     ]
 
 
@@ -69,6 +74,10 @@ def check_settings(config: dict[str, Any]) -> None:
     datasets, wanted = (config["many_classes"][key] for key in ("datasets", "methods"))
     if len({dataset.split("/")[1] for dataset in datasets}) < len(datasets):
         raise InputError("Bad config at many_classes.datasets: two have the same name.")
+    if unknown := [name for name in wanted if name not in METHODS]:
+        raise InputError(
+            f"Bad config at many_classes.methods: no method {unknown[0]!r}. There are {', '.join(METHODS)}."
+        )
     if not any(methods_for(dataset, wanted) for dataset in datasets):
         raise InputError(
             "Bad config at many_classes.methods: none can run. cart30 takes no text, and napkinxc "

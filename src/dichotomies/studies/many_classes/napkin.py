@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 from napkinxc.models import HSM
 from scipy.sparse import csr_matrix
+from sklearn.base import BaseEstimator
 
 
-class BinarySoftmax:
-    def __init__(self, C: float, seed: int) -> None:
-        self._folder = TemporaryDirectory()  # it trains into files
-        # It brings every row to unit length; version 0.7.2 crashes if told not to.
-        options = dict(arity=2, max_leaves=2, threads=1)
-        self._model = HSM(self._folder.name, liblinear_c=C, seed=seed, **options)
+class BinarySoftmax(BaseEstimator):
+    def __init__(self, C: float = 1, random_state: int | None = None) -> None:
+        self.C, self.random_state = C, random_state
 
     def fit(self, X: Any, y: np.ndarray) -> "BinarySoftmax":
+        self._folder = TemporaryDirectory()  # it trains into files
+        # It brings every row to unit length; version 0.7.2 crashes if told not to.
+        options = dict(arity=2, max_leaves=2, threads=1, seed=self.random_state)
+        self._model = HSM(self._folder.name, liblinear_c=self.C, **options)
         self.classes_ = np.unique(y)
         self._model.fit(csr_matrix(X), np.searchsorted(self.classes_, y).tolist())
         return self

@@ -2,17 +2,20 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import StandardScaler
 
-from dichotomies.datasets.dataset import Dataset, Split, stratified_folds
+from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.datasets.fingerprints import check_bytes
 from dichotomies.errors import InputError
+from dichotomies.evaluation.folds import Fold
 
 FOLDS = 5
 SMALL_ROWS = 2000  # up to here every fold is tested, since one would hold too few rows
@@ -20,27 +23,25 @@ LEAST_ALOI_ROWS = 10
 ALOI_BINS = 27
 
 
-class Problem(NamedTuple):
-    rows: np.ndarray  # texts, or rows × columns of numbers
-    y: np.ndarray  # positions in `classes`
-    classes: list[str]
-    tests: list[np.ndarray]  # one mask for each split
+Problem = list[Fold]
 
 
-def features(rows: np.ndarray, y: np.ndarray, test: np.ndarray) -> Split:
+def features(rows: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarray) -> Split:
     """TF-IDF of words and word pairs for text, and standardised columns for numbers."""
     words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
     encoder = words if rows.ndim == 1 else StandardScaler()
     return Split(
-        encoder.fit_transform(rows[~test]), y[~test], encoder.transform(rows[test]), y[test]
+        encoder.fit_transform(rows[train]), y[train], encoder.transform(rows[test]), y[test]
     )
 
 
-def _problem(rows: np.ndarray, labels: Any, test: np.ndarray | None = None) -> Problem:
+def _problem(rows: np.ndarray, labels: Any, is_test: np.ndarray | None = None) -> Problem:
     classes, y = np.unique(labels, return_inverse=True)
-    folds = stratified_folds(y, FOLDS)
-    seeded = [folds == fold for fold in range(FOLDS if len(y) <= SMALL_ROWS else 1)]
-    return Problem(rows, y, classes.tolist(), seeded if test is None else [test])
+    places = np.arange(len(y))
+    whole = Fold(y, classes.tolist(), partial(features, rows, y), places, places[:0])
+    if is_test is not None:
+        return [replace(whole, train=places[~is_test], test=places[is_test])]
+    return [*whole.inner(FOLDS)][: FOLDS if len(y) <= SMALL_ROWS else 1]
 
 
 def _texts(train: Sequence[Sequence[str]], test: Sequence[Sequence[str]]) -> Problem:

@@ -13,5 +13,4 @@ many_classes:
       type: array
       minItems: 1
       uniqueItems: true
-      items:
-        enum: [balanced, kmeans1, kmeans3, kmeans10, cart30, multinomial, svm, forest, extra_trees, napkinxc]
+      items: {type: string}

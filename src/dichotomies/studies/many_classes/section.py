@@ -12,7 +12,7 @@ from dichotomies.report.stored import Run
 from dichotomies.report.tables import best_of, plain_table
 from dichotomies.report.text import as_shown, in_words, listing, number, seconds
 from dichotomies.studies.many_classes.domains import leaves, purity
-from dichotomies.studies.many_classes.methods import METHODS
+from dichotomies.studies.many_classes.methods import METHODS, SETTING_TITLES, is_ours
 from dichotomies.tree import Dichotomy
 
 SHAPE = ["classes", "columns", "train_rows", "test_rows"]
@@ -53,7 +53,7 @@ def section(run: Run) -> Blocks:
 
 def _summary(accuracy: pd.Series) -> Blocks:
     wide = accuracy.unstack("method").loc[accuracy.index.unique("dataset")]
-    ours = [name for name in wide if METHODS[name].heuristic]
+    ours = [name for name in wide if is_ours(name)]
     lead = (wide[ours].max(axis=1) - wide.drop(columns=ours).max(axis=1)).dropna().map(as_shown)
     parts = [
         f"{relation} on {in_words(f'{name} ({number(d, form)})' for name, d in leads.items())}"
@@ -74,8 +74,11 @@ def _summary(accuracy: pd.Series) -> Blocks:
 def _protocol(ran: list[str], wanted: list[str]) -> Paragraph:
     tuned: dict[str, list[str]] = {}
     for method in (METHODS[name] for name in ran):
-        setting = f"{method.setting} from {listing(f'{value:g}' for value in method.values)}"
-        tuned.setdefault(setting, []).append(method.title)
+        if method.tuned:
+            option = method.tuned.option.removeprefix("estimator__")
+            values = listing(f"{value:g}" for value in method.tuned.values)
+            setting = f"{SETTING_TITLES.get(option, option)} from {values}"
+            tuned.setdefault(setting, []).append(method.title)
     choices = "; ".join(f"{setting} for {in_words(titles)}" for setting, titles in tuned.items())
     text = (
         "Every method chooses one setting from three values, by accuracy on the same held-out "
@@ -118,7 +121,7 @@ def _cost(means: pd.DataFrame) -> Figure:
     drawing, axes = plots.canvas(1 + 2.3 * rows, rows, columns)
     colours = plots.colours(METHODS)
     style = {
-        name: {"marker": "o" if METHODS[name].heuristic else "X", "color": colours[name], "ls": ""}
+        name: {"marker": "o" if is_ours(name) else "X", "color": colours[name], "ls": ""}
         for name in METHODS
         if name in methods
     }

@@ -10,7 +10,7 @@ from dichotomies.datasets.dataset import Dataset
 from dichotomies.drasiw.encoding import TrainingSet
 from dichotomies.drasiw.splits import SplitSearch
 from dichotomies.errors import InputError
-from dichotomies.studies.mental_images.grid import Reading
+from dichotomies.evaluation.grid import Reading
 
 
 def _encode(dataset: Dataset, levels: int) -> TrainingSet:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from dichotomies.datasets.dataset import Dataset, Split
-from dichotomies.seeds import seed_for
-from dichotomies.studies.mental_images.grid import (
+from dichotomies.evaluation.folds import folds_of
+from dichotomies.evaluation.grid import (
     FOLDS,
     SYSTEMS,
     EncodedSplit,
@@ -18,19 +18,14 @@ from dichotomies.studies.mental_images.grid import (
     f1_score,
     score_grid,
 )
+from dichotomies.files import Row
+from dichotomies.seeds import seed_for
 from dichotomies.tree import Dichotomy
-
-Row = dict[str, Any]
 
 
 def permutation_seed(dataset: Dataset, number: int = 0) -> int:
     """Permutation 0 serves every grid point and fold; the others only show the spread."""
     return seed_for(dataset.name, "permutation", number)
-
-
-def outer_splits(dataset: Dataset) -> Iterator[tuple[int, Split]]:
-    folds = dataset.folds(FOLDS)
-    return ((int(fold), dataset.split(folds == fold)) for fold in np.unique(folds))
 
 
 class GridSearch:
@@ -41,9 +36,9 @@ class GridSearch:
     ) -> None:
         seed = permutation_seed(dataset)
         self.tunings, self.cells = {}, {}
-        for fold, split in outer_splits(dataset):
-            self.tunings[fold] = tuning = Tuning(split.X_train, split.y_train, grid, readings, seed)
-            self.cells[fold] = score_grid(split, tuning.points, readings, seed)
+        for fold in folds_of(dataset, FOLDS):
+            self.tunings[fold.number] = tuning = Tuning(fold, grid, readings, seed)
+            self.cells[fold.number] = score_grid(fold.split, tuning.points, readings, seed)
 
     def best_on_test(self, reading: Reading, system: str) -> Point:
         # Folds differ a little in size, and the shortest list of points is part of all the others.
@@ -132,7 +127,8 @@ def run_study(
         cell = {"selection": selection, "system": system, "fold": fold}
         result = {"f1": f1, "accuracy": accuracy, "structure": _newick(tree, dataset)}
         add("scores", **cell, bits=point[0], levels=point[1], **result)
-    for fold, split in outer_splits(dataset):
+    for outer in folds_of(dataset, FOLDS):
+        fold, split = outer.number, outer.split
         tuning = search.tunings[fold]
         for key, inner_f1 in tuning.f1.items():
             _, (bits, levels), system = key

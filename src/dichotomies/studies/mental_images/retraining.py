@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 
 from dichotomies.datasets.dataset import Dataset
+from dichotomies.evaluation.folds import folds_of
+from dichotomies.evaluation.grid import FOLDS, Reading, Tuning, score_grid
 from dichotomies.studies.mental_images.experiment import permutation_seed
-from dichotomies.studies.mental_images.grid import FOLDS, Reading, Tuning, score_grid
 
 
 def retrained(
@@ -18,11 +19,10 @@ def retrained(
     The network counts in whole numbers, so no processor may give another answer.
     """
     reading, seed = Reading.from_config(settings["readings"]), permutation_seed(dataset)
+    folds = {fold.number: fold for fold in folds_of(dataset, FOLDS)}
     for fold, cells in stored.groupby("fold"):
-        split = dataset.split(dataset.folds(FOLDS) == fold)
-        tuning = Tuning(split.X_train, split.y_train, settings["grid"], [reading], seed)
-        point = tuning.best(reading)
-        found = score_grid(split, [point], [reading], seed)
+        point = Tuning(folds[fold], settings["grid"], [reading], seed).best(reading)
+        found = score_grid(folds[fold].split, [point], [reading], seed)
         for then in cells.itertuples():
             now = found[reading, point, then.system]
             gap = max(abs(now.f1 - then.f1), abs(now.accuracy - then.accuracy))

@@ -7,29 +7,11 @@ import pandas as pd
 import seaborn as sns
 
 from dichotomies.report import plots
-from dichotomies.studies.own.methods import title
 from dichotomies.studies.own.stability import STABLE_SHARE
 from dichotomies.tree import Dichotomy
 
 MOST_COUNTS = 20  # classes up to which the matrix prints its counts
 MOST_TICKS = 60
-
-
-def ranking(table: pd.DataFrame, metric: str, label: str) -> Any:
-    """Each method's score with its interval, beside its time to fit."""
-    table = table.dropna(subset=metric)
-    drawing, (left, right) = plots.canvas(
-        0.8 + plots.lines(len(table)), columns=2, sharey=True, width_ratios=[2, 1]
-    )
-    lines, colours = range(len(table)), ["C0" if tied else "0.6" for tied in table["tied"]]
-    left.hlines(lines, table["low"], table["high"], colours)
-    left.scatter(table[metric], lines, c=colours, zorder=3)
-    right.scatter(table["fit_seconds"].clip(1e-4), lines, c=colours, zorder=3)
-    plots.log_axis(right, "x")
-    left.set(xlabel=label, ylim=(len(table) - 0.4, -0.6))
-    left.set_yticks(lines, [plots.short(title(*model)) for model in table.index])
-    right.set(xlabel="Seconds to fit")
-    return drawing
 
 
 def confusions(counts: pd.DataFrame, shown: Mapping[str, str]) -> Any:

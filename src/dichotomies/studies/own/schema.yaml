@@ -5,7 +5,7 @@ own:
   properties:
     folds: {$ref: "#/$defs/folds"}
     seeds: {$ref: "#/$defs/count"}
-    metric: {enum: [accuracy, balanced_accuracy, f1, log_loss]}
+    metric: {$ref: "#/$defs/metric"}
     method: {type: [string, "null"]}
     max_minutes: {$ref: "#/$defs/count"}
     max_memory_gb: {$ref: "#/$defs/count"}

@@ -5,8 +5,12 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from dichotomies.evaluation.methods import title_of
+from dichotomies.evaluation.metrics import METRICS
+from dichotomies.evaluation.ranking import MODEL, ranking_on_folds, with_sampling_error
 from dichotomies.files import unguarded
 from dichotomies.report import plots
+from dichotomies.report.labels import figure_labels
 from dichotomies.report.model import (
     Blocks,
     Figure,
@@ -17,14 +21,13 @@ from dichotomies.report.model import (
     Summary,
     Table,
 )
+from dichotomies.report.ranking import cost_figure
 from dichotomies.report.stored import Run, stored_file
 from dichotomies.report.tables import plain_table
 from dichotomies.report.text import number, seconds
 from dichotomies.studies.own import figures
 from dichotomies.studies.own.advice import advice, finding
-from dichotomies.studies.own.labels import figure_labels
-from dichotomies.studies.own.methods import MODELS, SCALED, title
-from dichotomies.studies.own.ranking import METRICS, MODEL, ranking, with_sampling_error
+from dichotomies.studies.own.methods import MODELS, SCALED
 from dichotomies.studies.own.stability import STABLE_SHARE, recurrence
 from dichotomies.tree import Dichotomy
 
@@ -37,7 +40,7 @@ def section(run: Run) -> Blocks:
     metric = settings.get("metric", "accuracy")
     for dataset in run.read("own/datasets").itertuples():
         name = dataset.dataset
-        table = ranking(_rows(run, "scores", name), metric)
+        table = ranking_on_folds(_rows(run, "scores", name), metric)
         table = with_sampling_error(table, metric, dataset.instances)
         facts = _texts(run, "described", name)
         saved, file = table.index[0], name
@@ -51,19 +54,19 @@ def section(run: Run) -> Blocks:
         yield from _warnings(facts.loc[facts["kind"] == "warning", "text"])
         yield from _ranking(name, table, metric, settings["folds"], "group" in set(facts["kind"]))
         for row in _texts(run, "left_out", name).itertuples():
-            yield Paragraph(f"Left out: {title(row.learner, row.method)}. {row.reason}")
+            yield Paragraph(f"Left out: {title_of(row.learner, row.method)}. {row.reason}")
 
         confusion = _rows(run, "confusion", name)
         shown = figure_labels(sorted(set(confusion["truth"]), key=_natural))
         for model in dict.fromkeys([table.index[0], saved]):
             stem = name if model == table.index[0] else f"{name}_saved"
-            yield from _errors(stem, title(*model), _of(confusion, model), shown)
+            yield from _errors(stem, title_of(*model), _of(confusion, model), shown)
         trees, resampled = _rows(run, "trees", name), _rows(run, "resampled", name)
         with_tree = resampled if len(resampled) else trees
         for model in [model for model in table.index if len(_of(with_tree, model))][:1]:
             (tree,) = map(Dichotomy.from_newick, _of(trees, model)["structure"])
             others = map(Dichotomy.from_newick, resampled["structure"])
-            yield from _tree(name, title(*model), tree, list(others), shown)
+            yield from _tree(name, title_of(*model), tree, list(others), shown)
         if len(columns := facts[~facts["kind"].isin(["file", "warning"])]):
             columns = columns.rename(columns={"name": "column", "text": "became"})
             yield _text_table(f"columns_{name}", f"The columns of {file}.", columns)
@@ -109,16 +112,20 @@ def _warnings(texts: pd.Series) -> Blocks:
 
 
 def _ranking(name: str, table: pd.DataFrame, metric: str, folds: int, grouped: bool) -> Blocks:
-    heading = METRICS[metric]
+    heading = METRICS[metric].title
     cells = pd.DataFrame(
         {
             "place": table["place"],
-            "method": [title(*model) for model in table.index],
+            "method": [title_of(*model) for model in table.index],
             heading: table[metric].map(number),
             "95% interval": table["low"].map(number) + " to " + table["high"].map(number),
             "p": table["p"].map(lambda p: "< 0.001" if p < 0.001 else number(p)),
             "told from the best": table["tied"].map({True: "no", False: "yes"}),
-            **{METRICS[m]: table[m].map(number) for m in METRICS if m in table and m != metric},
+            **{
+                METRICS[m].title: table[m].map(number)
+                for m in METRICS
+                if m in table and m != metric
+            },
             "seeds": table["seeds"],
             "seconds to fit": table["fit_seconds"].map(seconds),
         }
@@ -135,13 +142,13 @@ def _ranking(name: str, table: pd.DataFrame, metric: str, folds: int, grouped: b
     if SCALED in table.index.get_level_values("learner"):
         caption += f" For {SCALED}, the columns are put on one scale inside each fold."
     first = ["place", *MODEL, "accuracy", "f1", "log_loss", "fit_seconds"]
-    numbers = table.reset_index().assign(datasets=1)
+    numbers = table.reset_index().assign(datasets=1).drop(columns="units")
     numbers = numbers[list(dict.fromkeys([*first, "datasets", *numbers]))]
     panel = Panel.of(cells.set_index(["place", "method"]))
     yield Table(f"ranking_{name}", caption, numbers, [panel], folded=False)
-    label = heading[0].upper() + heading[1:]
-    caption = f"{label} with its interval, and cost. Grey methods are measurably worse."
-    yield Figure(f"cost_{name}", caption, figures.ranking(table, metric, label), opening=True)
+    figure = cost_figure(f"cost_{name}", name, table, metric, cells["method"])
+    figure.opening = True
+    yield figure
 
 
 def _errors(name: str, model: str, confusion: pd.DataFrame, shown: Mapping[str, str]) -> Blocks:

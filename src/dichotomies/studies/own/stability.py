@@ -1,13 +1,24 @@
 """How often each split of a tree of classes recurs when the rows are drawn afresh."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from dichotomies.datasets.dataset import Dataset
+from dichotomies.evaluation.folds import Fold
+from dichotomies.evaluation.methods import Method
+from dichotomies.evaluation.ranking import MODEL, ranking_on_folds
+from dichotomies.evaluation.validation import fit
+from dichotomies.files import Row
+from dichotomies.studies.own import costs
+from dichotomies.studies.own.experiment import about
+from dichotomies.studies.own.methods import seed_of
 from dichotomies.tree import Dichotomy
 
+RESAMPLES, FEWEST_RESAMPLES = 30, 10
 STABLE_SHARE = 0.7  # of the resamples; the customary bar for a branch of a phylogeny
 
 
@@ -18,6 +29,33 @@ def resample(y: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -> np.
         return np.concatenate([members[i] for i in rng.integers(len(members), size=len(members))])
     by_class = pd.Series(y).groupby(y).indices.values()
     return np.concatenate([rng.choice(rows, len(rows)) for rows in by_class])
+
+
+def resampled_trees(
+    dataset: Dataset, scores: pd.DataFrame, methods: list[Method], metric: str, max_minutes: int
+) -> list[Row]:
+    """The trees that the best method with one tree builds from resampled rows and new seeds.
+
+    Best-of-K is passed over: its candidates are random, so its splits could hardly recur.
+    """
+    with_tree = set(scores.dropna(subset="structure").groupby(MODEL).groups)
+    fit_to_draw = {m.key: m for m in methods if m.key in with_tree and m.model != "best_of_k"}
+    ranked = [key for key in ranking_on_folds(scores, metric).index if key in fit_to_draw]
+    if not ranked or len(dataset.classes) < 3:
+        return []
+    method, whole = fit_to_draw[ranked[0]], Fold.whole(dataset, sparse=dataset.is_sparse)
+    seconds = costs.fit_seconds(method, costs.size_of(dataset))
+    affordable = int(costs.REPEATS_SHARE * 60 * max_minutes / seconds)
+    # The copies of a row are a group, so that an inner selection does not test on them.
+    groups = whole.train if whole.groups is None else whole.groups
+    found = []
+    for number in range(min(max(affordable, FEWEST_RESAMPLES), RESAMPLES)):
+        seed = seed_of("resample", number)
+        rows = resample(dataset.y, dataset.groups, np.random.default_rng(seed))
+        fitted = fit(method, replace(whole, train=rows, groups=groups), seed)
+        if structure := fitted.newick(dataset.classes):
+            found.append(about(dataset, method.key) | {"resample": number, "structure": structure})
+    return found
 
 
 def recurrence(tree: Dichotomy, others: Sequence[Dichotomy]) -> list[float]:

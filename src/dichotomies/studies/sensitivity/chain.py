@@ -9,7 +9,7 @@ import numpy as np
 from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.heuristics import random_pair
-from dichotomies.seeds import seed_for
+from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.tree import Dichotomy
 
 
@@ -47,21 +47,12 @@ def score_forms(
     Folds and seeds are Table 2's, and the forms and seeds of a fold share its node models.
     """
     engine = {"default": readings["engine"], "liblinear": "sklearn"}[solver]
-    shuffles: dict[int | None, list[int]] = {}
-    for seed in seeds:
-        shuffle = {"once": 0, "per_seed": seed, "never": None}[readings["shuffle"]]
-        shuffles.setdefault(shuffle, []).append(seed)
-    job, rows = {"dataset": dataset.name, "learner": learner, "solver": solver}, []
-    for shuffle, sharing in shuffles.items():
-        folds = dataset.folds(fold_count, shuffle)
-        for fold in range(fold_count):
-            X, y, X_test, y_test = dataset.split(folds == fold, readings["one_hot"])
-            present, y = np.unique(y, return_inverse=True)
-            nodes = Nodes(learner, X, y, engine, hard=readings["prediction"] == "hard")
-            for seed in sharing:
-                for form, build_tree in FORMS.items():
-                    rng = np.random.default_rng(seed_for(dataset.name, seed, fold, "RPND"))
-                    predicted = present[nodes.train(build_tree(nodes, rng)).predict(X_test)]
-                    cell = {"form": form, "seed": seed, "fold": fold}
-                    rows.append(job | cell | {"accuracy": float(np.mean(predicted == y_test))})
-    return rows
+    readings = {**readings, "engine": engine, "trees": "fresh", "selection": "training_fold"}
+    cells = score_cells(
+        dataset, learner, [*FORMS], seeds, range(fold_count), fold_count, readings, forms=FORMS
+    )
+    job = {"dataset": dataset.name, "learner": learner, "solver": solver}
+    return [
+        job | {"form": cell["method"]} | {key: cell[key] for key in ("seed", "fold", "accuracy")}
+        for cell in cells
+    ]

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from dichotomies.core import reference_loop
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.learners.stock import paper_learner
+from dichotomies.learners.registry import stock_classifier
 from dichotomies.seeds import seed_for
 from dichotomies.studies.sensitivity.chain import winner
 from dichotomies.tree import Dichotomy, sample_dichotomy
@@ -55,7 +55,7 @@ def time_forms(
     same trees.
     """
     X, y, _, _ = dataset.split(dataset.folds(fold_count) == 0, one_hot)
-    estimator, classes = paper_learner(learner), np.unique(y).tolist()
+    estimator, classes = stock_classifier(learner), np.unique(y).tolist()
     rpnd = partial(plain_tree, estimator, X, y)
     kinds: dict[str, Callable[[int], Dichotomy]] = {
         "random": partial(sample_dichotomy, classes),

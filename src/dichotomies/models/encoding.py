@@ -8,27 +8,14 @@ import numpy as np
 import pandas as pd
 import scipy.sparse
 
-from dichotomies.datasets.assembling import category_values
-from dichotomies.datasets.dataset import Dataset
 from dichotomies.errors import DataWarning, InputError
 from dichotomies.tables.cells import listing
 from dichotomies.tables.libsvm import resized
-from dichotomies.tables.matrix import Features, learn_plan, plan_width, to_matrix
-from dichotomies.tables.schema import NewRows
+from dichotomies.tables.matrix import Features, plan_width, to_matrix
+from dichotomies.tables.schema import NewRows, category_values
 
 Encoding = dict[str, Any]  # plain JSON
 _MISSING_TO_PANDAS = ["NA", "N/A", "n/a", "#N/A", "None", "NULL", "null", "NaN", "nan", "<NA>"]
-
-
-def learn_encoding(dataset: Dataset, sparse: bool = False) -> Encoding:
-    """The columns' types, medians, categories and words, from all rows of a user's dataset."""
-    if "schema" not in dataset.facts:
-        raise InputError(
-            f"{dataset.name} was prepared by an earlier release, which kept no column names. "
-            "Delete its prepared file and run again."
-        )
-    plan = learn_plan(dataset.features, dataset.one_hot)
-    return {"schema": dataset.facts["schema"], "plan": plan, "sparse": sparse}
 
 
 def encode(table: Any, encoding: Encoding) -> Any:

@@ -12,7 +12,8 @@ LEAST_PROBABILITY = 1e-15
 def class_scores(model: Any, X: Any) -> np.ndarray:
     """Log-probabilities, or the margins of a model that has none."""
     if not hasattr(model, "predict_proba"):
-        return model.decision_function(X)
+        margins = model.decision_function(X)
+        return margins if margins.ndim > 1 else np.outer(margins, [-0.5, 0.5])
     return np.log(np.maximum(model.predict_proba(X), LEAST_PROBABILITY))
 
 

@@ -1,15 +1,18 @@
 """Scoring DRASiW's two systems on a grid of n (bits) and z (levels), and choosing a point."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from dichotomies.datasets.dataset import Split, stratified_folds
+from dichotomies.datasets.dataset import Split
 from dichotomies.drasiw.bleaching import Decider
 from dichotomies.drasiw.encoding import MAX_ROW_BITS, TrainingSet
 from dichotomies.drasiw.memory import Memory
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch
+from dichotomies.evaluation.folds import Fold
 from dichotomies.tree import Dichotomy
 
 FOLDS = 5
@@ -37,7 +40,10 @@ class Cell(NamedTuple):
 
 
 def f1_score(truth: np.ndarray, predicted: np.ndarray, average: str = "macro") -> float:
-    """F1 over the classes that are in the truth or the predictions."""
+    """F1 over the classes that are in the truth or the predictions, as scikit-learn's.
+
+    A grid asks for it a million times, and scikit-learn's checks would take most of the time.
+    """
     count = max(truth.max(), predicted.max()) + 1
     actual, claimed, hits = (
         np.bincount(codes, minlength=count)
@@ -59,12 +65,13 @@ def grid_points(X: np.ndarray, grid: Mapping[str, Any]) -> list[Point]:
     return affordable or [(max(grid["bits"]), min(grid["levels"]))]
 
 
-def inner_splits(X: np.ndarray, y: np.ndarray, grid: Mapping[str, Any]) -> Iterator[Split]:
-    """Stratified folds of the training rows; of a large set, only the first."""
-    folds = stratified_folds(y, grid["inner_folds"])
-    for fold in [0] if len(y) > grid["one_inner_split_above_rows"] else np.unique(folds):
-        test = folds == fold
-        yield Split(X[~test], y[~test], X[test], y[test])
+def inner_splits(fold: Fold, grid: Mapping[str, Any]) -> Iterator[Split]:
+    """Folds of the encoded training rows; of a large set, only the first."""
+    X, y = fold.split[:2]
+    is_large = len(y) > grid["one_inner_split_above_rows"]
+    for inner in islice(fold.inner(grid["inner_folds"]), 1 if is_large else None):
+        train, test = (np.isin(fold.train, rows) for rows in (inner.train, inner.test))
+        yield Split(X[train], y[train], X[test], y[test])
 
 
 class EncodedSplit:
@@ -121,23 +128,16 @@ class Tuning:
     """Cross-validation of the grid inside some training rows."""
 
     def __init__(
-        self,
-        X: np.ndarray,
-        y: np.ndarray,
-        grid: Mapping[str, Any],
-        readings: Sequence[Reading],
-        seed: int,
+        self, fold: Fold, grid: Mapping[str, Any], readings: Sequence[Reading], seed: int
     ) -> None:
-        self.points = grid_points(X, grid)
-        folds = [score_grid(each, self.points, readings, seed) for each in inner_splits(X, y, grid)]
-        self.f1 = {key: sum(cells[key].f1 for cells in folds) / len(folds) for key in folds[0]}
+        self.points = grid_points(fold.split.X_train, grid)
+        folds = [score_grid(each, self.points, readings, seed) for each in inner_splits(fold, grid)]
+        self.f1: dict[tuple[Reading, Point, str], float] = defaultdict(
+            float
+        )  # one group has no folds
+        for key in folds[0] if folds else []:
+            self.f1[key] = sum(cells[key].f1 for cells in folds) / len(folds)
 
     def best(self, reading: Reading) -> Point:
         """The point with the best mean F1 of the two systems. Fewer levels, then bits, win ties."""
         return max(self.points, key=lambda point: sum(self.f1[reading, point, s] for s in SYSTEMS))
-
-
-def choose_grid_point(X: np.ndarray, y: np.ndarray, grid: Mapping[str, Any], seed: int) -> Point:
-    """Choose (bits, levels) from these rows alone. `seed` is the classifiers' `random_state`."""
-    codes = np.unique(y, return_inverse=True)[1]
-    return Tuning(X, codes, grid, [Reading()], seed).best(Reading())

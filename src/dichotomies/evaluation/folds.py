@@ -1,0 +1,57 @@
+"""Which rows are trained on and which are tested, at the top and inside a training set."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from dichotomies.datasets.dataset import Dataset, Split, grouped_folds, stratified_folds
+
+Encoder = Callable[[np.ndarray, np.ndarray], Split]  # it learns from the first rows alone
+
+
+@dataclass(frozen=True)
+class Fold:
+    y: np.ndarray  # of all rows, as positions in `classes`
+    classes: list[str]
+    encode: Encoder
+    train: np.ndarray
+    test: np.ndarray
+    number: int = 0
+    groups: np.ndarray | None = None
+
+    @classmethod
+    def whole(cls, dataset: Dataset, **encoding: Any) -> "Fold":
+        """All rows for training, and none for testing."""
+        rows = np.arange(len(dataset.y))
+
+        def encode(train: np.ndarray, test: np.ndarray) -> Split:
+            return dataset.split(test, train=train, **encoding)
+
+        groups = dataset.groups if len(dataset.groups) else None
+        return cls(dataset.y, dataset.classes, encode, rows, rows[:0], groups=groups)
+
+    @cached_property
+    def split(self) -> Split:
+        return self.encode(self.train, self.test)
+
+    def cut(self, numbers: np.ndarray) -> Iterator["Fold"]:
+        """The folds in which the training rows with each of these numbers are tested."""
+        for number in np.unique(numbers).tolist():
+            train, test = self.train[numbers != number], self.train[numbers == number]
+            if len(train):
+                yield replace(self, train=train, test=test, number=number)
+
+    def inner(self, count: int, seed: int = 0) -> Iterator["Fold"]:
+        """Folds of the training rows, which keep apart what this fold keeps apart."""
+        y = self.y[self.train]
+        if self.groups is None:
+            return self.cut(stratified_folds(y, count, seed))
+        return self.cut(grouped_folds(y, self.groups[self.train], count, seed))
+
+
+def folds_of(dataset: Dataset, count: int, **encoding: Any) -> Iterator[Fold]:
+    """The source's own folds if it has `count`. `encoding` is as for `Dataset.split`."""
+    return Fold.whole(dataset, **encoding).cut(dataset.folds(count))
