@@ -7,6 +7,7 @@ import pandas as pd
 from project import CONFIG
 
 from dichotomies.datasets.prepare import prepare_own
+from dichotomies.studies.own.methods import Plan, methods
 
 LABELS = ["10", "9", "NA", "鸢尾"]
 
@@ -32,3 +33,11 @@ def table(rows=72, seed=0):
 def prepared(folder, frame=None, **options):
     (table() if frame is None else frame).to_csv(folder / "mine.csv", index=False)
     return prepare_own("mine", options, folder / "mine.csv", folds=3)
+
+
+def method(learner, name, settings=None):
+    return next(each for each in methods(settings or config()) if each.key == (learner, name))
+
+
+def plan(*chosen):
+    return Plan([*chosen], folds=3, max_minutes=5, max_memory_gb=8)

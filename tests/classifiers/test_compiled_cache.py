@@ -163,3 +163,18 @@ def test_a_job_loads_only_its_own_learner(used, unused):
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert f"dichotomies.learners.{used}" in loaded
     assert not {"sklearn", *(f"dichotomies.learners.{name}" for name in unused.split())} & {*loaded}
+
+
+def test_numba_still_has_the_internals_that_the_cache_leans_on():
+    """If this fails, adapt core/code_cache.py and core/jit.py before raising numba's bound."""
+    from numba import njit
+    from numba.core.caching import CompileResultCacheImpl, FunctionCache
+
+    overridden = {
+        CompileResultCacheImpl: {"get_filename_base": 3, "reduce": 2, "rebuild": 3},
+        FunctionCache: {"load_overload": 3, "save_overload": 3, "flush": 1},
+    }
+    for base, methods in overridden.items():
+        assert {name: getattr(base, name).__code__.co_argcount for name in methods} == methods
+    assert FunctionCache._impl_class is CompileResultCacheImpl
+    assert {"_cache"} < {*vars(njit(lambda: 0))}

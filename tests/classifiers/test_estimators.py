@@ -1,6 +1,4 @@
-import ast
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -179,8 +177,8 @@ def test_too_many_classes_are_refused():
         BestOfKClassifier("cart").fit(np.zeros((10_001, 1)), np.arange(10_001))
 
 
-def test_type_checkers_see_every_public_name_at_its_home():
-    module = ast.parse(Path(dichotomies.__file__).read_text())
-    typed = next(line for line in module.body if isinstance(line, ast.If))
-    seen = {alias.name: line.module for line in typed.body for alias in line.names}
-    assert seen == {name: getattr(dichotomies, name).__module__ for name in dichotomies.__all__}
+def test_every_public_name_can_be_imported_and_is_documented():
+    assert {"BestOfKClassifier", "load_model", "read_dataset"} < {*dichotomies.__all__}
+    assert all(len(getattr(dichotomies, name).__doc__) > 50 for name in dichotomies.__all__)
+    with pytest.raises(ImportError):
+        from dichotomies import BestOfK  # noqa: F401

@@ -1,13 +1,13 @@
 import json
 import pickle
+from dataclasses import replace
 from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 import pytest
 import sklearn
-from dichotomies.studies.own.finishing import keep_model
-from own_data import LABELS, config, prepared, table
+from own_data import LABELS, config, method, prepared, table
 from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB
@@ -16,9 +16,11 @@ from sklearn.preprocessing import FunctionTransformer
 
 from dichotomies import load_model
 from dichotomies.errors import InputError
+from dichotomies.evaluation.folds import Fold
+from dichotomies.evaluation.validation import fit
 from dichotomies.models import saved
-from dichotomies.studies.own import fitting
-from dichotomies.studies.own.methods import methods
+from dichotomies.studies.own.methods import methods, seed_of
+from dichotomies.studies.own.winner import keep_model
 
 METHODS = methods(config())
 
@@ -38,19 +40,18 @@ def keep(dataset, folder, learner, name, among=METHODS):
 @pytest.mark.parametrize(
     ("learner", "name"),
     [
-        (learner, name)
-        for learner, each in METHODS.items()
-        for name in each
-        if learner != "logistic" and name != "local search"  # nothing but what others hold
+        each.key
+        for each in METHODS
+        if each.key[0] != "logistic" and each.name != "local search"  # these hold nothing new
     ],
 )
 def test_every_method_is_saved_and_takes_the_users_columns(dataset, tmp_path, learner, name):
-    method = METHODS[learner][name]
+    chosen = method(learner, name)
     if learner in ("forest", "boosting"):
-        method = method | {"options": {"n_estimators" if learner == "forest" else "max_iter": 3}}
-    model = load_model(keep(dataset, tmp_path, learner, name, {learner: {name: method}}))
-    X = fitting.all_rows(dataset)
-    direct = fitting.fit(method, fitting.seed_of(0), X, dataset.y, dataset.groups)
+        chosen = replace(chosen, options={"n_estimators" if learner == "forest" else "max_iter": 3})
+    model = load_model(keep(dataset, tmp_path, learner, name, [chosen]))
+    whole = Fold.whole(dataset)
+    X, direct = whole.split.X_train, fit(chosen, whole, seed_of(0)).model
     new = table()[["colour", "noise", "size"]].assign(extra="x")
     assert list(model.predict(new)) == [dataset.classes[code] for code in direct.predict(X)]
     assert hasattr(model, "predict_proba") == hasattr(direct, "predict_proba")

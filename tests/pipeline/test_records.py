@@ -58,8 +58,15 @@ def test_an_edit_that_keeps_size_and_date_is_not_hidden_by_bytecode(hers, tmp_pa
     del sys.modules["her_code.unused"]
 
 
-def test_the_modules_without_effect_exist():
-    assert all((PROJECT / "src" / name).is_file() for name in loaded_code.NO_EFFECT)
+def test_the_modules_without_effect_are_left_out_of_a_record_and_no_others_are():
+    import_module("dichotomies.pipeline.jobs")
+    recorded = loaded_modules(["dichotomies"], time.time_ns())
+    loaded = {
+        m.__file__.partition("/src/")[2]
+        for n, m in sys.modules.items()
+        if n.startswith("dichotomies")
+    }
+    assert loaded - {*recorded} == {*loaded_code.NO_EFFECT}
 
 
 def test_no_script_reads_a_setting_that_its_record_would_miss():

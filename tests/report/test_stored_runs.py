@@ -191,11 +191,11 @@ def test_only_a_full_run_is_published(parts, key, change, message):
     config = full_config() | {"publish": parts}
     config[key] |= change
     with pytest.raises(InputError, match=message):
-        to_publish(config, ["best-of-k"], PROJECT)
+        to_publish(config, ["best-of-k"])
 
 
 def test_a_users_data_is_never_published_and_one_paper_needs_only_its_own_protocol():
     config, reported = full_config(), ["best-of-k", "mental-images", "own", "beyond"]
-    assert to_publish(config, reported, PROJECT) == ["best-of-k", "mental-images", "beyond"]
+    assert to_publish(config, reported) == ["best-of-k", "mental-images", "beyond"]
     config["best_of_k"]["datasets"] = []
-    assert to_publish(config | {"publish": "mental_images"}, [], PROJECT) == ["mental-images"]
+    assert to_publish(config | {"publish": "mental_images"}, []) == ["mental-images"]

@@ -45,7 +45,7 @@ def test_a_bad_style_is_refused_by_name(change):
     config = full_config()
     config["style"] |= change
     with pytest.raises(InputError, match=f"Bad config at style.{next(iter(change))}"):
-        check_style(config, PROJECT)
+        check_style(config)
 
 
 def test_a_size_from_the_command_line_is_a_number():

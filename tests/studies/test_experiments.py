@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from own_data import prepared, table
 from problems import problem
 from project import CATALOGUE, CONFIG
 
 from dichotomies.datasets.dataset import Dataset
+from dichotomies.evaluation.methods import Method
 from dichotomies.studies.best_of_k import batches
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.beyond.experiment import compare
-from dichotomies.studies.beyond.plans import plans
+from dichotomies.studies.beyond.plans import Plan, plans
 
 METHODS = ["Bo1", "Bo5", "Bo20", "RPND"]
 READINGS = CONFIG["best_of_k"]["readings"]
@@ -76,30 +78,28 @@ def test_test_rows_change_the_tree_only_in_the_leaking_variant(dataset, learner,
 
 @pytest.mark.parametrize("learner", ["cart", "logistic", "drasiw"])
 def test_test_rows_change_no_tree_of_any_compared_method(dataset, learner):
-    plan = plans(CONFIG)["openml/zoo", learner] | {"folds": 2, "seeds": 1}
-    runs = [
-        compare(data, learner, plan)["scores"]
-        for data in (dataset, with_other_test_rows(dataset, 2))
-    ]
+    methods = plans(CONFIG)["openml/zoo", learner].methods
+    plan = Plan("held_out", 2, [replace(method, seeds=1) for method in methods])
+    runs = [compare(data, plan)["scores"] for data in (dataset, with_other_test_rows(dataset, 2))]
     before, after = ([row["structure"] for row in run if row["fold"] == 0] for run in runs)
     assert before == after
-    assert len(before) == len(plan["methods"])
+    assert len(before) == len(methods)
     assert any(before)
 
 
-BO5 = {"folds": 3, "seeds": 2, "methods": {"Bo5": {"model": "best_of_k", "options": {"k": 5}}}}
+BO5 = Method("Bo5", "best_of_k", "logistic", {"k": 5}, seeds=2)
 
 
 def test_the_comparison_repeats_the_papers_cells(dataset):
-    found = compare(dataset, "logistic", BO5 | {"group": "held_out"})
+    found = compare(dataset, Plan("held_out", 3, [BO5]))
     cells = score_cells(dataset, "logistic", ["Bo5"], range(2), range(3), 3, READINGS)
     assert [{key: row[key] for key in cells[0]} for row in found["scores"]] == cells
     assert sum(row["rows"] for row in found["confusion"]) == len(dataset.y)
 
 
 def test_a_users_results_do_not_depend_on_the_files_name(dataset):
-    runs = [compare(replace(dataset, name=name), "cart", BO5 | {"group": "own"}) for name in "xy"]
-    first, second = ([row["structure"] for row in run["scores"] + run["trees"]] for run in runs)
+    runs = [compare(replace(dataset, name=name), Plan("own", 3, [BO5])) for name in "xy"]
+    first, second = ([row["structure"] for row in run["scores"]] for run in runs)
     assert first == second
     assert "g" in first[-1]
 
@@ -115,3 +115,21 @@ def test_jobs_cover_each_cell_once(batch):
         for fold in batches.numbers(job["folds"])
     ]
     assert len(cells) == len(set(cells)) == 105_000
+
+
+def test_any_model_joins_beyond_by_its_name_and_sparse_rows_leave_out_only_dense_ones(tmp_path):
+    frame = table(1200)[["kind"]]
+    frame.insert(0, "note", [f"w{row // 2} about k{row % 4}" for row in range(1200)])
+    lines = {
+        "extra": {"model": "extra_trees", "options": {"n_estimators": 3}},
+        "svc": {"model": "rbf_svc"},
+    }
+    config = CONFIG | {"beyond": CONFIG["beyond"] | {"methods": lines, "seeds": 1}}
+    plan = plans(config)["openml/zoo", "none"]._replace(folds=2)
+    dense, sparse = (
+        prepared(tmp_path, ignore=["site", "noise"]),
+        prepared(tmp_path, frame, text=["note"]),
+    )
+    for data, names in ((dense, {"extra", "svc"}), (sparse, {"extra"})):
+        scores = compare(data, plan)["scores"]
+        assert {row["method"] for row in scores if row["accuracy"] > 0.7} == names

@@ -8,7 +8,6 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from dichotomies.studies.many_classes.models import make_model
 from hypothesis import given
 from hypothesis import strategies as st
 from loopback import serving
@@ -16,6 +15,7 @@ from problems import problem
 from project import CATALOGUE, PROJECT
 from sklearn import metrics
 from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.linear_model import LogisticRegression
 
 from dichotomies.core.calibration import Calibration
 from dichotomies.datasets.catalogue import Catalogue
@@ -23,6 +23,7 @@ from dichotomies.datasets.dataset import Dataset
 from dichotomies.datasets.downloading import download
 from dichotomies.datasets.fetching import Patience
 from dichotomies.errors import InputError
+from dichotomies.evaluation.validation import cross_validate
 from dichotomies.studies.many_classes import experiment, problems
 from dichotomies.studies.many_classes.domains import purity
 from dichotomies.studies.many_classes.methods import FILES, METHODS, methods_for
@@ -56,16 +57,16 @@ def test_each_method_learns_text(texts, method):
     (row,) = tables["scores"]
     assert (row["classes"], row["train_rows"], row["test_rows"]) == (8, 96, 24)
     assert row["top5"] >= row["accuracy"] > 0.8
-    assert len(tables["trees"]) == (METHODS[method].trees if METHODS[method].heuristic else 0)
+    assert len(tables["trees"]) == METHODS[method].options.get("n_trees", 0)
 
 
 def test_the_measures_are_scikit_learns():
     X, y = problem("plain", 0, classes=9, rows=400)
     test = np.arange(len(y)) >= 300
-    numbers = problems.Problem(X, y, list("abcdefghi"), [test])
+    numbers = problems._problem(X, y, test)
     (row,) = experiment.compare("toy", numbers, "multinomial")["scores"]
-    split = problems.features(X, y, test)
-    model = make_model(METHODS["multinomial"], row["value"], 5, 0).fit(*split[:2])
+    split = numbers[0].split
+    model = LogisticRegression(C=row["value"], max_iter=200).fit(*split[:2])
     p, labels = model.predict_proba(split.X_test), range(9)
     assert row["accuracy"] == model.score(*split[2:])
     assert row["top5"] == metrics.top_k_accuracy_score(y[test], p, k=5, labels=labels)
@@ -74,23 +75,16 @@ def test_the_measures_are_scikit_learns():
     assert experiment.stored_bytes(forest) == pytest.approx(len(pickle.dumps(forest, 5)), rel=0.01)
 
 
-def test_no_test_row_reaches_a_fit_or_the_calibration(texts, monkeypatch):
-    def seen(problem):
-        found = []
+def test_no_test_row_reaches_a_fit_or_the_calibration(texts):
+    def learned(folds):
+        (trial,) = cross_validate([METHODS["svm"]], folds, lambda *numbers: 0)
+        return trial.fitted.model.coef_.tolist(), trial.fitted.choice.held_out[0].tolist()
 
-        def record(model, X, y, calibration):
-            found.append((model.coef_.tolist(), calibration))
-            return {}
-
-        monkeypatch.setattr(experiment, "_tested", record)
-        experiment.compare("toy", problem, "svm")
-        return found
-
-    test = texts.tests[0]
-    other = texts._replace(
-        rows=np.where(test, "new words", texts.rows), y=np.where(test, 0, texts.y)
+    (rows, y), is_test = texts[0].encode.args, np.isin(range(len(texts[0].y)), texts[0].test)
+    other = problems._problem(
+        np.where(is_test, "new words", rows), np.where(is_test, 0, y), is_test
     )
-    assert seen(texts) == seen(other)
+    assert learned(texts) == learned(other)
 
 
 def test_calibration_finds_the_true_temperature():
@@ -119,8 +113,8 @@ def test_aloi_drops_rare_classes_and_the_columns_that_leak(tmp_path):
     labels = ["img1"] * 10 + ["img2"] * 9 + ["img3"] * 11
     lines = "".join(f"{'0.25 ' * 27}{label} {label}.png Outlier\n" for label in labels)
     found = loaded("many-classes/aloi-27d", tmp_path / "a.csv.gz", gzip.compress(lines.encode()))
-    assert found.classes == ["img1", "img3"]
-    assert np.array_equal(found.rows, np.full((21, 27), 0.5))
+    assert found[0].classes == ["img1", "img3"]
+    assert np.array_equal(found[0].encode.args[0], np.full((21, 27), 0.5))
 
 
 def test_a_class_too_small_to_tune_on_is_refused(tmp_path):
@@ -157,5 +151,5 @@ def test_the_real_files_have_their_published_shapes(mirror):
             pytest.skip("the mirror lacks the files of many_classes")
         pins = [CATALOGUE.plain_files[file]["sha256"] for file in files]
         found = problems.load(dataset, [mirror / file for file in files], pins)
-        shapes[dataset.split("/")[1]] = (len(found.classes), len(found.y))
+        shapes[dataset.split("/")[1]] = (len(found[0].classes), len(found[0].y))
     assert shapes == {"banking77": (77, 13083), "clinc150": (150, 22500), "aloi-27d": (438, 48492)}

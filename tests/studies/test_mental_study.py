@@ -14,7 +14,8 @@ from dichotomies.datasets.catalogue import DOWNLOADS
 from dichotomies.datasets.dataset import Dataset, stratified_folds
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
-from dichotomies.evaluation.grid import choose_grid_point, f1_score, grid_points
+from dichotomies.evaluation.folds import Fold, folds_of
+from dichotomies.evaluation.grid import Reading, Tuning, f1_score, grid_points
 from dichotomies.files import write_rows
 from dichotomies.studies.beyond.drasiw_variants import nested_options, run_beyond
 from dichotomies.studies.mental_images.examples import image_intensities, scored_splits
@@ -131,7 +132,9 @@ def test_grid_choice_equals_cross_validated_classifiers(dataset):
         models = [Model(*point, random_state=7) for Model in MODELS.values()]
         return np.mean([cross_val_score(m, X, y, cv=folds, scoring="f1_macro") for m in models])
 
-    assert choose_grid_point(X, y, GRID, seed=7) == max(grid_points(X, GRID), key=f1)
+    assert Tuning(Fold.whole(dataset), GRID, [Reading()], 7).best(Reading()) == max(
+        grid_points(X, GRID), key=f1
+    )
 
 
 def test_the_cost_rule_drops_expensive_points_but_never_all():
@@ -172,12 +175,15 @@ def test_shuttles_root_parts_the_three_rarest_classes_from_the_rest(mirror):
 
 
 def test_options_are_chosen_without_test_rows_and_match_the_classifier(dataset):
-    split, grid = dataset.split(dataset.given_folds == 1), {**GRID, "max_lookups": 2000}
-    results = list(nested_options(split, grid, 3, "macro"))
+    fold, grid = [*folds_of(dataset, 5)][1], {**GRID, "max_lookups": 2000}
+    split = fold.split
+    results = list(nested_options(fold, grid, 3, "macro"))
     for _, f1, options in results:
         model = DRASiWClassifier(**options._asdict(), random_state=3).fit(*split[:2])
         assert f1 == f1_score(split.y_test, model.predict(split.X_test))
-    changed = nested_options(split._replace(X_test=-split.X_test), grid, 3, "macro")
+    changed = nested_options(
+        replace(fold, encode=lambda *rows: split._replace(X_test=-split.X_test)), grid, 3, "macro"
+    )
     for (_, f1, options), (_, other_f1, other_options) in zip(results, changed, strict=True):
         assert options == other_options
         assert f1 > other_f1

@@ -1,10 +1,10 @@
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from dichotomies.studies.beyond.models import TREES
 from project import CATALOGUE, CONFIG, PROJECT
 
 from dichotomies.datasets.prepare import prepare
@@ -94,14 +94,12 @@ def assert_among(rows, table, keys, score):
 @pytest.mark.parametrize("learner", ["cart", "logistic", "drasiw"])
 def test_a_sample_of_beyond_equals_the_reference(learner, mirror):
     zoo = prepare("openml/zoo", CATALOGUE.recipe("openml/zoo", {}), mirror / "openml/zoo.arff")
-    plan = plans(CONFIG)["openml/zoo", learner] | {"seeds": 1}
+    plan = plans(CONFIG)["openml/zoo", learner]
     # scikit-learn's own trees break ties differently from one version to the next.
-    plan["methods"] = {
-        name: method
-        for name, method in plan["methods"].items()
-        if learner != "cart" or method["model"] in TREES
-    }
-    rows = compare(zoo, learner, plan)["scores"]
+    methods = [
+        replace(m, seeds=1) for m in plan.methods if learner != "cart" or m.kind.takes == "nodes"
+    ]
+    rows = compare(zoo, plan._replace(methods=methods))["scores"]
     assert_among(
         rows, "beyond/scores", ["dataset", "learner", "method", "seed", "fold"], "accuracy"
     )

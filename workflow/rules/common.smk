@@ -16,7 +16,7 @@ try:
     config.update(settings.checked(config, PROJECT))
     if workflow.is_main_process:
         settings.check_before_running(config)
-        report_settings.check_style(config, PROJECT)
+        report_settings.check_style(config)
         loaded_code.drop_old_bytecode(plugins.named_packages)
 except InputError as error:
     raise SystemExit(error) from None
@@ -42,7 +42,7 @@ def reported_studies(wildcards):
 def published_parts(wildcards):
     """A refusal comes before any job, and as one line."""
     try:
-        return report_settings.to_publish(config, reported_studies(wildcards), PROJECT)
+        return report_settings.to_publish(config, reported_studies(wildcards))
     except InputError as error:
         raise SystemExit(error) from None
 

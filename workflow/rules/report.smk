@@ -164,7 +164,7 @@ rule publish:
         timed=lambda wildcards: [
             name
             for part in published_parts(wildcards)
-            for name in STUDIES[part.split("/")[0]].rules(PROJECT)
+            for name in STUDIES[part.split("/")[0]].rules()
         ],
     script:
         "../scripts/publish.py"

@@ -35,7 +35,11 @@ class Fold:
 
     @cached_property
     def split(self) -> Split:
-        return self.encode(self.train, self.test)
+        split = self.encode(self.train, self.test)
+        for X in split[::2]:
+            if hasattr(X, "sort_indices"):  # or the first method to sort them changes later sums
+                X.sort_indices()
+        return split
 
     def cut(self, numbers: np.ndarray) -> Iterator["Fold"]:
         """The folds in which the training rows with each of these numbers are tested."""

@@ -23,10 +23,7 @@ from dichotomies.files import atomic
 from dichotomies.pipeline import ownership
 from dichotomies.pipeline.options import CHOICE_OPTIONS, READER_OPTIONS, flag
 from dichotomies.seeds import seed_for
-
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the workflow inside the package; a checkout has it at the top.
-PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
+from dichotomies.studies.study import PROJECT
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -32,7 +32,7 @@ def draw_stored(
     stored: Path, target: Path, style: dict[str, Any], project: Path, jobs: int = 1
 ) -> None:
     facts = open_run(stored)
-    config = with_defaults(facts["config"], project) | {"style": style}
+    config = with_defaults(facts["config"]) | {"style": style}
     published = project / "data/published"
     Parallel(min(jobs, len(facts["studies"])))(
         delayed(_draw)(study, stored, config, published, target) for study in facts["studies"]

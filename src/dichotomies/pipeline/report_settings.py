@@ -1,37 +1,29 @@
 """The settings for drawing and publishing. Light enough for a Snakefile."""
 
-from pathlib import Path
-
-import yaml
-
 from dichotomies.errors import InputError
 from dichotomies.studies.protocol import PROTOCOL, shortfalls
 from dichotomies.studies.registry import STUDIES
-from dichotomies.studies.study import Config
+from dichotomies.studies.study import Config, defaults
 
 REFERENCE, REDRAWN, DOCS = "results/reference", "results/redrawn", "docs/replication"
 PRIVATE_STUDY = "own"  # a user's data is no part of the replication
 
 
-def defaults(project: Path) -> Config:
-    return yaml.safe_load((project / "config/config.yaml").read_bytes())
-
-
-def with_defaults(stored: Config, project: Path) -> Config:
+def with_defaults(stored: Config) -> Config:
     """An older run's config, with the keys added since. Its lists of variants stay its own."""
-    full, keys = defaults(project), [study.target for study in STUDIES.values()]
+    full, keys = defaults(), [study.target for study in STUDIES.values()]
     return full | stored | {key: full[key] | stored.get(key, {}) for key in keys}
 
 
-def check_style(config: Config, project: Path) -> None:
+def check_style(config: Config) -> None:
     """A wrong font should not show only after the training. Trying takes a second or two."""
-    if config["style"] != defaults(project)["style"]:
+    if config["style"] != defaults()["style"]:
         from dichotomies.report.style import settings
 
         settings(config["style"])
 
 
-def to_publish(config: Config, reported: list[str], project: Path) -> list[str]:
+def to_publish(config: Config, reported: list[str]) -> list[str]:
     """Studies such as "beyond" and tables such as "beyond/drasiw", or a refusal."""
     public = {name: study for name, study in STUDIES.items() if name != PRIVATE_STUDY}
     parts = config["publish"]
@@ -47,7 +39,7 @@ def to_publish(config: Config, reported: list[str], project: Path) -> list[str]:
                 f"Bad config at publish: {part} is no study or table. The studies are "
                 f"{', '.join(public)}, and a table is named like beyond/drasiw."
             )
-        reasons += _short_of_full(public[name].target, config, defaults(project))
+        reasons += _short_of_full(public[name].target, config, defaults())
     if reasons:
         reason = "; ".join(dict.fromkeys(reasons))
         raise InputError(f"Only a full run goes to {REFERENCE}, but {reason}.")

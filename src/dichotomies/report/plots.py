@@ -65,11 +65,15 @@ def legend_above(ax: Any, title: str = "") -> None:
     sns.move_legend(ax, "lower center", bbox_to_anchor=(0.5, 1), ncols=columns, title=title)
 
 
-def tree(structure: Dichotomy, width: float | None = None) -> Drawing:
-    size = (width or page_width(), 1 + lines(len(structure.classes)))
+def tree(
+    structure: Dichotomy, width: float | None = None, notes: Any = None, shown: Any = None
+) -> Drawing:
+    """`shown` maps labels to their text, and `notes` label the splits."""
+    size = (width or page_width(), 1 + lines(len(structure.classes) * (1.3 if notes else 1)))
     drawing = Drawing(size, layout="constrained")
-    for label in structure.draw(drawing.subplots()).texts:
-        label.set_text(short(label.get_text()))
+    for label in structure.draw(drawing.subplots(), notes).texts:
+        is_leaf = shown and label.xy[0] == 0
+        label.set_text(shown[label.get_text()] if is_leaf else short(label.get_text()))
     return drawing
 
 

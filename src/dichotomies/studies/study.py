@@ -6,8 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 Config = dict[str, Any]
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the workflow inside the package; a checkout has it at the top.
+PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
 TABLE_FORMATS = ("csv", "md", "tex")
+
+
+def defaults() -> Config:
+    return yaml.safe_load((PROJECT / "config/config.yaml").read_bytes())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,8 +44,8 @@ class Study:
     def folder(self) -> Path:
         return Path(__file__).parent / self.package
 
-    def rules(self, project: Path) -> list[str]:
-        text = (project / f"workflow/rules/{self.package}.smk").read_text(encoding="utf-8")
+    def rules(self) -> list[str]:
+        text = (PROJECT / f"workflow/rules/{self.package}.smk").read_text(encoding="utf-8")
         return re.findall(r"^(?:use rule \w+ as|rule) (\w+)", text, re.MULTILINE)
 
     def stored(self, folder: str) -> list[str]:

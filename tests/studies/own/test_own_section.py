@@ -2,8 +2,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
-from dichotomies.studies.own.finishing import read_scores, resampled_trees
-from own_data import LABELS, config, prepared, table
+from own_data import LABELS, config, method, plan, prepared, table
 from sklearn.metrics import precision_recall_fscore_support
 
 from dichotomies.datasets.fingerprints import inventory
@@ -14,19 +13,19 @@ from dichotomies.report.stored import Run
 from dichotomies.studies.own import figures
 from dichotomies.studies.own.describing import describe
 from dichotomies.studies.own.experiment import compare
-from dichotomies.studies.own.methods import methods, plans
+from dichotomies.studies.own.methods import methods
 from dichotomies.studies.own.section import section
+from dichotomies.studies.own.stability import resampled_trees
+from dichotomies.studies.own.winner import read_scores
 from dichotomies.tree import Dichotomy
 
 
-def blocks(folder, frame, names, saved=("cart", "RPND"), job="cart", **options):
+def blocks(folder, frame, names, saved=("cart", "RPND"), **options):
     """The section for one dataset, on which a job's `names` are ranked against the majority."""
     settings, dataset = config(heuristics=["centroid"]), prepared(folder, frame, **options)
-    trees, majority = plans(settings)[job], plans(settings)["none"]
-    trees["methods"] = {name: trees["methods"][name] for name in names}
-    parts = [compare(dataset, plan) for plan in (trees, majority)]
+    chosen = [method("cart", name, settings) for name in names] + [method("none", "majority class")]
     dataset.save(folder / "mine.npz")
-    tables = {name: parts[0][name] + parts[1][name] for name in parts[0]} | {
+    tables = compare(dataset, plan(*chosen)) | {
         "described": describe(dataset),
         "datasets": inventory([folder / "mine.npz"], 3, [""]),
         "saved": [{"dataset": "mine", "learner": saved[0], "method": saved[1]}],
@@ -106,7 +105,7 @@ def test_a_clear_hierarchy_is_stable_and_a_named_method_is_reported(tmp_path):
     y = np.arange(90) % 3
     x = np.where(y == 2, 9, 0) + np.random.default_rng(0).normal(size=90)
     frame = pd.DataFrame({"x": x, "kind": np.array(list("abc"))[y]})
-    found = blocks(tmp_path, frame, ["centroid"], ("none", "majority class"), "cart+centroid")
+    found = blocks(tmp_path, frame, ["centroid"], ("none", "majority class"))
     assert any("is stable: all its 2 splits" in text for text in texts(found, Paragraph))
     assert "Your choice, majority class, is fitted" in found[0].text
     assert named(found, "classes_mine_saved").numbers["recall"].sum() == 1
@@ -126,8 +125,9 @@ def test_results_of_format_1_are_drawn_without_a_word_of_a_model(learnable, tmp_
 def test_each_split_is_drawn_with_its_own_share():
     tree = Dichotomy.from_nested((("a", "b"), "c"))
     ax = figures.tree(tree, [0.9, 0.2], {label: label for label in "abc"}).axes[0]
-    places = {text.get_text(): text.get_position() for text in ax.texts}
+    places = {text.get_text(): text.xy for text in ax.texts}
     assert (places["90%"][0], places["20%"]) == (-2, (-1, 0.5))
+    assert [line.get_linestyle() for line in ax.lines] == ["--", "-"]
 
 
 @pytest.mark.parametrize(

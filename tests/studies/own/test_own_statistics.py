@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from dichotomies.errors import InputError
-from dichotomies.evaluation.ranking import chosen, p_values, ranking, with_sampling_error
+from dichotomies.evaluation.ranking import p_values, ranking_on_folds, with_sampling_error
+from dichotomies.studies.own.methods import named
 from dichotomies.studies.own.stability import recurrence, resample
 from dichotomies.tree import Dichotomy, sample_dichotomy
 
@@ -28,7 +28,7 @@ THREE = {"a": 0.8 + NOISE, "b": 0.79 - NOISE, "c": 0.5 + 2 * NOISE}
 
 
 def test_the_interval_and_test_are_the_plain_ones_widened_by_the_overlap():
-    table = ranking(scores(**THREE), "accuracy").droplevel("learner")
+    table = ranking_on_folds(scores(**THREE), "accuracy").droplevel("learner")
     widening = np.sqrt(1 + 5 / 4)  # 1/5 + 1/4 in place of 1/5
     low, high = stats.ttest_1samp(THREE["a"], 0).confidence_interval()
     assert table.loc["a", "high"] - table.loc["a", "low"] == pytest.approx((high - low) * widening)
@@ -38,7 +38,7 @@ def test_the_interval_and_test_are_the_plain_ones_widened_by_the_overlap():
 
 
 def test_more_seeds_on_the_same_folds_are_no_more_evidence():
-    once, often = (ranking(scores(seeds, **THREE), "accuracy") for seeds in (1, 20))
+    once, often = (ranking_on_folds(scores(seeds, **THREE), "accuracy") for seeds in (1, 20))
     pd.testing.assert_frame_equal(once[["low", "high", "p"]], often[["low", "high", "p"]])
 
 
@@ -61,26 +61,25 @@ def test_the_test_keeps_its_level_where_the_plain_one_does_not():
     ("metric", "order"), [("accuracy", "abc"), ("f1", "cba"), ("log_loss", "cab")]
 )
 def test_the_metric_decides_the_order(metric, order):
-    assert "".join(method for _, method in ranking(scores(**THREE), metric).index) == order
+    assert "".join(method for _, method in ranking_on_folds(scores(**THREE), metric).index) == order
 
 
 def test_equal_methods_are_tied_and_a_steady_loser_is_not():
-    table = ranking(scores(a=[1.0] * 5, b=[1.0] * 5, d=[0.5] * 5), "accuracy")
+    table = ranking_on_folds(scores(a=[1.0] * 5, b=[1.0] * 5, d=[0.5] * 5), "accuracy")
     assert list(table["tied"]) == [True, True, False]
 
 
 def test_a_perfect_score_on_few_rows_is_still_uncertain():
-    table = ranking(scores(a=[1.0] * 5, b=0.5 + 20 * NOISE), "accuracy")
+    table = ranking_on_folds(scores(a=[1.0] * 5, b=0.5 + 20 * NOISE), "accuracy")
     widened = with_sampling_error(table, "accuracy", rows=50)
     assert list(widened["low"]) == pytest.approx([50 / (50 + 1.96**2), table["low"].iloc[1]], 1e-4)
 
 
 def test_the_user_can_name_another_method():
-    table = ranking(scores(**THREE), "accuracy")
-    assert chosen(table, None) == ("cart", "a")
-    assert chosen(table, "c") == chosen(table, "C (cart)") == ("cart", "c")
-    with pytest.raises(InputError, match="left out"):
-        chosen(table, "random forest")
+    table = ranking_on_folds(scores(**THREE), "accuracy")
+    assert named(None, table.index)[0] == ("cart", "a")
+    assert named("c", table.index) == named("C (cart)", table.index) == [("cart", "c")]
+    assert not named("random forest", table.index)
 
 
 def test_a_split_recurs_if_both_its_sides_do():

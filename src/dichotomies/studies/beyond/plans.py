@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
 from dichotomies.evaluation.methods import NO_LEARNER, Method
 from dichotomies.evaluation.models import MODELS
-from dichotomies.studies.study import Config
+from dichotomies.studies.study import Config, defaults
 
 KEEL_FOLDS = 5
 DRASIW_OPTIONS = "DRASiW options"  # in `beyond.only`, the half that builds on the second paper
@@ -72,15 +72,10 @@ def plans(config: Config) -> dict[tuple[str, str], Plan]:
     return found
 
 
-# The options of the bundled methods. Trying any other takes scikit-learn, which is slow to import.
-_PLAIN_OPTIONS: dict[str, Config] = {
-    "tree": {"structure": str, "prediction": ("soft", "hard")},
-    "best_of_k": {"k": int, "selection": ("training", "validation")},
-    "ensemble": {"heuristic": str, "k": int},
-}
-
-
 def check_methods(config: Config) -> None:
+    bundled = [
+        (line["model"], line.get("options")) for line in defaults()["beyond"]["methods"].values()
+    ]
     for name in config["heuristics"]:
         if config["beyond"]["methods"].get(name):
             raise InputError(
@@ -97,15 +92,6 @@ def check_methods(config: Config) -> None:
         place = f"beyond.methods.{method.name}.options"
         if method.heuristic:
             plugins.check_heuristic_name(method.heuristic, config, place)
-        if not _is_plain(method):
+        # Trying takes scikit-learn, which is slow to import.
+        if method.options and (method.model, method.options) not in bundled:
             method.try_out(place)
-
-
-def _is_plain(method: Method) -> bool:
-    def allowed(value: object, wanted: Any) -> bool:
-        if wanted is int:
-            return isinstance(value, int) and value > 0
-        return isinstance(value, str) if wanted is str else value in wanted
-
-    known = _PLAIN_OPTIONS.get(method.model, {})
-    return all(allowed(value, known.get(key, ())) for key, value in method.options.items())

@@ -76,7 +76,8 @@ def check_settings(config: dict[str, Any]) -> None:
         raise InputError("Bad config at many_classes.datasets: two have the same name.")
     if unknown := [name for name in wanted if name not in METHODS]:
         raise InputError(
-            f"Bad config at many_classes.methods: no method {unknown[0]!r}. There are {', '.join(METHODS)}."
+            f"Bad config at many_classes.methods: no method {unknown[0]!r}. "
+            f"There are {', '.join(METHODS)}."
         )
     if not any(methods_for(dataset, wanted) for dataset in datasets):
         raise InputError(

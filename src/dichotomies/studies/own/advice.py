@@ -17,7 +17,8 @@ def finding(table: pd.DataFrame, metric: str, dataset: str) -> str:
 def _score(table: pd.DataFrame, metric: str) -> str:
     best = table.iloc[0]
     return (
-        f"{'an' if metric == 'accuracy' else 'a'} {METRICS[metric].title} of {number(best[metric])} "
+        f"{'an' if metric == 'accuracy' else 'a'} {METRICS[metric].title} of "
+        f"{number(best[metric])} "
         f"(95% interval {number(best['low'])} to {number(best['high'])})"
     )
 

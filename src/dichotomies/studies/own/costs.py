@@ -113,18 +113,13 @@ def job_memory_mb(plans: Iterable[Plan], prepared: str, saving: bool = False) ->
     return max(memory_mb(method, size, saving) for method in [MAJORITY, *kept])
 
 
-def job_seconds(plan: Plan, prepared: str) -> float:
-    size = _size_at(prepared)
-    return sum(
-        60 * _minutes_per_seed(method, size, plan) * affordable_seeds(method, size, plan)
-        for method in plan.methods
-        if not obstacle(method, size, plan)
-    )
-
-
 def job_minutes(plan: Plan, prepared: str) -> int:
     """A limit that leaves room for a slow machine and for an estimate that is too low."""
-    return 45 + ceil(10 * job_seconds(plan, prepared) / 60)
+    size = _size_at(prepared)
+    kept = [method for method in plan.methods if not obstacle(method, size, plan)]
+    return 45 + ceil(
+        10 * sum(_minutes_per_seed(m, size, plan) * affordable_seeds(m, size, plan) for m in kept)
+    )
 
 
 def _size_at(prepared: str) -> Size:

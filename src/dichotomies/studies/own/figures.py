@@ -43,23 +43,8 @@ def confusions(counts: pd.DataFrame, shown: Mapping[str, str]) -> Any:
 
 
 def tree(structure: Dichotomy, shares: Sequence[float], shown: Mapping[str, str]) -> Any:
-    """The tree with each split's recurrence. An unstable split is dashed and grey."""
-    drawing, (ax,) = plots.canvas(0.5 + plots.lines(1.3 * len(structure.classes)))
-    order = structure.reduce(lambda label: [label], lambda a, b: a + b)
-    line_of = {label: line for line, label in enumerate(order)}
-    remaining = list(shares)  # `splits` lists the merges backwards
-
-    def join(a: tuple[float, float], b: tuple[float, float]) -> tuple[float, float]:
-        x, y, share = min(a[0], b[0]) - 1, (a[1] + b[1]) / 2, remaining.pop()
-        colour, style = ("C0", "-") if share >= STABLE_SHARE else ("0.55", "--")
-        ax.plot([a[0], x, x, b[0]], [a[1], a[1], b[1], b[1]], color=colour, linestyle=style)
-        box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour}
-        ax.text(x, y, f"{share:.0%}", ha="center", va="center", size="x-small", bbox=box)
-        return x, y
-
-    root = structure.reduce(lambda label: (0, line_of[label]), join)
-    for label, line in line_of.items():
-        ax.annotate(shown[label], (0, line), (5, 0), textcoords="offset points", va="center")
-    ax.set(xlim=(root[0] - 0.3, 0.05), ylim=(len(order) - 0.5, -0.5))
-    ax.set_axis_off()
+    """The tree with each split's recurrence. An unstable split is dashed."""
+    drawing = plots.tree(structure, notes=[f"{share:.0%}" for share in shares], shown=shown)
+    for line, share in zip(drawing.axes[0].lines, reversed(shares), strict=True):
+        line.set_linestyle("-" if share >= STABLE_SHARE else "--")
     return drawing

@@ -189,7 +189,7 @@ def _tree(
     if not others:
         if len(tree.classes) > 2:
             yield Notice("Whether this tree of classes is stable was not measured.")
-        yield Figure(f"tree_{name}", caption, plots.tree(tree.relabel(shown)))
+        yield Figure(f"tree_{name}", caption, plots.tree(tree, shown=shown))
     else:
         shares = recurrence(tree, others)
         stable = sum(share >= STABLE_SHARE for share in shares)

@@ -1,0 +1,14 @@
+from .binary import CompiledCart as CompiledCart
+from .binary import CompiledLogistic as CompiledLogistic
+from .drasiw.estimators import DRASiWClassifier as DRASiWClassifier
+from .drasiw.estimators import HierarchicalDRASiWClassifier as HierarchicalDRASiWClassifier
+from .ensemble import DichotomyEnsembleClassifier as DichotomyEnsembleClassifier
+from .estimators import BestOfKClassifier as BestOfKClassifier
+from .estimators import LocalSearchClassifier as LocalSearchClassifier
+from .estimators import NestedDichotomyClassifier as NestedDichotomyClassifier
+from .estimators import RandomPairClassifier as RandomPairClassifier
+from .models.saved import load_model as load_model
+from .models.saved import save_model as save_model
+from .tables.reading import read_dataset as read_dataset
+from .tree import Dichotomy as Dichotomy
+from .tree import sample_dichotomy as sample_dichotomy
