@@ -276,7 +276,7 @@ def test_the_last_bit_decides_no_rounding_tie(thousandths):
 def test_cells_that_look_equal_are_bold_alike():
     index = pd.MultiIndex.from_product([["cart"], ["a", "b"]], names=["learner", "method"])
     measures = {name: [0.6025, 0.603] for name in MEASURES}
-    table = pd.DataFrame({"datasets": 1, **measures, "place": [1, 2]}, index)
+    table = pd.DataFrame({"units": 1, **measures, "place": [1, 2]}, index)
     panel = ranking_table("ranking", "", table).panels[0]
     column = panel.header.index("accuracy")
     assert [row[column] for row in panel.rows] == ["0.603", "0.603"]
@@ -348,7 +348,7 @@ def test_time_counts_only_the_jobs_of_the_current_config(tmp_path):
     record = tmp_path / "results/run/records/train/openml/zoo.json"
     record.parent.mkdir(parents=True)
     record.write_text('{"cpu_seconds": 29}')
-    list_benchmarks(tmp_path / "results/run/benchmarks", [None, *files[:2]])
+    list_benchmarks(tmp_path / "results/run/benchmarks", [f"logs/run/train/openml/{name}.log" for name in ("zoo", "yeast")])
     rules = time_per_rule(tmp_path / "results/run")
     facts = json.loads((PROJECT / "results/reference/provenance.json").read_text()) | {
         "rules": rules
