@@ -20,7 +20,7 @@ def make_files(folder: Path) -> None:
     import pandas as pd
 
     from dichotomies import DichotomyEnsembleClassifier
-    from dichotomies.datasets.prepare import prepare_own
+    from dichotomies.datasets.own import prepare_own
     from dichotomies.models.saved import save_table_model
 
     rng = np.random.default_rng(0)

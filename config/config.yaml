@@ -68,6 +68,7 @@ mental_images:
 
 own:
   datasets: {}
+  rank: null
   folds: 5
   seeds: 3
   metric: accuracy

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from project import CONFIG
 
-from dichotomies.datasets.prepare import prepare_own
+from dichotomies.datasets.own import prepare_own
 from dichotomies.studies.own.methods import Plan, methods
 
 LABELS = ["10", "9", "NA", "鸢尾"]

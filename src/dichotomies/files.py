@@ -47,9 +47,11 @@ def atomic(path: str | Path) -> Iterator[Path]:
 
 
 def write_rows(path: str | Path, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Write rows that all have the same keys as CSV."""
+    """Write rows as CSV. Where a row lacks a key, its cell is empty."""
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]) if rows else [], lineterminator="\n")
+        writer = csv.DictWriter(
+            file, [*dict.fromkeys(key for row in rows for key in row)], lineterminator="\n"
+        )
         writer.writeheader()
         writer.writerows({key: guarded(cell) for key, cell in row.items()} for row in rows)
 

@@ -16,7 +16,8 @@ from dichotomies.datasets import fetching
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.datasets.downloading import download
 from dichotomies.datasets.fetching import Patience
-from dichotomies.datasets.prepare import prepare, prepare_own
+from dichotomies.datasets.own import prepare_own
+from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
 from dichotomies.tables.limits import LIMITS
 

@@ -12,7 +12,8 @@ from dichotomies.datasets.builtin import led24
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.datasets.dataset import Dataset, stratified_folds
 from dichotomies.datasets.fingerprints import fingerprint, inventory
-from dichotomies.datasets.prepare import prepare, prepare_own
+from dichotomies.datasets.own import prepare_own
+from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
 from dichotomies.tables.limits import LIMITS
 

@@ -21,7 +21,7 @@ from users_files import (
 )
 
 from dichotomies import load_model, read_dataset
-from dichotomies.datasets.prepare import prepare_own
+from dichotomies.datasets.own import prepare_own
 from dichotomies.models import predicting
 from dichotomies.models.saved import save_table_model
 from dichotomies.pipeline.predict_command import main
@@ -33,7 +33,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::dichotomies.errors.DataWarning"
 
 def trained(folder, content, learner=None, **options):
     dataset = prepare_own("a", options, saved(folder, content, "training.txt"), 2)
-    X, y, _, _ = dataset.split(dataset.y < 0, sparse=dataset.is_sparse)
+    X, y, _, _ = dataset.split(dataset.y < 0, sparse=dataset.is_sparse, gaps=True)
     fitted = (learner or LogisticRegression(C=100, solver="newton-cg")).fit(X, y)
     encoding = dataset.encoding()
     save_table_model(folder / "model.skops", fitted, encoding, dataset.classes, {"method": "a"}, X)
@@ -353,3 +353,11 @@ def test_new_numbers_are_read_and_checked_by_what_training_knows(tmp_path, capsy
     for other_unit in ("1.5", "153100"):
         predict(model, saved(tmp_path, f"price,id\n{other_unit},a\n"))
         assert "'price' ran from 1000 to 8600 in training" in capsys.readouterr().err
+
+
+def test_the_score_is_printed_when_the_file_has_the_target(tmp_path, capsys, model, clean):
+    predict(model, saved(tmp_path, CLEAN))
+    right = (clean["prediction"] == LABELS).sum()
+    assert f"5 rows with a value for 'kind', {right} are predicted right" in capsys.readouterr().out
+    predict(model, saved(tmp_path, "size,colour\n1,red\n"))
+    assert "accuracy" not in capsys.readouterr().out

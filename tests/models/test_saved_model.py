@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
+from matplotlib.figure import Figure
 from own_data import LABELS, config, method, prepared, table
 from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
@@ -16,11 +17,10 @@ from sklearn.preprocessing import FunctionTransformer
 
 from dichotomies import load_model
 from dichotomies.errors import InputError
-from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.validation import fit
 from dichotomies.models import saved
+from dichotomies.studies.own.experiment import whole_of
 from dichotomies.studies.own.methods import methods, seed_of
-from dichotomies.studies.own.winner import keep_model
 
 METHODS = methods(config())
 
@@ -31,9 +31,14 @@ def dataset(tmp_path_factory):
 
 
 def keep(dataset, folder, learner, name, among=METHODS):
-    cell = {"learner": learner, "method": name, "seed": 0, "accuracy": 1.0, "log_loss": 1.0}
-    scores = pd.DataFrame([cell | {"fit_seconds": 1.0, "fold": fold} for fold in range(2)])
-    keep_model(dataset, scores, folder / "model.skops", among, "accuracy", None)
+    whole, chosen = whole_of(dataset), next(each for each in among if each.key == (learner, name))
+    about = (
+        dataset.encoding(),
+        dataset.classes,
+        {"method": f"{name} ({learner})"},
+        whole.split.X_train,
+    )
+    saved.save_table_model(folder / "model.skops", fit(chosen, whole, seed_of(0)).model, *about)
     return folder / "model.skops"
 
 
@@ -50,7 +55,7 @@ def test_every_method_is_saved_and_takes_the_users_columns(dataset, tmp_path, le
     if learner in ("forest", "boosting"):
         chosen = replace(chosen, options={"n_estimators" if learner == "forest" else "max_iter": 3})
     model = load_model(keep(dataset, tmp_path, learner, name, [chosen]))
-    whole = Fold.whole(dataset)
+    whole = whole_of(dataset)
     X, direct = whole.split.X_train, fit(chosen, whole, seed_of(0)).model
     new = table()[["colour", "noise", "size"]].assign(extra="x")
     assert list(model.predict(new)) == [dataset.classes[code] for code in direct.predict(X)]
@@ -154,3 +159,16 @@ def test_a_users_learner_that_cannot_be_rebuilt_names_the_version(dataset, tmp_p
     monkeypatch.setattr(GaussianNB, "__setstate__", lambda self, state: state["renamed"])
     with pytest.raises(InputError, match=f"saved with scikit-learn {sklearn.__version__}"):
         load_model(path, trust=[f"{__name__}.doubled"])
+
+
+def test_a_loaded_tree_explains_and_draws_itself_in_the_files_words(dataset, tmp_path):
+    model, rows = load_model(keep(dataset, tmp_path, "logistic-scaled", "RPND")), table()
+    steps = model.explain(rows[:1], "9")
+    assert steps[0].taken | steps[0].other == {*LABELS} and steps[-1].taken == {"9"}
+    assert steps[-1].product == pytest.approx(
+        model.predict_proba(rows[:1])[0, [*model.classes_].index("9")]
+    )
+    ax = model.draw(rows, rows["kind"], features=5, ax=Figure().subplots())
+    words = {line for text in ax.texts for line in text.get_text().splitlines()}
+    assert {*LABELS, "size", "colour = red", "size is missing"} < words
+    assert not hasattr(load_model(keep(dataset, tmp_path, "none", "majority class")), "draw")

@@ -348,7 +348,10 @@ def test_time_counts_only_the_jobs_of_the_current_config(tmp_path):
     record = tmp_path / "results/run/records/train/openml/zoo.json"
     record.parent.mkdir(parents=True)
     record.write_text('{"cpu_seconds": 29}')
-    list_benchmarks(tmp_path / "results/run/benchmarks", [f"logs/run/train/openml/{name}.log" for name in ("zoo", "yeast")])
+    list_benchmarks(
+        tmp_path / "results/run/benchmarks",
+        [f"logs/run/train/openml/{name}.log" for name in ("zoo", "yeast")],
+    )
     rules = time_per_rule(tmp_path / "results/run")
     facts = json.loads((PROJECT / "results/reference/provenance.json").read_text()) | {
         "rules": rules

@@ -8,7 +8,7 @@ import pytest
 from users_files import CASES, saved
 
 from dichotomies import read_dataset
-from dichotomies.datasets.prepare import prepare_own
+from dichotomies.datasets.own import prepare_own
 from dichotomies.errors import InputError
 
 ROWS = 60

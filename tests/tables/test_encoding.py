@@ -10,7 +10,7 @@ from users_files import saved
 
 from dichotomies import read_dataset
 from dichotomies.datasets.dataset import Dataset, grouped_folds
-from dichotomies.datasets.prepare import prepare_own
+from dichotomies.datasets.own import prepare_own
 from dichotomies.errors import DataWarning, InputError
 from dichotomies.models.encoding import encode
 from dichotomies.tables.limits import LIMITS

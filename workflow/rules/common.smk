@@ -9,6 +9,7 @@ from dichotomies.pipeline import console, loaded_code, ownership, report_setting
 from dichotomies.pipeline.staleness import Planner
 from dichotomies.report.outputs import list_benchmarks
 from dichotomies.evaluation import plugins
+from dichotomies.studies.own.methods import ranked_datasets
 from dichotomies.studies.registry import STUDIES
 
 PROJECT = Path(workflow.basedir)
@@ -28,6 +29,7 @@ PREPARED = f"data/prepared/{config['run']}/{{dataset}}.npz"
 PLANNER = Planner(rules, PROJECT / "workflow/scripts", workflow.is_main_process)
 stale = PLANNER.stale
 OWN = settings.own_datasets(config)
+RANKED = ranked_datasets(config)
 
 
 wildcard_constraints:

@@ -5,7 +5,7 @@ CATALOGUE = Catalogue(PROJECT / "config" / "datasets.yaml")
 INVENTORIES = {
     "best-of-k": (config["best_of_k"]["datasets"], config["best_of_k"]["folds"]),
     "mental-images": (config["mental_images"]["datasets"], 5),
-    "own": ([f"own/{name}" for name in config["own"]["datasets"]], config["own"]["folds"]),
+    "own": ([f"own/{name}" for name in RANKED], config["own"]["folds"]),
 }
 
 
@@ -49,7 +49,7 @@ rule prepare:
     params:
         recipe=lambda wildcards: CATALOGUE.recipe(wildcards.dataset, OWN),
         folds=lambda wildcards: (
-            config["own"]["folds"] if wildcards.dataset.startswith("own/") else None
+            config["own"]["folds"] if wildcards.dataset in INVENTORIES["own"][0] else None
         ),
     script:
         "../scripts/prepare.py"

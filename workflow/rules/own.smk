@@ -3,6 +3,8 @@ from dichotomies.studies.own import methods as own_methods
 
 OWN_PLANS = own_methods.plans(config)
 OWN_PARTS = f"{RESULTS}/own/parts/own/{{name}}"
+OWN_CONCLUDED = ["advice", "calibration", "described", "importance", "saved"]
+OWN_SETTINGS = {key: config["own"][key] for key in ("folds", "max_minutes", "metric")}
 OWN_COMPARED = ["scores", "confusion", "trees", "left_out"]
 
 
@@ -39,37 +41,19 @@ rule own_compare:
         "../scripts/measure.py"
 
 
-rule own_describe:
-    input:
-        rules.own_compare.input[0],
-        stale=stale("own_describe"),
-    output:
-        f"{OWN_PARTS}/described.csv",
-    log:
-        f"{LOGS}/own_describe/{{name}}.log",
-    wildcard_constraints:
-        name="[^/]+",
-    conda:
-        conda_environment
-    threads: 1
-    resources:
-        mem_mb=lambda wildcards, input, attempt: int(500 + 2 * input.size_mb) * 2 ** (attempt - 1),
-        runtime=doubled_on_retry(5),
-    params:
-        function="dichotomies.studies.own.describing.describe",
-        arguments={},
-    script:
-        "../scripts/measure.py"
-
-
+# The model is no declared output, since a dataset on which nothing beats chance has none.
 rule own_model:
     input:
         dataset=rules.own_compare.input[0],
         scores=expand(rules.own_compare.output.scores, job=OWN_PLANS, allow_missing=True),
+        test=lambda wildcards: [
+            ancient(str(Path(file).expanduser()))
+            for file in [OWN[wildcards.name].get("test")]
+            if file
+        ],
         stale=stale("own_model"),
     output:
-        model=f"{RESULTS}/{own_methods.MODELS}/{{name}}.skops",
-        table=f"{OWN_PARTS}/saved.csv",
+        **{table: f"{OWN_PARTS}/{table}.csv" for table in OWN_CONCLUDED},
     log:
         f"{LOGS}/own_model/{{name}}.log",
     benchmark:
@@ -87,8 +71,9 @@ rule own_model:
         runtime=doubled_on_retry(10 + 2 * config["own"]["max_minutes"]),
     params:
         methods=own_methods.methods(config),
-        metric=config["own"]["metric"],
-        wanted=config["own"]["method"],
+        path=lambda wildcards: f"{RESULTS}/{own_methods.MODELS}/{wildcards.name}.skops",
+        settings=OWN_SETTINGS | {"method": config["own"]["method"]},
+        spec=lambda wildcards: OWN[wildcards.name],
     script:
         "../scripts/own_model.py"
 
@@ -99,7 +84,8 @@ rule own_resample:
         scores=rules.own_model.input.scores,
         stale=stale("own_resample"),
     output:
-        f"{OWN_PARTS}/resampled.csv",
+        resampled=f"{OWN_PARTS}/resampled.csv",
+        split_importance=f"{OWN_PARTS}/split_importance.csv",
     log:
         f"{LOGS}/own_resample/{{name}}.log",
     benchmark:
@@ -117,33 +103,24 @@ rule own_resample:
         runtime=doubled_on_retry(10 + 10 * config["own"]["max_minutes"]),
     params:
         methods=own_methods.methods(config),
-        metric=config["own"]["metric"],
-        max_minutes=config["own"]["max_minutes"],
+        settings=OWN_SETTINGS,
     script:
         "../scripts/own_resample.py"
 
 
 OWN_TABLES = {
-    table: expand(parts, name=config["own"]["datasets"])
-    for table, parts in dict(
-        described=rules.own_describe.output,
-        resampled=rules.own_resample.output,
-        saved=rules.own_model.output.table,
-        **{
-            table: expand(part, job=OWN_PLANS, allow_missing=True)
-            for table, part in rules.own_compare.output.items()
-        },
-    ).items()
+    table: expand(part, name=RANKED, job=OWN_PLANS if "{job}" in part else [""])
+    for step in (rules.own_compare, rules.own_model, rules.own_resample)
+    for table, part in step.output.items()
 }
 
 
+# One job for all tables, since on a small file starting a job costs more than its work.
 use rule collect as own_collect with:
     input:
-        lambda wildcards: OWN_TABLES[wildcards.table],
+        **OWN_TABLES,
         stale=stale("own_collect"),
     output:
-        f"{RESULTS}/own/{{table}}.csv",
+        **{table: f"{RESULTS}/own/{table}.csv" for table in OWN_TABLES},
     log:
-        f"{LOGS}/collect/own/{{table}}.log",
-    wildcard_constraints:
-        table="|".join(OWN_TABLES),
+        f"{LOGS}/collect/own.log",

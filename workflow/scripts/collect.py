@@ -2,4 +2,5 @@ from dichotomies.files import concatenate
 from dichotomies.pipeline.jobs import job
 
 with job(snakemake):
-    concatenate(snakemake.output[0], snakemake.input)
+    for name, table in [*snakemake.output.items()] or [(None, snakemake.output[0])]:
+        concatenate(table, snakemake.input[name] if name else snakemake.input)

@@ -6,4 +6,5 @@ from dichotomies.studies.own.winner import read_scores
 
 with job(snakemake):
     dataset, scores = Dataset.load(snakemake.input.dataset), read_scores(snakemake.input.scores)
-    write_rows(snakemake.output[0], resampled_trees(dataset, scores, **snakemake.params))
+    for table, rows in resampled_trees(dataset, scores, **snakemake.params).items():
+        write_rows(snakemake.output[table], rows)

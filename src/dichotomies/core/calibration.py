@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
 LEAST_PROBABILITY = 1e-15
 
@@ -20,6 +20,10 @@ def class_scores(model: Any, X: Any) -> np.ndarray:
 class Calibration(NamedTuple):
     temperature: float = 1.0
     even_share: float = 0.0  # a forest gives many true classes no vote, which no temperature mends
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        shares = softmax(scores / self.temperature, axis=1)
+        return (1 - self.even_share) * shares + self.even_share / scores.shape[1]
 
     def log_loss(self, scores: np.ndarray, y: np.ndarray) -> float:
         scaled = scores / self.temperature

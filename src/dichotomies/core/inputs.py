@@ -101,3 +101,13 @@ def all_or_nothing(model: Any) -> Iterator[None]:
     except BaseException:
         model.__dict__ = before
         raise
+
+
+def last_step(model: Any) -> Any:
+    return model.steps[-1][1] if hasattr(model, "steps") else model
+
+
+def as_last_step_sees(model: Any, X: Any) -> Any:
+    for _, step in getattr(model, "steps", [])[:-1]:
+        X = step.transform(X)
+    return X

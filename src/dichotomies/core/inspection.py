@@ -121,9 +121,19 @@ class InspectionMixin:
         return accuracies
 
     def draw(
-        self, X: Any = None, y: Any = None, *, features: int = 0, tree: int = 0, ax: Any = None
+        self,
+        X: Any = None,
+        y: Any = None,
+        *,
+        features: int = 0,
+        tree: int = 0,
+        ax: Any = None,
+        names: Any = None,
     ) -> Any:
-        """Draw the tree, with each node's accuracy on X and y and its strongest `features`."""
+        """Draw the tree, with each node's accuracy on X and y and its strongest `features`.
+
+        `names` are those of the columns, by default as in the training table.
+        """
         structure = self._structure(tree)
         if (X is None) != (y is None):
             raise ValueError("The nodes' accuracies need both X and y.")
@@ -132,7 +142,7 @@ class InspectionMixin:
             for note, accuracy in zip(notes, self.node_accuracies(X, y, tree=tree), strict=True):
                 note.append("no rows" if np.isnan(accuracy) else f"{accuracy:.1%}")
         if features:
-            names = getattr(self, "feature_names_in_", None)
+            names = getattr(self, "feature_names_in_", None) if names is None else names
             for note, estimator in zip(notes, self._estimators(tree), strict=True):
                 note += _strongest(estimator, names, features)
         return structure.draw(ax, notes=["\n".join(note) for note in notes])

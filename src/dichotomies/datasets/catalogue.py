@@ -30,7 +30,7 @@ class Catalogue:
         """The settings that a prepared dataset depends on, which leaves out where it came from."""
         source, name = dataset.split("/")
         if source == "own":
-            return own[name]
+            return {key: value for key, value in own[name].items() if key != "test"}
         entry = self.entry(dataset)
         pinned = ("shape", "fingerprint", "one_hot")
         recipe = {key: value for key, value in entry.items() if key in pinned}

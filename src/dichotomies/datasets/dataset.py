@@ -13,8 +13,9 @@ from dichotomies.tables.matrix import Features, learn_plan, to_matrix
 
 _ARRAYS = ("values", "y", "nominal", "one_hot", "given_folds")
 _CSR = ("data", "indices", "indptr", "shape")
-# Format 2 adds groups, free text and sparse columns. A dataset without them is written as 1.
-_NEWEST_FORMAT = 2
+# Format 2 adds groups, free text and sparse columns, and 3 the rows' order in time. A dataset is
+# written in the earliest format that holds it.
+_NEWEST_FORMAT = 3
 _DENSE_WIDTH = 500  # a wider matrix is kept sparse if it is mostly zeros
 
 
@@ -38,6 +39,7 @@ class Dataset:
     groups: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # codes, or empty
     texts: list[list[str]] = field(default_factory=list)  # each column of free text
     sparse: Any = None  # the features of a wide LIBSVM file, as a CSR matrix
+    order: np.ndarray = field(default_factory=lambda: np.empty(0))  # each row's time, or empty
 
     def save(self, path: str | Path) -> None:
         header = {"name": self.name, "classes": self.classes, "facts": self.facts}
@@ -48,7 +50,9 @@ class Dataset:
             arrays["texts"] = np.frombuffer(json.dumps(self.texts).encode(), np.uint8)
         if self.sparse is not None:
             arrays |= {f"sparse_{part}": getattr(self.sparse, part) for part in _CSR}
-        version = _NEWEST_FORMAT if len(arrays) > len(_ARRAYS) else 1
+        version = 2 if len(arrays) > len(_ARRAYS) else 1
+        if len(self.order):
+            arrays["order"], version = self.order, 3
         with atomic(path) as scratch, scratch.open("wb") as file:
             np.savez(file, format_version=version, header=json.dumps(header), **arrays)
 
@@ -57,7 +61,9 @@ class Dataset:
         with np.load(path) as stored:
             if stored["format_version"] > _NEWEST_FORMAT:
                 raise InputError(f"{path} was written by a newer release; upgrade dichotomies.")
-            fields = {name: stored[name] for name in (*_ARRAYS, "groups") if name in stored}
+            fields = {
+                name: stored[name] for name in (*_ARRAYS, "groups", "order") if name in stored
+            }
             if "texts" in stored:
                 fields["texts"] = json.loads(stored["texts"].tobytes())
             if "sparse_data" in stored:
@@ -91,9 +97,9 @@ class Dataset:
         cells = len(self.y) * self.width
         return self.width > _DENSE_WIDTH and self.facts.get("nonzeros", cells) < cells / 4
 
-    def encoding(self) -> dict[str, Any]:
+    def encoding(self, rows: Any = slice(None)) -> dict[str, Any]:
         """What a saved model needs to read a user's rows: types, medians, categories and words."""
-        plan = learn_plan(self.features, self.one_hot)
+        plan = learn_plan(self.features.take(rows), self.one_hot, gaps=True)
         return {"schema": self.facts["schema"], "plan": plan, "sparse": self.is_sparse}
 
     def folds(self, count: int, seed: int | None = 0) -> np.ndarray:
@@ -105,17 +111,22 @@ class Dataset:
         return stratified_folds(self.y, count, seed)
 
     def split(
-        self, test: np.ndarray, one_hot: str = "catalogue", sparse: bool = False, train: Any = None
+        self,
+        test: np.ndarray,
+        one_hot: str = "catalogue",
+        sparse: bool = False,
+        train: Any = None,
+        gaps: bool = False,
     ) -> Split:
         """Encode and impute from the rows `train` alone, by default those outside the mask `test`.
 
         `one_hot` is "catalogue", "all" (every nominal column) or "none". With `sparse` the
-        matrices are CSR.
+        matrices are CSR, and with `gaps` they say where a number was missing.
         """
         expand = {"catalogue": self.one_hot, "all": self.nominal, "none": 0 * self.nominal}[one_hot]
         features, train = self.features, ~test if train is None else train
         training = features.take(train)
-        plan = learn_plan(training, expand)
+        plan = learn_plan(training, expand, gaps)
         X_train, X_test = (
             to_matrix(rows, plan, sparse) for rows in (training, features.take(test))
         )

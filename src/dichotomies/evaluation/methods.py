@@ -13,9 +13,8 @@ NO_LEARNER = "none"
 
 def title_of(learner: str, method: str) -> str:
     """How a row of a ranking is named. A flat model's learner says nothing."""
-    is_flat = learner in (NO_LEARNER, "boosting") or (learner, method) == (
-        "forest",
-        "random forest",
+    is_flat = learner in (NO_LEARNER, "boosting") or (
+        learner == "forest" and method.startswith("random forest")
     )
     return method if is_flat else f"{method} ({learner})"
 
@@ -25,7 +24,7 @@ class Setting(NamedTuple):
 
     option: str
     values: tuple[float, ...]
-    splits: int = 1  # how many fifths of the rows are held out in turn
+    splits: int = 1  # how many fifths of the rows are held out in turn, if the rows are few
 
 
 @dataclass(frozen=True)

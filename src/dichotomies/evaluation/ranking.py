@@ -31,6 +31,7 @@ def p_values(differences: pd.DataFrame) -> pd.Series:
 def means_by(scores: pd.DataFrame, unit: str) -> pd.DataFrame:
     """For each dataset or fold. Seeds test the same rows, so they are no new evidence."""
     measures = [name for name in [*METRICS, "fit_seconds"] if name in scores]
+    measures = [m for m in measures if m != "steps" or scores[m].notna().any()]
     return scores.groupby([unit, *MODEL], sort=False)[measures].mean()
 
 

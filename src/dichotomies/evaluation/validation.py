@@ -12,8 +12,8 @@ import numpy as np
 from scipy.sparse import csr_matrix, issparse
 from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.pipeline import Pipeline
 
+from dichotomies.core.inputs import last_step
 from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.methods import Method
 from dichotomies.evaluation.metrics import LEAST_PROBABILITY, METRICS, Answers
@@ -22,6 +22,7 @@ from dichotomies.files import Row
 from dichotomies.learners.registry import is_compiled
 
 INNER_FOLDS = 5
+FEW_ROWS = 1000
 
 
 class Choice(NamedTuple):
@@ -49,8 +50,12 @@ class Trial(NamedTuple):
     fitted: Fitted
     answers: Answers
 
-    def row(self, dataset: str, group: str) -> Row:
-        scores = {name: metric.score(self.answers) for name, metric in METRICS.items()}
+    def row(self, dataset: str, group: str, ordered: bool = False) -> Row:
+        scores = {
+            name: metric.score(self.answers)
+            for name, metric in METRICS.items()
+            if ordered or not metric.needs_order
+        }
         rounded = {name: score and round(score, 6) for name, score in scores.items()}
         learner, name = self.method.key
         return (
@@ -60,10 +65,6 @@ class Trial(NamedTuple):
             | {"fit_seconds": round(self.fitted.seconds + self.fitted.choice.seconds, 6)}
             | {"structure": self.fitted.newick(self.fold.classes)}
         )
-
-
-def last_step(model: Any) -> Any:
-    return model[-1] if isinstance(model, Pipeline) else model
 
 
 def cross_validate(
@@ -133,7 +134,11 @@ def _choose(method: Method, fold: Fold, seed: int) -> Choice:
     if not method.tuned:
         return Choice()
     option, values, splits = method.tuned
-    if not (inner := [*islice(fold.inner(INNER_FOLDS, seed=1), splits)]):
+    if not (
+        inner := [
+            *islice(fold.inner(INNER_FOLDS, seed=1), splits if len(fold.train) < FEW_ROWS else 1)
+        ]
+    ):
         return Choice({option: values[0]})
 
     def scores_at(value: float) -> np.ndarray:  # a forest's gigabytes are freed on return
@@ -156,12 +161,14 @@ def _load_compiled_code(method: Method, X: Any) -> None:
             replace(method, scaled=False).make(few, 3, 0).fit(few, np.arange(6) % 3).predict(few)
 
 
-def tables(trials: Iterable[Trial], dataset: str, group: str) -> dict[str, list[Row]]:
+def tables(
+    trials: Iterable[Trial], dataset: str, group: str, ordered: bool = False
+) -> dict[str, list[Row]]:
     """The scores of every cell, and the confusions of each method's first seed."""
     scores = []
     counts: Counter[tuple[str, str, str, str]] = Counter()
     for trial in trials:
-        scores.append(trial.row(dataset, group))
+        scores.append(trial.row(dataset, group, ordered))
         if trial.seed == 0:
             label, pairs = trial.fold.classes, zip(*trial.answers[:2], strict=True)
             counts.update((*trial.method.key, label[a], label[b]) for a, b in pairs)

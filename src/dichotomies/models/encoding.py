@@ -47,6 +47,27 @@ def encode(table: Any, encoding: Encoding) -> Any:
     return to_matrix(features, encoding["plan"], encoding["sparse"])
 
 
+def encoded_columns(encoding: Encoding) -> list[tuple[str, str]]:
+    """For each column of the matrix, the file's column that it comes from and a name of its own."""
+    plan, columns = encoding["plan"], encoding["schema"]["columns"]
+    plain, texts = (
+        [c for c in columns if c["kind"] in kinds]
+        for kinds in (("number", "date", "category"), ("text",))
+    )
+    found = []
+    for about, learned in zip(plain, plan["columns"], strict=True):
+        name, categories = about["name"], about.get("categories", [])
+        text_of = dict(zip(category_values(categories), categories, strict=False))
+        named = [f"{name} = {text_of[level]}" for level in learned.get("levels", [])]
+        found += [(name, each) for each in named or [name]]
+    found += [(plain[at]["name"], f"{plain[at]['name']} is missing") for at in plan.get("gaps", [])]
+    for about, words in zip(texts, plan["texts"], strict=True):
+        found += [(about["name"], f"{about['name']}: {term}") for term in words["terms"]]
+    for about in (c for c in columns if c["kind"] == "sparse"):
+        found += [(about["name"], str(at)) for at in range(about["first"], about["last"] + 1)]
+    return found
+
+
 def entries_per_row(encoding: Encoding) -> int:
     """About how many values one encoded row holds in memory, beyond those of its file."""
     columns = encoding["schema"]["columns"]

@@ -1,11 +1,12 @@
 """From a saved model and a file of new rows to a file of predictions, one chunk at a time."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -17,8 +18,8 @@ from dichotomies.tables import libsvm
 from dichotomies.tables.cells import Cells, Layout, listing, matching
 from dichotomies.tables.formats import stream_cells
 from dichotomies.tables.margins import TOTAL
-from dichotomies.tables.schema import NewRows, Schema
-from dichotomies.tables.values import Advice
+from dichotomies.tables.schema import NewRows, Schema, places_among
+from dichotomies.tables.values import Advice, without
 from dichotomies.tables.writing import write_table
 
 _BATCH_VALUES = 2_000_000  # in the encoded rows and their probabilities, at one time
@@ -28,50 +29,83 @@ _ADVICE = Advice(
 )
 
 
-class Outcome(NamedTuple):
-    rows: int
-    warnings: list[str]
+class Predictions:
+    """A model's answers for a file, and what was noticed on the way."""
 
+    def __init__(
+        self,
+        model: Any,
+        path: Path,
+        layout: Layout,
+        decimal: str | None = None,
+        missing: Sequence[str] = (),
+    ) -> None:
+        self.model, self.path, self.schema = model, path, model.encoding["schema"]
+        marks = {"missing": [*self.schema["missing"], *missing]}
+        self._reader = NewRows(self.schema | marks, decimal, _ADVICE)
+        self._layout = layout._replace(wanted=[column["name"] for column in self.schema["columns"]])
+        if layout.header_row is None and not self.schema["has_header"]:
+            self._layout = self._layout._replace(header_row=0)
+        self.rows = 0
+        self.pairs: Counter[tuple[str, str]] = Counter()  # true and predicted, where the file says
+        self._notes: dict[str, None] = {}
 
-def predict_file(
-    model: Any,
-    path: Path,
-    output: Path,
-    layout: Layout,
-    decimal: str | None = None,
-    missing: Sequence[str] = (),
-    keep: Sequence[str] = (),
-    verbatim: bool = False,
-) -> Outcome:
-    """Write the columns `keep`, the label and any probabilities for each row of `path`."""
-    schema = model.encoding["schema"]
-    reader = NewRows(schema | {"missing": [*schema["missing"], *missing]}, decimal, _ADVICE)
-    layout = layout._replace(wanted=[column["name"] for column in schema["columns"]], kept=keep)
-    if layout.header_row is None and not schema["has_header"]:
-        layout = layout._replace(header_row=0)
-    is_guarded = not verbatim and output.suffix.lower() not in (".xlsx", ".parquet")
-    rows = 0
-    notes: dict[str, None] = {}
-
-    def answers() -> Iterator[pd.DataFrame]:
-        nonlocal rows
-        with _naming(path):
-            for cells in stream_cells(path, layout):
-                notes.update(dict.fromkeys(cells.warnings))
-                cells = _named_like(cells, schema)
-                for batch in _batches(cells, model):
-                    batch = _unpacked(batch, schema)
-                    answer = _predicted(model, _features(batch, reader), _kept(batch.text, keep))
-                    yield _guarded(answer, notes) if is_guarded else answer
-                rows += len(cells.text)
-            if not rows:
+    def chunks(self) -> Iterator[tuple[pd.DataFrame, pd.Series]]:
+        """The kept columns, the label and any probabilities; and the true labels that there are."""
+        with _naming(self.path):
+            for cells in stream_cells(self.path, self._layout):
+                self._notes |= dict.fromkeys(cells.warnings)
+                cells = _named_like(cells, self.schema)
+                for batch in _batches(cells, self.model):
+                    batch = _unpacked(batch, self.schema)
+                    kept, truth = _kept(batch.text, self._layout.kept), self._truth(batch.text)
+                    with warnings.catch_warnings():
+                        warnings.simplefilter("ignore", DataWarning)  # the reader sums them up
+                        answer = _predicted(self.model, _features(batch, self._reader), kept)
+                    self.pairs.update(zip(truth, answer[PREDICTION][truth.index], strict=True))
+                    yield answer, truth
+                self.rows += len(cells.text)
+            if not self.rows:
                 raise InputError("there are no rows of data.")
-            notes.update(dict.fromkeys(_about_last_row(cells.text)))
+            self._notes |= dict.fromkeys(_about_last_row(cells.text))
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DataWarning)  # `reader` sums them up for the whole file
-        write_table(output, answers())
-    return Outcome(rows, [f"{path}: {note}" for note in (*notes, *reader.warnings())])
+    def _truth(self, text: pd.DataFrame) -> pd.Series:
+        found = matching([self.schema["target"]], text.columns, self.schema["file_columns"])
+        if (column := text[[*found.values()]]).shape[1] != 1:
+            return pd.Series([], text.index[:0], "str")
+        labels = without(column.iloc[:, 0].str.strip(), self._reader.schema["missing"]).dropna()
+        known = [*map(str, self.model.classes_)]
+        places = places_among(known, distinct := [*labels.unique()])
+        spelled = {label: known[at] for label, at in zip(distinct, places, strict=True) if at >= 0}
+        return labels[~labels.isin({"", "?"} - {*known})].map(
+            lambda label: spelled.get(label, label)
+        )
+
+    def write(self, output: Path, verbatim: bool = False) -> None:
+        is_exact = verbatim or output.suffix.lower() in (".xlsx", ".parquet")
+        answers = (answer for answer, _ in self.chunks())
+        write_table(output, answers if is_exact else (_guarded(a, self._notes) for a in answers))
+
+    def warnings(self) -> list[str]:
+        notes = [*self._notes, *self._reader.warnings()]
+        if unknown := {truth for truth, _ in self.pairs} - {*map(str, self.model.classes_)}:
+            notes.append(
+                f"the model knows no class {listing(sorted(unknown), 10)}, so those rows count as wrong."
+            )
+        return [f"{self.path}: {note}" for note in notes]
+
+    def score(self) -> str:
+        """A sentence, if the file has the target."""
+        if not self.pairs:
+            return ""
+        counts = pd.Series(self.pairs)
+        hits = counts.where([truth == guess for truth, guess in self.pairs], 0)
+        recall = hits.groupby(level=0).sum() / counts.groupby(level=0).sum()
+        return (
+            f"Of the {counts.sum():,} rows with a value for {self.schema['target']!r}, "
+            f"{hits.sum():,} are predicted right: an accuracy of {hits.sum() / counts.sum():.3f}, "
+            f"and a balanced accuracy of {recall.mean():.3f}."
+        )
 
 
 @contextmanager

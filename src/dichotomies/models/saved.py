@@ -9,21 +9,20 @@ import json
 from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
-import pandas as pd
 import skops.io
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils.metaestimators import available_if
+from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
+from dichotomies.core.calibration import Calibration
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
 from dichotomies.models.archive import made_portable
-from dichotomies.models.encoding import encode
-from dichotomies.tables.matrix import plan_width
+from dichotomies.models.encoding import encoded_columns
+from dichotomies.models.table_classifier import TableClassifier
 
 MODEL_FORMAT = 2  # format 1 held scikit-learn's own objects, and is converted as it is opened
 HEADER = "dichotomies.json"
@@ -53,54 +52,6 @@ TRUSTED = [
 ]
 
 
-class TableClassifier(ClassifierMixin, BaseEstimator):
-    """A classifier that takes a table with the user's own columns, and answers in its labels.
-
-    Parameters
-    ----------
-    estimator : a scikit-learn classifier
-        It sees the encoded columns.
-    encoding : dict
-        Each column's type, missing marks, median and categories. `fit` does not learn them anew.
-
-    Attributes
-    ----------
-    classes_ : ndarray
-        The labels in the order of `predict_proba`'s columns.
-    estimator_ : the fitted classifier
-    facts_ : dict
-        Of a loaded model: its `method`, the `file` and number of `rows` that it was fitted on, and
-        the `versions` of the packages that saved it.
-    """
-
-    facts_: dict[str, Any]
-
-    def __init__(self, estimator: Any, encoding: dict[str, Any]) -> None:
-        self.estimator = estimator
-        self.encoding = encoding
-
-    def fit(self, X: pd.DataFrame, y: Any) -> Self:
-        """Train the same method on other rows."""
-        labels, codes = np.unique(y, return_inverse=True)
-        return self._hold(clone(self.estimator).fit(encode(X, self.encoding), codes), labels)
-
-    def _hold(self, fitted: Any, labels: np.ndarray) -> Self:
-        """`fitted` predicts positions in `labels`. scikit-learn's scorers want them sorted."""
-        self.estimator_, self._labels, self.classes_ = fitted, labels, np.sort(labels)
-        return self
-
-    def predict(self, X: pd.DataFrame) -> np.ndarray:
-        """Each row's label. Columns are matched by name, and further ones are ignored."""
-        check_is_fitted(self)
-        return self._labels[self.estimator_.predict(encode(X, self.encoding))]
-
-    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
-    def predict_proba(self, X: pd.DataFrame) -> np.ndarray:
-        """Each row's probability of each of `classes_`."""
-        check_is_fitted(self)
-        return self.estimator_.predict_proba(encode(X, self.encoding))[:, np.argsort(self._labels)]
-
-
 def save_model(model: Any, path: str | Path) -> None:
     """Save a fitted classifier in a file that `load_model` opens, without running code from it.
 
@@ -121,7 +72,15 @@ def save_model(model: Any, path: str | Path) -> None:
     check_is_fitted(model)
     if isinstance(model, TableClassifier):
         about = getattr(model, "facts_", {})
-        save_table_model(path, model.estimator_, model.encoding, [*model._labels], about, None)
+        save_table_model(
+            path,
+            model.estimator_,
+            model.encoding,
+            [*model._labels],
+            about,
+            None,
+            model.calibration_,
+        )
     else:
         _write(path, model, {"facts": {}}, None)
 
@@ -133,10 +92,12 @@ def save_table_model(
     labels: list[str],
     facts: dict[str, Any],
     sample: Any,
+    calibration: Calibration | None = None,
 ) -> None:
     """Write the file, unless it would not give back the same answers for the rows `sample`."""
+    header = {"labels": labels, "encoding": encoding, "facts": facts, "calibration": calibration}
     try:
-        _write(path, fitted, {"labels": labels, "encoding": encoding, "facts": facts}, sample)
+        _write(path, fitted, header, sample)
     except InputError as error:
         raise InputError(f"{error} Name another method with --method, or in own.method.") from None
 
@@ -197,6 +158,11 @@ def load_model(path: str | Path, trust: Iterable[str] = ()) -> Any:
         raise InputError(f"{path}: {error}") from None
 
 
+def stored_types(path: str | Path) -> list[str]:
+    """All that `trust` must hold to open a file, for the program that has just written it."""
+    return _read(Path(path))[0]["types"]
+
+
 def _read(path: Path) -> tuple[dict[str, Any], bytes]:
     try:
         content = path.read_bytes()
@@ -224,7 +190,7 @@ def _built(header: dict[str, Any], content: bytes, trusted: list[str]) -> Any:
         if "encoding" not in header:
             return fitted
         if saved_with != metadata.version("scikit-learn"):  # a user's learner may fail only now
-            fitted.predict(np.zeros((1, plan_width(header["encoding"]["plan"]))))
+            fitted.predict(np.zeros((1, len(encoded_columns(header["encoding"])))))
         model = TableClassifier(clone(fitted), header["encoding"])
     except Exception as error:
         if isinstance(error, ImportError) and not str(error.name).startswith(("sklearn", "_loss")):
@@ -233,4 +199,5 @@ def _built(header: dict[str, Any], content: bytes, trusted: list[str]) -> Any:
             cause = f"its learner cannot be rebuilt ({error}). Install that version, or fit again."
         raise InputError(f"it was saved with scikit-learn {saved_with}, and {cause}") from None
     model.facts_ = header["facts"]
+    model.calibration_ = Calibration(*pair) if (pair := header.get("calibration")) else None
     return model._hold(fitted, np.array(header["labels"], object))

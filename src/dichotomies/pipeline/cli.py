@@ -1,7 +1,6 @@
 """The `dichotomies` command: Snakemake on the workflow that comes with the package."""
 
 import argparse
-import logging
 import os
 import re
 import shlex
@@ -20,7 +19,7 @@ from platformdirs import user_cache_path
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
-from dichotomies.pipeline import ownership
+from dichotomies.pipeline import console, ownership
 from dichotomies.pipeline.options import CHOICE_OPTIONS, READER_OPTIONS, flag
 from dichotomies.seeds import seed_for
 from dichotomies.studies.study import PROJECT
@@ -47,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--overwrite", action="store_true", help="replace the results of another file or target"
     )
+    parser.add_argument("--verbose", action="store_true", help="with --data, show Snakemake's log")
     reader = parser.add_argument_group("reading --data")
     choice = parser.add_argument_group("choosing a model for --data")
     choice.add_argument("--run", metavar="NAME", help="write results/NAME (default: own-<file>)")
@@ -67,7 +67,7 @@ def dataset_name(path: Path) -> str:
 
 def _checked_file(data: str, options: dict[str, Any], folder: Path) -> tuple[str, dict[str, Any]]:
     """The name and settings of a user's file, if it can be read with these options."""
-    from dichotomies.datasets.prepare import prepare_own  # pandas is slow to import
+    from dichotomies.datasets.own import prepare_own  # pandas is slow to import
 
     path = Path(data).expanduser().absolute()
     # Snakemake would take braces in the name of a folder above for a wildcard.
@@ -81,16 +81,13 @@ def _checked_file(data: str, options: dict[str, Any], folder: Path) -> tuple[str
         )
     name, spec = dataset_name(path), options | {"path": given}
     Catalogue(PROJECT / "config/datasets.yaml").files(f"own/{name}", {name: spec})
-    # The run's first job gives the warnings, and judges the size by the configured folds.
-    logging.disable(logging.WARNING)
-    try:
+    try:  # the run's first job judges the size by the configured folds
         spec["target"] = prepare_own(name, spec, path, folds=2).facts["schema"]["target"]
     except InputError as error:
         named = [option for option in READER_OPTIONS if f"`{option}`" in str(error)]
-        flags = ", ".join(map(flag, named))
-        raise InputError(f"{error} (Here: {flags}.)" if named else error) from None
-    finally:
-        logging.disable(logging.NOTSET)
+        raise InputError(
+            f"{error} (Here: {', '.join(map(flag, named))}.)" if named else error
+        ) from None
     return name, spec
 
 
@@ -100,6 +97,8 @@ def _own_settings(ours: argparse.Namespace) -> dict[str, Any]:
     folder = Path(ours.directory or "")
     if ours.run is not None:
         _check_run(ours.run)
+    if "test" in options:
+        options["test"] = str(Path(options["test"]).expanduser().absolute())
     if ours.data.isdecimal() and not Path(ours.data).exists():
         name, spec = f"openml-{ours.data}", options | {"openml_id": int(ours.data)}
     else:
@@ -169,6 +168,10 @@ def snakemake_arguments(argv: list[str]) -> list[str]:
         bundled = PROJECT / "workflow/profiles" / ours.profile
         is_bundled = bundled.is_dir() and not Path(ours.profile).exists()
         where = ["--profile", str(bundled) if is_bundled else ours.profile]
+    if ours.data is not None:  # so few jobs need no longer span, which would delay the end
+        where += ["--max-jobs-per-timespan", "100/1s"]
+    elif ours.verbose:
+        where += ["--verbose"]
     if ours.directory:
         where += ["--directory", ours.directory]
     # Later arguments win, and --configfile comes last because it would swallow a target.
@@ -189,6 +192,17 @@ def main() -> None:
     except OSError as error:
         sys.exit(f"dichotomies: {error}. Name another working folder with --directory FOLDER.")
     command = [sys.executable, "-m", "snakemake", *arguments]
+    ours = _parser().parse_known_args(argv)[0]
+    if ours.data is not None:
+        configs = [
+            yaml.safe_load(Path(f).read_bytes())
+            for f in arguments[arguments.index("--configfile") + 1 :]
+            if Path(f).is_file()
+        ]
+        run = [config["run"] for config in configs if isinstance(config, dict) and "run" in config][
+            -1
+        ]
+        sys.exit(console.run_with_advice(command, Path(ours.directory or ""), run, ours.verbose))
     if sys.platform == "win32":  # where execv returns at once
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for Snakemake to handle
         sys.exit(subprocess.call(command))

@@ -28,6 +28,7 @@ LIBRARIES = {
     "scipy": "scipy",
     "sklearn": "scikit-learn",
 }
+_KNOWN = Path(".snakemake/dichotomies/code")  # parsing would cost each job half a second
 EDITED = "edited while the job ran"
 
 
@@ -36,11 +37,20 @@ def code_hash(file: Path) -> str:
     """Blind to comments, docstrings and layout."""
     try:
         source = file.read_bytes()
+        known = _KNOWN / sha256(source + sys.version.encode()).hexdigest()[:32]
+        with suppress(OSError):
+            if len(found := known.read_text()) == 16:
+                return found
         if file.suffix == ".py":
             source = ast.unparse(_without_docstrings(ast.parse(source))).encode()
     except (OSError, SyntaxError, ValueError):
         return "unreadable"
-    return sha256(source).hexdigest()[:16]
+    found = sha256(source).hexdigest()[:16]
+    with suppress(OSError):
+        if _KNOWN.parents[1].exists():
+            _KNOWN.mkdir(parents=True, exist_ok=True)
+            known.write_text(found)
+    return found
 
 
 def _without_docstrings(module: ast.Module) -> ast.Module:

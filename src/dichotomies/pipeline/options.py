@@ -9,6 +9,15 @@ _COLUMNS = {"action": "append", "metavar": "COLUMN"}
 READER_OPTIONS: dict[str, dict[str, Any]] = {
     "target": {"metavar": "COLUMN", "help": "the column to predict (default: the last)"},
     "group_by": {"metavar": "COLUMN", "help": "rows that share its value stay in one fold"},
+    "group_pattern": {"metavar": "REGEX", "help": "the group is its first match in that cell"},
+    "order_by": {
+        "metavar": "COLUMN",
+        "help": "each fold trains on the past, and tests what follows",
+    },
+    "folding": {"choices": ["shuffled", "blocks"], "help": "use these folds, whatever is measured"},
+    "feature": _COLUMNS | {"help": "is kept though it looks like an id or the target; repeatable"},
+    "class_order": {"action": "append", "metavar": "LABELS", "help": "such as low,medium,high"},
+    "test": {"metavar": "FILE", "help": "labelled rows on which to score the saved model"},
     "separator": {"help": r"the character between columns, or \t"},
     "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "a point or a comma"},
     "encoding": {"help": "such as cp1252 or utf-16 (default: UTF-8)"},
@@ -38,5 +47,5 @@ def flag(name: str) -> str:
 
 def with_flags(message: str) -> str:
     """The readers name an option as the config and `read_dataset` do."""
-    options = "|".join([*READER_OPTIONS, "keep"])
+    options = "|".join([*READER_OPTIONS, *CHOICE_OPTIONS, "keep"])
     return re.sub(f"`({options})`", lambda match: flag(match[1]), message)

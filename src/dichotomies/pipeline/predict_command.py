@@ -39,7 +39,7 @@ def _path(text: str) -> Path:
 def _run(arguments: argparse.Namespace) -> None:
     # Imported here, so that --help and a mistyped flag do not wait for pandas and scikit-learn.
     from dichotomies.models.output import check_output
-    from dichotomies.models.predicting import predict_file
+    from dichotomies.models.predicting import Predictions
     from dichotomies.models.saved import load_model
     from dichotomies.tables.cells import Layout
 
@@ -47,19 +47,21 @@ def _run(arguments: argparse.Namespace) -> None:
     check_output(output, [arguments.predict, arguments.model], arguments.keep, arguments.overwrite)
     if arguments.trust:  # a user's learner may live in the working folder
         sys.path.append(str(Path.cwd()))
-    rows, warnings = predict_file(
-        load_model(arguments.model, arguments.trust),
-        arguments.predict,
-        output,
-        Layout(**{name: getattr(arguments, name) for name in _LAYOUT}),
-        arguments.decimal,
-        arguments.missing or [],
-        arguments.keep,
-        arguments.verbatim,
+    layout = Layout(kept=arguments.keep, **{name: getattr(arguments, name) for name in _LAYOUT})
+    model = load_model(arguments.model, arguments.trust)
+    if not hasattr(model, "encoding"):
+        raise InputError(
+            f"{arguments.model}: it knows no file's columns. Use load_model in Python."
+        )
+    found = Predictions(
+        model, arguments.predict, layout, arguments.decimal, arguments.missing or []
     )
-    for warning in warnings:
-        print(f"WARNING: {warning}", file=sys.stderr)
-    print(f"Wrote {rows:,} {'prediction' if rows == 1 else 'predictions'} to {output}.")
+    found.write(output, arguments.verbatim)
+    for warning in found.warnings():
+        print(f"WARNING: {with_flags(warning)}", file=sys.stderr)
+    print(
+        f"Wrote {found.rows:,} prediction{'s' * (found.rows != 1)} to {output}. {found.score()}".strip()
+    )
 
 
 def main(argv: list[str]) -> None:

@@ -25,7 +25,7 @@ def without_paths(config: dict[str, Any]) -> dict[str, Any]:
     def clean(key: str, value: Any) -> Any:
         if isinstance(value, dict):
             return {name: clean(name, inner) for name, inner in value.items()}
-        return Path(value).name if key in ("path", "alzheimer", "file") and value else value
+        return Path(value).name if key in ("path", "test", "alzheimer", "file") and value else value
 
     return {
         key: clean(key, value) for key, value in config.items() if key not in ("mirror", "command")

@@ -4,8 +4,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from joblib import Parallel, delayed
-
 from dichotomies.errors import InputError
 from dichotomies.files import replacing
 from dichotomies.pipeline.origin import origin
@@ -16,7 +14,6 @@ from dichotomies.report.closing import closing_section, measured_by
 from dichotomies.report.outputs import SECTION
 from dichotomies.report.pages import Section, write_pages
 from dichotomies.report.rendering import write_text
-from dichotomies.studies.drawing import draw_study
 from dichotomies.studies.registry import STUDIES
 
 
@@ -31,6 +28,8 @@ def redraw(stored: Path, target: Path, style: dict[str, Any], project: Path, job
 def draw_stored(
     stored: Path, target: Path, style: dict[str, Any], project: Path, jobs: int = 1
 ) -> None:
+    from joblib import Parallel, delayed
+
     facts = open_run(stored)
     config = with_defaults(facts["config"]) | {"style": style}
     published = project / "data/published"
@@ -42,6 +41,8 @@ def draw_stored(
 
 
 def _draw(study: str, stored: Path, config: dict[str, Any], published: Path, target: Path) -> None:
+    from dichotomies.studies.drawing import draw_study  # the report alone needs no plotting
+
     try:
         draw_study(study, stored, config, published, target)
     except InputError:

@@ -11,6 +11,7 @@ import pandas as pd
 from dichotomies.files import unguarded
 
 _TEXT = "dataset learner kind variant method structure class truth predicted first second choice"
+_TEXT += " column"
 _HASHES = "fingerprint sha256 folds_sha256 reference_folds_sha256"
 
 

@@ -23,7 +23,7 @@ _AMOUNT = rf"{_MONEY_OR_SHARE}|\W{{0,2}}\d+([^\d].*)?"
 _ODD_MARKS = {*NO_NUMBER} - {"none", "nat"} | {"#div/0!", "#value!", "#ref!", "#name?"}
 
 
-def data_warnings(table: Table, folds: int) -> list[str]:
+def data_warnings(table: Table, folds: int, guess_groups: bool = True) -> list[str]:
     """All that is doubtful, from reading the file to its use in `folds` folds."""
     X, y, groups = table.X, table.y, table.groups
     doubts = [*table.warnings, *_about_labels(y, folds)]
@@ -33,7 +33,7 @@ def data_warnings(table: Table, folds: int) -> list[str]:
             continue
         name, present = about["name"], X[about["name"]].dropna()
         texts = pd.Series(present.unique() if "categories" in about else [], dtype="str")
-        is_declared, is_id = name in table.nominal, _looks_like_row_id(present, about["kind"])
+        is_declared, is_id = name in table.nominal, leakage.is_row_id(present, about["kind"])
         measured = None if is_declared else _about_measurements(texts)
         if doubt := measured or _about_column(present, texts, is_id, is_declared):
             doubts.append(f"column {name!r} {doubt}")
@@ -41,9 +41,9 @@ def data_warnings(table: Table, folds: int) -> list[str]:
             ids.append(name)
         elif about["kind"] != "date" and (not measured or leakage.GROUP_NAME.search(name)):
             may_group.append(name)
-    if groups is None:
+    if groups is None and guess_groups:
         doubts += leakage.possible_groups(X[may_group].join(table.ignored), y)
-    else:
+    elif groups is not None:
         doubts += leakage.classes_of_one_group(y, groups)
         if twins := _lookalikes(groups.unique()):
             doubts.append(f"these groups look alike, but are kept apart: {listing(twins, 10)}.")
@@ -126,14 +126,3 @@ def _lookalikes(texts: Iterable[str]) -> list[str]:
     for text in texts:
         groups[re.sub(r"\.0*$", "", unicodedata.normalize("NFKC", text).casefold())].append(text)
     return [text for group in groups.values() if len(group) > 1 for text in group]
-
-
-def _looks_like_row_id(present: pd.Series, kind: str) -> bool:
-    """All different: texts, or whole numbers that are in order, have few gaps or an id's name."""
-    if len(present) < 10 or not present.is_unique:
-        return False
-    if kind != "number":
-        return kind == "category"
-    named = re.search(r"(?i:(^|[\W_])(id|no|nr)$)|[a-z]I[dD]$", str(present.name))
-    dense = present.max() - present.min() < 2 * len(present)
-    return (present % 1 == 0).all() and (bool(named) or dense or present.is_monotonic_increasing)

@@ -14,6 +14,30 @@ GROUP_NAME = re.compile(
 _MANY_DUPLICATES = 0.05  # of the rows
 
 
+def is_row_id(present: pd.Series, kind: str, surely: bool = False) -> bool:
+    """All different: texts, or whole numbers that have an id's name, few gaps, or are in order.
+
+    `surely` excludes sentences, and what may be a measurement by which the file is sorted.
+    """
+    if len(present) < 10 or not present.is_unique:
+        return False
+    if kind != "number":
+        return kind == "category" and not (surely and present.str.count(" ").median() >= 3)
+    named = re.search(r"(?i:(^|[\W_])(id|no|nr)$)|[a-z]I[dD]$", str(present.name))
+    dense = present.max() - present.min() < 2 * len(present)
+    in_order = present.is_monotonic_increasing and not surely
+    return (present % 1 == 0).all() and (bool(named) or dense or in_order)
+
+
+def is_copy(column: pd.Series, y: pd.Series) -> bool:
+    """Whether each class has one value, and each value one class."""
+    pairs = pd.DataFrame({"value": column, "label": y}).dropna()
+    classes = y.nunique()
+    if len(pairs) < max(10, 2 * classes, len(y) / 2) or column.nunique() != classes:
+        return False
+    return len(pairs.drop_duplicates()) == pairs["label"].nunique() == classes
+
+
 def possible_groups(columns: pd.DataFrame, y: pd.Series) -> Iterator[str]:
     """A warning for each column whose values seem to name subjects with several rows each."""
     found = [name for name, column in columns.items() if _looks_like_groups(column.dropna(), y)]

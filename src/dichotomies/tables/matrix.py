@@ -21,7 +21,7 @@ class Features(NamedTuple):
         return Features(self.values[rows], [texts[rows] for texts in self.texts], sparse)
 
 
-def learn_plan(training: Features, one_hot: np.ndarray) -> Plan:
+def learn_plan(training: Features, one_hot: np.ndarray, gaps: bool = False) -> Plan:
     """Each column's categories if `one_hot` is set for it, or else its median; and the words."""
     columns: list[dict[str, Any]] = []
     for column, is_category in zip(training.values.T, one_hot, strict=True):
@@ -30,18 +30,23 @@ def learn_plan(training: Features, one_hot: np.ndarray) -> Plan:
             columns.append({"levels": np.unique(seen).tolist()})
         else:
             columns.append({"median": float(np.median(seen))} if len(seen) else {})
-    return {"columns": columns, "texts": [_learn_words(texts) for texts in training.texts]}
+    plan: Plan = {"columns": columns, "texts": [_learn_words(texts) for texts in training.texts]}
+    has_gaps = np.isnan(training.values).any(axis=0) & gaps
+    return plan | {"gaps": [at for at, c in enumerate(columns) if has_gaps[at] and "median" in c]}
 
 
 def to_matrix(features: Features, plan: Plan, sparse: bool) -> Any:
     """An array or, with `sparse`, a CSR matrix.
 
-    A missing number becomes the median. A missing or unseen category has no column, so all its
+    A missing number becomes the median, and may have an indicator.
+    A missing or unseen category has no column, so all its
     indicators are 0. A column that had no values in training is 0.
     """
     extra = [_word_weights(*pair) for pair in zip(features.texts, plan["texts"], strict=True)]
     extra += [] if features.sparse is None else [features.sparse]
-    places, entries, width = _entries(features.values, plan["columns"])
+    values, gaps = features.values, plan.get("gaps", [])
+    values = np.hstack([values, np.isnan(values[:, gaps])]) if gaps else values
+    places, entries, width = _entries(values, plan["columns"] + [{"median": 0}] * len(gaps))
     rows = len(entries)
     if sparse:
         import scipy.sparse
@@ -62,7 +67,11 @@ def to_matrix(features: Features, plan: Plan, sparse: bool) -> Any:
 def plan_width(plan: Plan) -> int:
     """How many columns the plan makes."""
     widths = [len(column.get("levels", [0])) for column in plan["columns"]]
-    return sum(widths) + sum(len(words["terms"]) for words in plan["texts"])
+    return (
+        sum(widths)
+        + len(plan.get("gaps", []))
+        + sum(len(words["terms"]) for words in plan["texts"])
+    )
 
 
 def _entries(values: np.ndarray, columns: list[dict]) -> tuple[np.ndarray, np.ndarray, int]:

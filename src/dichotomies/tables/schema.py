@@ -195,18 +195,24 @@ class NewRows:
     def _as_category(self, column: pd.Series) -> pd.Series:
         known = self.columns[column.name]["categories"]
         codes, texts = pd.factorize(self._cleaned(column))
-        places = pd.Index(known, dtype="str").get_indexer([composed(text) for text in texts])
-        if (places < 0).any():
-            # Programs respell what they take for a value: 01 as 1 or 1.0, TRUE as True.
-            meanings = pd.Series(range(len(known)), [_meaning(text) for text in known])
-            unique = meanings[~meanings.index.duplicated(keep=False)].to_dict()
-            for at in np.flatnonzero(places < 0):
-                places[at] = unique.get(_meaning(texts[at]), -1)
+        places = places_among(known, texts)
         if len(unseen := np.flatnonzero((places < 0) & (texts != "?"))):
             self.unseen_rows[column.name] += int(np.isin(codes, unseen).sum())
             self.unseen[column.name] |= dict.fromkeys(texts[unseen[:10]])
         categories = pd.Categorical.from_codes(np.append(places, -1)[codes], known)
         return pd.Series(categories, column.index)
+
+
+def places_among(known: list[str], texts: Any) -> np.ndarray:
+    """Each text's position, or -1."""
+    places = pd.Index(known, dtype="str").get_indexer([composed(text) for text in texts])
+    if (places < 0).any():
+        # Programs respell what they take for a value: 01 as 1 or 1.0, TRUE as True.
+        meanings = pd.Series(range(len(known)), [_meaning(composed(text)) for text in known])
+        unique = meanings[~meanings.index.duplicated(keep=False)].to_dict()
+        for at in np.flatnonzero(places < 0):
+            places[at] = unique.get(_meaning(composed(texts[at])), -1)
+    return places
 
 
 def _meaning(text: str) -> str:

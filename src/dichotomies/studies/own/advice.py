@@ -1,64 +1,182 @@
-"""The few sentences that a user's report opens with."""
+"""The few sentences that a user's report and console end up with."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
-from dichotomies.evaluation.methods import title_of
+from dichotomies.evaluation.methods import Method, title_of
 from dichotomies.evaluation.metrics import METRICS
-from dichotomies.report.text import number
-from dichotomies.studies.own.methods import MAJORITY
+from dichotomies.files import Row
+from dichotomies.report.text import in_words, number
+
+_HARMLESS = re.compile("has no values|holds row names|is no feature")
 
 
-def finding(table: pd.DataFrame, metric: str, dataset: str) -> str:
-    """For results of format 1, which know neither the target nor the score of guessing."""
-    name = title_of(*table.index[0])
-    return f"On {dataset} the best method is {name}, with {_score(table, metric)}. {_rivals(table)}"
+@dataclass
+class Findings:
+    facts: dict[str, Any]  # the dataset's
+    metric: str
+    chance: float
+    table: pd.DataFrame  # the ranking
+    best: Method
+    saved: Method | None = None
+    shuffled: float | None = None  # the best method's score under shuffled folds
+    without: float | None = None  # and without the columns that give the class away
+    never_predicted: dict[str, int] = field(default_factory=dict)
+    log_loss: float | None = None
+    guess_log_loss: float = 0
+    is_calibrated: bool = False
+    test_score: float | None = None
+    test_rows: int = 0
+    test_notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_advised(self) -> bool:
+        """Whether the best method's whole interval is better than chance."""
+        first = self.table.iloc[0]
+        if METRICS[self.metric].lower_is_better:
+            return bool(first["high"] < self.chance)
+        return bool(first["low"] > self.chance)
 
 
-def _score(table: pd.DataFrame, metric: str) -> str:
-    best = table.iloc[0]
-    return (
-        f"{'an' if metric == 'accuracy' else 'a'} {METRICS[metric].title} of "
-        f"{number(best[metric])} "
-        f"(95% interval {number(best['low'])} to {number(best['high'])})"
-    )
+def advice(found: Findings, path: str) -> Row:
+    """A dataset's row of advice.csv. Its `text` and `warnings` have a paragraph to a line."""
+    first, folding = found.table.iloc[0], found.facts["folding"]
+    paragraphs = [
+        *_giveaways(found),
+        *_defects(found),
+        _verdict(found),
+        *_folds(found),
+        _model(found, path),
+    ]
+    warnings = [w for w in found.facts["warnings"] if not _HARMLESS.search(w)] + found.test_notes
+    return {
+        "method": title_of(*found.best.key) if found.is_advised else "",
+        "score": first[found.metric],
+        "chance": found.chance,
+        "folding": folding["kind"],
+        "test_score": found.test_score,
+        "metric": found.metric,
+        "low": first["low"],
+        "high": first["high"],
+        "folding_column": folding["column"],
+        "shuffled_score": found.shuffled,
+        "score_without_giveaways": found.without,
+        "text": "\n".join(" ".join(paragraph.splitlines()) for paragraph in paragraphs),
+        "warnings": "\n".join(" ".join(warning.splitlines()) for warning in warnings),
+    }
 
 
-def advice(
-    table: pd.DataFrame, metric: str, facts: pd.DataFrame, saved: tuple[str, str], path: str
-) -> str:
-    """`table` is a ranking, and `facts` the dataset's description."""
-    named = dict(zip(facts["kind"], facts["name"], strict=True))
-    task = f"“{named['target']}” in {named['file']}"
-    name, score = title_of(*table.index[0]), _score(table, metric)
-    cases = f"a new “{named['group']}”" if "group" in named else "new rows"
-    guess = table.loc[MAJORITY.key]
-    if guess["tied"]:
-        verdict = (
-            f"No method predicts {task} measurably better than guessing from the classes' sizes, "
-            f"which scores {number(guess[metric])}. The first in the ranking, {name}, has {score} "
-            f"for {cases}."
-        )
-    else:
-        verdict = (
-            f"To predict {task}, use {name}: for {cases} it has {score}, where guessing from the "
-            f"classes' sizes has {number(guess[metric])}. {_rivals(table)}"
-        )
-    model = "The winner" if saved == table.index[0] else f"Your choice, {title_of(*saved)},"
-    warnings = (facts["kind"] == "warning").sum()
-    count = f"{warnings} warnings" if warnings > 1 else "warning"
-    caution = f", but first read the {count} about the data" if warnings else ""
-    return f"{verdict} {model} is fitted on all rows and saved as {path}{caution}."
+def scored(table: pd.DataFrame, metric: str) -> str:
+    best, title = table.iloc[0], METRICS[metric].title
+    interval = f"95% interval {number(best['low'])} to {number(best['high'])}"
+    return f"{'an' if title[0] == 'a' else 'a'} {title} of {number(best[metric])} ({interval})"
 
 
-def _rivals(table: pd.DataFrame) -> str:
+def rivals(table: pd.DataFrame) -> str:
     others = table.iloc[1:]
     tied = others[others["tied"]]
     if tied.empty:
-        return "Every other method is measurably worse."
+        return "Every other method is significantly worse." if len(others) else ""
     quickest = title_of(*tied["fit_seconds"].idxmin())
     if len(tied) == 1:
-        return f"Only {quickest} cannot be told from it."
+        return f"Only {quickest} is not significantly worse."
     return (
-        f"Of the {len(others)} other methods, {len(tied)} cannot be told from it; the quickest of "
-        f"them is {quickest}."
+        f"Of the {len(others)} other methods, {len(tied)} are not significantly worse; the "
+        f"quickest of them is {quickest}."
     )
+
+
+def _spelled_out(method: Method) -> str:
+    return title_of(*method.key) + (f", which is {method.title}" if method.title else "")
+
+
+def _giveaways(found: Findings) -> list[str]:
+    if not (names := found.facts.get("giveaways")):
+        return []
+    subject, them = (
+        ("The columns {} give", "them") if len(names) > 1 else ("The column {} gives", "it")
+    )
+    return [
+        f"{subject.format(in_words(f'“{name}”' for name in names))} the class almost without "
+        f"error. Without {them}, the best method's {METRICS[found.metric].title} is "
+        f"{number(found.without or 0)}. If new rows will not have {them} before their class is "
+        f"known, that is the score to expect: list {them} under `ignore` and run again."
+    ]
+
+
+def _defects(found: Findings) -> list[str]:
+    defects = []
+    if missed := [f"“{label}” ({rows:,} rows)" for label, rows in found.never_predicted.items()]:
+        more = [f"{len(missed) - 5} more"] * (len(missed) > 5)
+        remedy = " If rare classes matter, set `metric` to balanced_accuracy." * (
+            found.metric == "accuracy"
+        )
+        defects.append(
+            f"On held-out rows, the saved method never predicted {in_words(missed[:5] + more)}.{remedy}"
+        )
+    if found.log_loss is not None and found.log_loss > found.guess_log_loss:
+        defects.append(
+            f"Do not trust the saved model's probabilities: their log-loss is "
+            f"{number(found.log_loss)}, and that of guessing is {number(found.guess_log_loss)}."
+        )
+    return defects
+
+
+def _cases(folding: dict[str, Any]) -> str:
+    column = f"“{folding['column']}”"
+    group = f"a new group of {column}" if folding.get("pattern") else f"a new {column}"
+    cases = {"groups": group, "order": f"rows later in {column}", "blocks": "a new stretch of rows"}
+    return cases.get(folding["kind"], "new rows")
+
+
+def _verdict(found: Findings) -> str:
+    task = f"“{found.facts['schema']['target']}” in {found.facts['file']}"
+    score, cases = scored(found.table, found.metric), _cases(found.facts["folding"])
+    if found.is_advised:
+        return (
+            f"To predict {task}, use {_spelled_out(found.best)}. For {cases} it has {score}, "
+            f"where chance is {number(found.chance)}. {rivals(found.table)}"
+        ).strip()
+    return (
+        f"No method predicts {task} clearly better than chance, which is {number(found.chance)}, "
+        f"so none is advised. For {cases}, the first in the ranking has {score}."
+    )
+
+
+def _folds(found: Findings) -> list[str]:
+    if found.shuffled is None:
+        return []
+    folding = found.facts["folding"]
+    column = f"“{folding['column']}”"
+    shared = (
+        f"the start of {column} (`group_pattern` {folding.get('pattern')})"
+        if folding.get("pattern")
+        else column
+    )
+    why = {
+        "groups": f"Rows that share {shared} resemble each other, so each such group was kept in one fold",
+        "order": f"The rows change with {column}, so each fold trains on the past and tests on what follows",
+        "blocks": "Neighbouring rows of the file resemble each other, so each fold tests consecutive rows of each class",
+    }[folding["kind"]]
+    return [
+        f"{why}. Shuffled folds would claim {number(found.shuffled)}, which holds only for rows "
+        "mixed in among these. To name the folds yourself, set `group_by`, `order_by` or `folding`."
+    ]
+
+
+def _model(found: Findings, path: str) -> str:
+    if not found.saved:
+        return "No model is saved. To save one anyway, name it under `method`."
+    who = (
+        "The winner"
+        if found.saved == found.best and found.is_advised
+        else f"Your choice, {title_of(*found.saved.key)},"
+    )
+    calibrated = ", with probabilities calibrated on held-out rows," * found.is_calibrated
+    text = f"{who} is fitted on all rows{calibrated} and saved as {path}."
+    if found.test_score is not None:
+        text += f" On the {found.test_rows:,} rows of the test file, its {METRICS[found.metric].title} is {number(found.test_score)}."
+    return text

@@ -89,7 +89,7 @@ def _minutes_per_seed(method: Method, size: Size, plan: Plan) -> float:
 
 def obstacle(method: Method, size: Size, plan: Plan) -> str | None:
     """Why the method is left out, if it is."""
-    if method == MAJORITY:
+    if method.key == MAJORITY.key:
         return None
     if size.sparse and not method.takes_sparse:
         return f"It needs a dense table, and these {size.columns:,} columns are sparse."

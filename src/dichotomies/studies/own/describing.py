@@ -8,8 +8,8 @@ import numpy as np
 from dichotomies.datasets.dataset import Dataset
 
 _BECAME = {
-    "number": ("numbers", "the training rows' median"),
-    "date": ("days since 1970", "the training rows' median"),
+    "number": ("numbers", "the training rows' median and marked as missing"),
+    "date": ("days since 1970", "the training rows' median and marked as missing"),
     "category": ("one indicator for each category ({count:,})", "no category"),
     "text": ("weights of its words", "no words"),
     "sparse": ("numbers", "0"),

@@ -1,6 +1,7 @@
 """Cross-validating some of the methods on a user's data."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import replace
 
 from dichotomies.datasets.dataset import Dataset
@@ -14,6 +15,14 @@ from dichotomies.studies.own.methods import Plan, seed_of
 log = logging.getLogger(__name__)
 
 
+def whole_of(dataset: Dataset) -> Fold:
+    return Fold.whole(dataset, sparse=dataset.is_sparse, gaps=True)
+
+
+def own_folds(dataset: Dataset, count: int) -> Iterator[Fold]:
+    return folds_of(dataset, count, sparse=dataset.is_sparse, gaps=True)
+
+
 def compare(dataset: Dataset, plan: Plan) -> dict[str, list[Row]]:
     """Scores per cell, the confusions of seed 0, the trees of all rows, and what was left out."""
     size, methods, left_out, trees = costs.size_of(dataset), [], [], []
@@ -23,9 +32,14 @@ def compare(dataset: Dataset, plan: Plan) -> dict[str, list[Row]]:
             left_out.append(about(dataset, method.key) | {"reason": reason})
         else:
             methods.append(replace(method, seeds=costs.affordable_seeds(method, size, plan)))
-    folds = folds_of(dataset, plan.folds, sparse=dataset.is_sparse)
-    found = tables(cross_validate(methods, folds, lambda n, fold: seed_of(n)), dataset.name, "own")
-    whole = Fold.whole(dataset, sparse=dataset.is_sparse)
+    folds = own_folds(dataset, plan.folds)
+    found = tables(
+        cross_validate(methods, folds, lambda n, fold: seed_of(n)),
+        dataset.name,
+        "own",
+        dataset.facts["ordered"],
+    )
+    whole = whole_of(dataset)
     with_tree = {(row["learner"], row["method"]) for row in found["scores"] if row["structure"]}
     for method in [method for method in methods if method.key in with_tree]:
         structure = fit(method, whole, seed_of(0)).newick(dataset.classes)

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import seaborn as sns
+from scipy.stats import binomtest
 
 from dichotomies.report import plots
 from dichotomies.studies.own.stability import STABLE_SHARE
@@ -12,6 +13,7 @@ from dichotomies.tree import Dichotomy
 
 MOST_COUNTS = 20  # classes up to which the matrix prints its counts
 MOST_TICKS = 60
+MOST_COLUMNS = 20
 
 
 def confusions(counts: pd.DataFrame, shown: Mapping[str, str]) -> Any:
@@ -39,6 +41,38 @@ def confusions(counts: pd.DataFrame, shown: Mapping[str, str]) -> Any:
     ax.set_xticks(*ticks, size=size, rotation=90 if max(map(len, ticks[1])) > 3 else 0)
     ax.set_yticks(*ticks, size=size, rotation=0)
     ax.set(xlabel="Predicted class", ylabel="True class")
+    return drawing
+
+
+def importance(columns: pd.DataFrame, metric: str) -> Any:
+    columns = columns.nlargest(MOST_COLUMNS, "importance")
+    drawing, (ax,) = plots.canvas(0.8 + plots.lines(1.2 * len(columns)))
+    ax.barh(range(len(columns)), columns["importance"])
+    ax.set_yticks(range(len(columns)), [plots.short(name) for name in columns["column"]])
+    ax.set(xlabel=f"Loss in {metric}", ylim=(len(columns) - 0.4, -0.6))
+    return drawing
+
+
+def calibration(points: pd.DataFrame) -> Any:
+    drawing, (ax,) = plots.canvas(3.6)
+    ax.plot([0, 1], [0, 1], color="0.5", linewidth=0.8)
+    for (version, saved), rows in points.groupby(["version", "saved"]):
+        hits = (rows["accuracy"] * rows["rows"]).round().astype(int)
+        ends = [
+            binomtest(*pair).proportion_ci(method="wilson")
+            for pair in zip(hits, rows["rows"], strict=True)
+        ]
+        style = {"color": "C0" if saved else "0.6", "zorder": 2 + saved}
+        ax.vlines(rows["confidence"], *zip(*ends, strict=True), linewidth=0.8, **style)
+        ax.plot(
+            rows["confidence"], rows["accuracy"], "o-", label=version + " (saved)" * saved, **style
+        )
+    ax.set(
+        xlabel="Probability of the predicted class",
+        ylabel="Share right, with 95% interval",
+        box_aspect=1,
+    )
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return drawing
 
 

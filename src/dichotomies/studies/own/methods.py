@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
-from dichotomies.evaluation.methods import Method, title_of
+from dichotomies.evaluation.methods import Method, Setting, title_of
+from dichotomies.evaluation.metrics import METRICS
+from dichotomies.learners.registry import title_of as learner_title
 from dichotomies.seeds import seed_for
 from dichotomies.studies.study import Config
 
@@ -14,22 +17,70 @@ MODELS = "models"  # the folder of saved models in a run's results
 SCALED = "logistic-scaled"
 MAJORITY = Method("majority class", "majority")
 
-_LOCAL_SEARCH = Method("local search", "tree", options={"structure": "local_search"})
+_LOCAL_SEARCH = Method(
+    "local search",
+    "tree",
+    options={"structure": "local_search"},
+    title="a tree of classes improved by exchanging its branches",
+)
 # The best of the comparison beyond the papers. Local search is not offered to other learners:
 # it judges them on held-out rows, which know nothing of groups.
 _BEYOND_THE_PAPERS = {
     "cart": [
         _LOCAL_SEARCH,
-        Method("best 10 of 20", "ensemble", options={"heuristic": "uniform", "k": 20}),
+        Method(
+            "best 10 of 20",
+            "ensemble",
+            options={"heuristic": "uniform", "k": 20},
+            title="the mean of the best 10 of 20 random trees of classes",
+        ),
     ],
     SCALED: [
         _LOCAL_SEARCH,
-        Method("10 k-means", "ensemble", options={"heuristic": "kmeans"}),
-        Method("30 best splits", "ensemble", options={"heuristic": "best_split", "n_trees": 30}),
+        Method(
+            "10 k-means",
+            "ensemble",
+            options={"heuristic": "kmeans"},
+            title="the mean of 10 trees that cluster the classes",
+        ),
+        Method(
+            "30 best splits",
+            "ensemble",
+            options={"heuristic": "best_split", "n_trees": 30},
+            title="the mean of 30 trees of classes, each split the best of a few",
+        ),
     ],
     "logistic": [],
 }
-_FOR_OTHER_LEARNERS = [Method("10 RPND", "ensemble", options={"heuristic": "random_pair"})]
+_FOR_OTHER_LEARNERS = [
+    Method(
+        "10 RPND",
+        "ensemble",
+        options={"heuristic": "random_pair"},
+        title="the mean of 10 trees built from random pairs of classes",
+    )
+]
+_FLAT = [
+    Method(
+        "multinomial",
+        "multinomial",
+        "logistic",
+        title="multinomial logistic regression on standardised columns",
+        scaled=True,
+        tuned=Setting("C", (1, 0.03, 30), 3),
+    ),
+    Method(
+        "RBF SVC",
+        "rbf_svc",
+        title="a support vector machine with a Gaussian kernel",
+        tuned=Setting("C", (1, 10, 100), 3),
+    ),
+    Method("random forest", "forest", "forest"),
+    Method("extra trees", "extra_trees", title="a forest of extremely randomised trees"),
+    Method("gradient boosting", "boosting", "boosting"),
+]
+_SMALL_BYTES = 50_000  # on such a file, starting a job costs more than its methods
+_WEIGHTED = ", weighted"
 
 
 class Plan(NamedTuple):
@@ -44,48 +95,103 @@ def seed_of(*number: object) -> int:
     return seed_for("own", *number)
 
 
+def ranked_datasets(config: Config) -> list[str]:
+    """By default, those that do not serve as further rows of the papers' tables."""
+    if config["own"].get("rank") is not None:
+        return config["own"]["rank"]
+    taken = [*config["best_of_k"]["datasets"], *config["mental_images"]["datasets"]]
+    return [name for name in config["own"]["datasets"] if f"own/{name}" not in taken]
+
+
 def _trees(config: Config) -> Iterator[Method]:
     first = config["best_of_k"]
-    papers = [Method(f"Bo{k}", "best_of_k", options={"k": k}) for k in first["k"]]
-    papers += [Method("RPND", "tree", options={"structure": "random_pair"})]
+    papers = [
+        Method(
+            f"Bo{k}",
+            "best_of_k",
+            options={"k": k},
+            title=f"the best of {k} random trees of classes",
+        )
+        for k in first["k"]
+    ]
+    papers += [
+        Method(
+            "RPND",
+            "tree",
+            options={"structure": "random_pair"},
+            title="a tree built from random pairs of classes",
+        )
+    ]
     names = dict.fromkeys([*first["heuristics"], *config["heuristics"]])
-    further = [Method(name, "tree", options={"structure": name}) for name in names]
+    further = [
+        Method(
+            name, "tree", options={"structure": name}, title=f"a tree of classes built by {name}"
+        )
+        for name in names
+    ]
     for label in [*first["learners"], *[SCALED] * ("logistic" in first["learners"])]:
         learner, scaled = ("logistic", True) if label == SCALED else (label, False)
         for method in [*papers, *_BEYOND_THE_PAPERS.get(label, _FOR_OTHER_LEARNERS), *further]:
-            defined = plugins.definitions(config, [learner], [method.heuristic])
             yield replace(
                 method,
                 learner=learner,
+                title=f"{method.title}, with {learner_title(learner)} at the nodes",
                 scaled=scaled,
-                seeds=config["own"]["seeds"],
-                defined=defined,
+                seeds=1 if method.model == "ensemble" else config["own"]["seeds"],
+                defined=plugins.definitions(config, [learner], [method.heuristic]),
             )
 
 
-def methods(config: Config) -> list[Method]:
+def _offered(config: Config) -> Iterator[tuple[str, Method]]:
+    """Each method after its job, which is empty for one that runs only if it is named.
+
+    Whatever a setting adds has a job of its own, so that nothing else is trained again.
+    """
+    further = {*config["best_of_k"]["heuristics"], *config["heuristics"]}
+    for method in _trees(config):
+        only_costs_time = method.key[0] == "logistic" or method.name == "30 best splits"
+        job = "+".join(method.key) if method.name in further else method.key[0]
+        yield "" if only_costs_time else job, method
     second = config["mental_images"]
-    bleaching = {"bleaching": second["readings"]["bleaching"]}
-    return [
-        *_trees(config),
-        Method("rDAB_r", "drasiw", "drasiw", bleaching, grid=second["grid"]),
-        Method("H_rDAB_r", "hierarchical", "drasiw", bleaching, grid=second["grid"]),
-        Method("multinomial", "multinomial", "logistic", scaled=True),
-        Method("random forest", "forest", "forest"),
-        Method("gradient boosting", "boosting", "boosting"),
-        MAJORITY,
-    ]
+    for name, model, title in (
+        ("rDAB_r", "drasiw", "a weightless neural network"),
+        ("H_rDAB_r", "hierarchical", "a tree of weightless neural networks"),
+    ):
+        bleaching = {"bleaching": second["readings"]["bleaching"]}
+        yield "drasiw", Method(name, model, "drasiw", bleaching, title, grid=second["grid"])
+    yield from (("flat", method) for method in [*_FLAT, MAJORITY])
+    for method in _FLAT:
+        title = f"{method.title or method.name}, with rare classes weighted up"
+        weighted = replace(
+            method, name=method.name + _WEIGHTED, options={"class_weight": "balanced"}, title=title
+        )
+        yield "weighted" * (config["own"]["metric"] in ("balanced_accuracy", "f1")), weighted
 
 
 def plans(config: Config) -> dict[str, Plan]:
-    """Each job's share. A further heuristic has its own, so that adding one retrains no other."""
-    limits = [config["own"][key] for key in Plan._fields[1:]]
-    further = {*config["best_of_k"]["heuristics"], *config["heuristics"]}
+    """Each job's share of the methods."""
+    limits, wanted = [config["own"][key] for key in Plan._fields[1:]], config["own"]["method"]
+    offered = [*_offered(config)]
+    is_usual = named(wanted, (method.key for job, method in offered if job))
+    files = [
+        Path(config["own"]["datasets"].get(name, {}).get("path", "")).expanduser()
+        for name in ranked_datasets(config)
+    ]
+    is_small = files and all(
+        file.is_file() and file.stat().st_size < _SMALL_BYTES for file in files
+    )
+    shared = {SCALED: "cart", "drasiw": "flat"} if is_small else {}
     found: dict[str, Plan] = {}
-    for method in methods(config):
-        job = "+".join(method.key) if method.name in further else method.key[0]
-        found.setdefault(job, Plan([], *limits)).methods.append(method)
+    for job, method in offered:
+        if job or (not is_usual and named(wanted, [method.key])):
+            found.setdefault(shared.get(job, job) or "named", Plan([], *limits)).methods.append(
+                method
+            )
     return found
+
+
+def methods(config: Config) -> list[Method]:
+    return [method for plan in plans(config).values() for method in plan.methods]
 
 
 def named(wanted: str | None, models: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -98,8 +204,19 @@ def named(wanted: str | None, models: Iterable[tuple[str, str]]) -> list[tuple[s
 
 
 def check_method(config: Config) -> None:
-    """Refuse an unknown `own.method` before anything is trained."""
-    known, wanted = [method.key for method in methods(config)], config["own"]["method"]
-    if not named(wanted, known):
+    """Refuse an unknown `own.method`, or a metric that lacks its order, before any training."""
+    own, known = config["own"], [method.key for _, method in _offered(config)]
+    if not named(own["method"], known):
         names = ", ".join(repr(title_of(*model)) for model in known)
-        raise InputError(f"There is no method {wanted!r} to save. Choose from {names}.")
+        raise InputError(f"There is no method {own['method']!r} to save. Choose from {names}.")
+    for name in ranked_datasets(config):
+        if not (spec := own["datasets"].get(name)):
+            raise InputError(f"Bad config at own.rank: own.datasets has no {name!r}.")
+        if METRICS[own["metric"]].needs_order and not spec.get("class_order"):
+            raise InputError(
+                f"The metric {own['metric']} needs class_order (--class-order) for {name}."
+            )
+        if test := spec.get("test"):
+            test, training = (Path(file).expanduser() for file in (test, spec.get("path", "")))
+            if not test.exists() or test.samefile(training):
+                raise InputError(f"{test}: the test file must exist, and not be the training file.")

@@ -1,5 +1,5 @@
 """Pickles of version 0.2 look for this class here."""
 
-from dichotomies.models.saved import TableClassifier
+from dichotomies.models.table_classifier import TableClassifier
 
 __all__ = ["TableClassifier"]

@@ -7,6 +7,7 @@ own:
     seeds: {$ref: "#/$defs/count"}
     metric: {$ref: "#/$defs/metric"}
     method: {type: [string, "null"]}
+    rank: {type: [array, "null"], items: {type: string}}
     max_minutes: {$ref: "#/$defs/count"}
     max_memory_gb: {$ref: "#/$defs/count"}
     datasets:
@@ -21,6 +22,12 @@ own:
           openml_id: {$ref: "#/$defs/count"}
           target: {type: [string, integer, "null"]}
           group_by: {type: [string, integer, "null"]}
+          group_pattern: {type: [string, "null"]}
+          order_by: {type: [string, integer, "null"]}
+          folding: {enum: [shuffled, blocks, null]}
+          feature: {$ref: "#/$defs/texts"}
+          class_order: {$ref: "#/$defs/texts"}
+          test: {type: [string, "null"]}
           sheet: {type: [string, integer, "null"]}
           separator: {type: [string, "null"]}
           decimal: {enum: [".", ",", null]}

@@ -1,5 +1,6 @@
 """A user's own datasets: the advice, the ranking, the winner's errors and the tree of classes."""
 
+import json
 import re
 from collections.abc import Mapping
 
@@ -8,7 +9,7 @@ import pandas as pd
 from dichotomies.evaluation.methods import title_of
 from dichotomies.evaluation.metrics import METRICS
 from dichotomies.evaluation.ranking import MODEL, ranking_on_folds, with_sampling_error
-from dichotomies.files import unguarded
+from dichotomies.files import read_rows
 from dichotomies.report import plots
 from dichotomies.report.labels import figure_labels
 from dichotomies.report.model import (
@@ -26,11 +27,16 @@ from dichotomies.report.stored import Run, stored_file
 from dichotomies.report.tables import plain_table
 from dichotomies.report.text import number, seconds
 from dichotomies.studies.own import figures
-from dichotomies.studies.own.advice import advice, finding
-from dichotomies.studies.own.methods import MODELS, SCALED
+from dichotomies.studies.own.advice import rivals, scored
+from dichotomies.studies.own.methods import SCALED
 from dichotomies.studies.own.stability import STABLE_SHARE, recurrence
 from dichotomies.tree import Dichotomy
 
+_FOLDINGS = {
+    "groups": ", which keep each group whole",
+    "order": ", each trained on the past and tested on what follows",
+    "blocks": " of consecutive rows",
+}
 MOST_ERRORS = 15
 MOST_NAMED = 4  # classes on one side of a split
 
@@ -41,35 +47,69 @@ def section(run: Run) -> Blocks:
     for dataset in run.read("own/datasets").itertuples():
         name = dataset.dataset
         table = ranking_on_folds(_rows(run, "scores", name), metric)
-        table = with_sampling_error(table, metric, dataset.instances)
-        facts = _texts(run, "described", name)
-        saved, file = table.index[0], name
-        if len(facts):  # results of format 1 have neither a description nor a model
-            (saved,) = _texts(run, "saved", name).set_index(MODEL).index
-            yield Summary(advice(table, metric, facts, saved, f"{MODELS}/{name}.skops"))
-            file = facts.loc[facts["kind"] == "file", "name"].item()
-        else:
-            yield Summary(finding(table, metric, name))
+        confusion = _rows(run, "confusion", name)
+        table = with_sampling_error(table, metric, _of(confusion, table.index[0])["rows"].sum())
+        facts, saved = _texts(run, "described", name), _texts(run, "saved", name)
+        saved = [*saved.set_index(MODEL).index]
+        file = "".join(facts.loc[facts["kind"] == "file", "name"]) or name
+        advice: dict[str, str] = next(iter(_texts(run, "advice", name).to_dict("records")), {})
+        if advice:
+            yield from (Summary(paragraph) for paragraph in advice["text"].splitlines())
+        else:  # earlier versions stored none
+            best = f"{title_of(*table.index[0])}, with {scored(table, metric)}"
+            kept = "".join(f" The saved model is {title_of(*model)}." for model in saved)
+            yield Summary(f"On {file} the best method is {best}. {rivals(table)}{kept}")
         yield Heading(f"{file}: {dataset.instances:,} rows, {dataset.classes} classes")
-        yield from _warnings(facts.loc[facts["kind"] == "warning", "text"])
-        yield from _ranking(name, table, metric, settings["folds"], "group" in set(facts["kind"]))
+        yield from _warnings(facts.loc[facts["kind"] == "warning", "text"], advice.get("text", ""))
+        folding = advice.get("folding", "groups" if "group" in set(facts["kind"]) else "")
+        yield from _ranking(
+            name, table, metric, f"{settings['folds']} folds{_FOLDINGS.get(folding, '')}"
+        )
         for row in _texts(run, "left_out", name).itertuples():
             yield Paragraph(f"Left out: {title_of(row.learner, row.method)}. {row.reason}")
 
-        confusion = _rows(run, "confusion", name)
-        shown = figure_labels(sorted(set(confusion["truth"]), key=_natural))
-        for model in dict.fromkeys([table.index[0], saved]):
+        labels = sorted({*confusion["truth"], *confusion["predicted"]}, key=_natural)
+        trees, resampled = _rows(run, "trees", name), _rows(run, "resampled", name)
+        labels += sorted(
+            {c for t in trees["structure"] for c in Dichotomy.from_newick(t).classes} - {*labels}
+        )
+        shown = figure_labels(json.loads(advice.get("class_order") or "null") or labels)
+        for model in dict.fromkeys([table.index[0], *saved]):
             stem = name if model == table.index[0] else f"{name}_saved"
             yield from _errors(stem, title_of(*model), _of(confusion, model), shown)
-        trees, resampled = _rows(run, "trees", name), _rows(run, "resampled", name)
+        yield from _explanation(run, name, metric)
         with_tree = resampled if len(resampled) else trees
         for model in [model for model in table.index if len(_of(with_tree, model))][:1]:
             (tree,) = map(Dichotomy.from_newick, _of(trees, model)["structure"])
             others = map(Dichotomy.from_newick, resampled["structure"])
-            yield from _tree(name, title_of(*model), tree, list(others), shown)
+            yield Paragraph(
+                f"The tree below is the saved model, {title_of(*model)}."
+                if model in saved
+                else f"The tree below is not the saved model. It is that of {title_of(*model)}, "
+                "and shows which classes the data sets apart."
+            )
+            columns = _rows(run, "split_importance", name)
+            yield from _tree(name, title_of(*model), tree, list(others), shown, columns)
         if len(columns := facts[~facts["kind"].isin(["file", "warning"])]):
             columns = columns.rename(columns={"name": "column", "text": "became"})
             yield _text_table(f"columns_{name}", f"The columns of {file}.", columns)
+
+
+def _explanation(run: Run, name: str, metric: str) -> Blocks:
+    if len(columns := _rows(run, "importance", name)):
+        caption = (
+            f"What the saved method loses in {METRICS[metric].title} on held-out rows when one "
+            "column is shuffled. Columns that stand in for each other can all look unimportant."
+        )
+        yield Figure(
+            f"importance_{name}", caption, figures.importance(columns, METRICS[metric].title)
+        )
+    if len(points := _rows(run, "calibration", name)):
+        caption = (
+            "How often the saved method is right on held-out rows, against the probability that "
+            "it gives its answer. On the diagonal, its probabilities can be taken at their word."
+        )
+        yield Figure(f"calibration_{name}", caption, figures.calibration(points))
 
 
 def _rows(run: Run, table: str, dataset: str) -> pd.DataFrame:
@@ -82,9 +122,8 @@ def _rows(run: Run, table: str, dataset: str) -> pd.DataFrame:
 def _texts(run: Run, table: str, dataset: str) -> pd.DataFrame:
     """Of a table that is all text, and may be empty or absent."""
     if not run.has_rows(f"own/{table}"):
-        return pd.DataFrame(columns=["kind", "name", "text"])
-    rows = pd.read_csv(stored_file(run.folder, f"own/{table}"), dtype=str, keep_default_na=False)
-    rows = rows.map(unguarded)
+        return pd.DataFrame(columns=[*MODEL, "kind", "name", "text"])
+    rows = pd.DataFrame(read_rows(stored_file(run.folder, f"own/{table}")))
     return rows[rows["dataset"] == dataset]
 
 
@@ -102,16 +141,16 @@ def _text_table(name: str, caption: str, columns: pd.DataFrame) -> Table:
     return Table(name, caption, numbers, [Panel("", list(numbers), numbers.to_numpy().tolist(), 2)])
 
 
-def _warnings(texts: pd.Series) -> Blocks:
+def _warnings(texts: pd.Series, advice: str) -> Blocks:
     yield from (Notice(f"Warning: {text}") for text in texts)
-    if any("`" in text for text in texts):
+    if any("`" in text for text in [*texts, advice]):
         yield Paragraph(
             "On the command line these options are flags, as in --missing NA or --group-by COLUMN. "
             "In a config file they stand beside the file's path."
         )
 
 
-def _ranking(name: str, table: pd.DataFrame, metric: str, folds: int, grouped: bool) -> Blocks:
+def _ranking(name: str, table: pd.DataFrame, metric: str, folds: str) -> Blocks:
     heading = METRICS[metric].title
     cells = pd.DataFrame(
         {
@@ -120,7 +159,7 @@ def _ranking(name: str, table: pd.DataFrame, metric: str, folds: int, grouped: b
             heading: table[metric].map(number),
             "95% interval": table["low"].map(number) + " to " + table["high"].map(number),
             "p": table["p"].map(lambda p: "< 0.001" if p < 0.001 else number(p)),
-            "told from the best": table["tied"].map({True: "no", False: "yes"}),
+            "significantly worse": table["tied"].map({True: "no", False: "yes"}),
             **{
                 METRICS[m].title: table[m].map(number)
                 for m in METRICS
@@ -130,11 +169,11 @@ def _ranking(name: str, table: pd.DataFrame, metric: str, folds: int, grouped: b
             "seconds to fit": table["fit_seconds"].map(seconds),
         }
     )
-    cells.loc[table[metric].isna(), ["95% interval", "told from the best"]] = number(float("nan"))
-    cells.loc[table.index[0], ["p", "told from the best"]] = ""
+    cells.loc[table[metric].isna(), ["95% interval", "significantly worse"]] = number(float("nan"))
+    cells.loc[table.index[0], ["p", "significantly worse"]] = ""
     caption = (
-        f"Methods by {heading}: means over seeds and {folds} folds"
-        f"{', which keep each group whole' * grouped}. The intervals and the paired t-tests "
+        f"Methods by {heading}: means over seeds and {folds}. "
+        "The intervals and the paired t-tests "
         "against the best allow for the folds' overlapping training rows (Nadeau and Bengio). They "
         "are rough, and not adjusted for the number of methods; the winner's score is slightly "
         "optimistic, since it was picked for that score."
@@ -183,7 +222,12 @@ def _side(classes: frozenset[str]) -> str:
 
 
 def _tree(
-    name: str, model: str, tree: Dichotomy, others: list[Dichotomy], shown: Mapping[str, str]
+    name: str,
+    model: str,
+    tree: Dichotomy,
+    others: list[Dichotomy],
+    shown: Mapping[str, str],
+    columns: pd.DataFrame,
 ) -> Blocks:
     caption = f"The tree of {model}, fitted on all rows."
     if not others:
@@ -212,5 +256,14 @@ def _tree(
             [tuple(map(_side, split)) for split in tree.splits()], names=["one side", "the other"]
         )
         splits = pd.DataFrame({"recurs": shares}, sides)
-        yield plain_table(f"splits_{name}", "Its splits, the root first.", splits, ".0%")
+        caption = "Its splits, the root first."
+        if len(columns):
+            top = columns[columns["importance"] >= 0.005].sort_values("importance", ascending=False)
+            texts = top["column"] + " (" + top["importance"].map(number) + ")"
+            named = texts.groupby(top["split"]).agg(lambda each: ", ".join(each[:3]))
+            splits["columns that matter"] = named.reindex(
+                range(len(splits)), fill_value=""
+            ).to_numpy()
+            caption += " A column's figure is the held-out accuracy that the split loses if it is shuffled."
+        yield plain_table(f"splits_{name}", caption, splits, ".0%")
     yield Paragraph(f"As Newick: {tree.to_newick()}")

@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.methods import Method
 from dichotomies.evaluation.ranking import MODEL, ranking_on_folds
 from dichotomies.evaluation.validation import fit
 from dichotomies.files import Row
-from dichotomies.studies.own import costs
-from dichotomies.studies.own.experiment import about
+from dichotomies.studies.own import costs, importance
+from dichotomies.studies.own.experiment import about, own_folds, whole_of
 from dichotomies.studies.own.methods import seed_of
 from dichotomies.tree import Dichotomy
 
@@ -32,30 +31,35 @@ def resample(y: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -> np.
 
 
 def resampled_trees(
-    dataset: Dataset, scores: pd.DataFrame, methods: list[Method], metric: str, max_minutes: int
-) -> list[Row]:
+    dataset: Dataset, scores: pd.DataFrame, methods: list[Method], settings: dict[str, Any]
+) -> dict[str, list[Row]]:
     """The trees that the best method with one tree builds from resampled rows and new seeds.
 
     Best-of-K is passed over: its candidates are random, so its splits could hardly recur.
+    The columns that matter at each split of its tree come with them.
     """
     with_tree = set(scores.dropna(subset="structure").groupby(MODEL).groups)
     fit_to_draw = {m.key: m for m in methods if m.key in with_tree and m.model != "best_of_k"}
-    ranked = [key for key in ranking_on_folds(scores, metric).index if key in fit_to_draw]
+    ranked = [
+        key for key in ranking_on_folds(scores, settings["metric"]).index if key in fit_to_draw
+    ]
     if not ranked or len(dataset.classes) < 3:
-        return []
-    method, whole = fit_to_draw[ranked[0]], Fold.whole(dataset, sparse=dataset.is_sparse)
+        return {"resampled": [], "split_importance": []}
+    method, whole = fit_to_draw[ranked[0]], whole_of(dataset)
     seconds = costs.fit_seconds(method, costs.size_of(dataset))
-    affordable = int(costs.REPEATS_SHARE * 60 * max_minutes / seconds)
+    affordable = int(costs.REPEATS_SHARE * 60 * settings["max_minutes"] / seconds)
     # The copies of a row are a group, so that an inner selection does not test on them.
     groups = whole.train if whole.groups is None else whole.groups
     found = []
     for number in range(min(max(affordable, FEWEST_RESAMPLES), RESAMPLES)):
         seed = seed_of("resample", number)
         rows = resample(dataset.y, dataset.groups, np.random.default_rng(seed))
-        fitted = fit(method, replace(whole, train=rows, groups=groups), seed)
+        fitted = fit(method, replace(whole, train=rows, groups=groups, order=None), seed)
         if structure := fitted.newick(dataset.classes):
             found.append(about(dataset, method.key) | {"resample": number, "structure": structure})
-    return found
+    tree = Dichotomy.from_newick(fit(method, whole, seed_of(0)).newick(dataset.classes))
+    columns = importance.of_splits(dataset, method, tree, own_folds(dataset, settings["folds"]))
+    return {"resampled": found, "split_importance": columns}
 
 
 def recurrence(tree: Dichotomy, others: Sequence[Dichotomy]) -> list[float]:

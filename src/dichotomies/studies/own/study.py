@@ -1,6 +1,6 @@
 """The entry in the registry for a user's own data."""
 
-from dichotomies.studies.own.methods import check_method
+from dichotomies.studies.own.methods import check_method, ranked_datasets
 from dichotomies.studies.study import Study
 
 STUDY = Study(
@@ -16,7 +16,11 @@ STUDY = Study(
         "left_out",
         "resampled",
         "saved",
+        "advice",
+        "importance",
+        "split_importance",
+        "calibration",
     ),
-    is_configured=lambda config: bool(config["own"]["datasets"]),
+    is_configured=lambda config: bool(ranked_datasets(config)),
     check=check_method,
 )

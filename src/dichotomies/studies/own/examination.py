@@ -1,0 +1,203 @@
+"""Measuring, before any ranking, what would make a score too high for new rows.
+
+A quick forest is scored with shuffled folds and with cautious ones. Rows depend on each other if
+its score drops. A column is left out of its own test, so predicting well does not make it a group.
+"""
+
+import logging
+from collections.abc import Iterator
+from itertools import combinations
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import scale
+
+from dichotomies.datasets.catalogue import Entry
+from dichotomies.datasets.dataset import Dataset, Split
+from dichotomies.datasets.own import read_own
+from dichotomies.evaluation.folds import Fold
+from dichotomies.evaluation.methods import Method
+from dichotomies.evaluation.validation import cross_validate
+from dichotomies.models.encoding import encoded_columns
+from dichotomies.tables.matrix import to_matrix
+from dichotomies.tables.table import Table
+
+log = logging.getLogger(__name__)
+
+QUICK = Method("30 extra trees", "extra_trees", options={"n_estimators": 30})
+_ONE_TREE = Method("one tree", "flat", "cart", {"min_impurity_decrease": 0})
+MARGIN, STANDARD_ERRORS = 0.05, 2.5  # a drop in accuracy is real beyond both
+GIVEAWAY = 0.04  # of the errors of a guess: columns that leave fewer give the class away
+FOLDS, FEWEST_ROWS, MOST_ROWS = 5, 30, 10_000
+MOST_GROUPINGS, MOST_SUSPECTS = 4, 5
+_PREFIXES = (r"^[^-_./: ]+", r"^.+(?=[-_./: ])", r"^\D*\d+")
+
+
+class Candidate(NamedTuple):
+    options: Entry  # with which a user would name these folds
+    key: np.ndarray | None = None  # each row's group or time
+    hidden: str | None = None  # the column that the quick model must not see
+
+
+def examined(name: str, spec: Entry, path: str | Path, folds: int) -> Dataset:
+    """The user's dataset with the folds that it needs, and any columns that give the class away."""
+    dataset, table = read_own(name, spec, path, folds)
+    quick = Quick(dataset)
+    giveaways = quick.giveaways()
+    if not spec.get("folding") and dataset.facts["folding"]["kind"] == "shuffled":
+        candidates = [*_groupings(table, quick, max(folds, FOLDS)), *_orders(table, folds)]
+        if options := quick.worst_drop(candidates, giveaways):
+            dataset = read_own(name, spec | options, path, folds)[0]
+            dataset.facts["folding"]["measured"] = True
+            giveaways = Quick(dataset).giveaways() if giveaways else []
+    dataset.facts["giveaways"] = giveaways
+    for warning in dataset.facts["warnings"]:
+        log.warning("%s: %s", path, warning)
+    return dataset
+
+
+class Quick:
+    """All rows as one matrix, from which columns can be taken out by their names in the file."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset, self.y, encoding = dataset, dataset.y, dataset.encoding()
+        self.X = to_matrix(dataset.features, encoding["plan"], dataset.is_sparse)
+        self.owners = np.array([column for column, _ in encoded_columns(encoding)], object)
+        self._guess_errors = 1 - np.bincount(self.y).max() / len(self.y)
+        self._known: dict[Any, tuple[float, float]] = {}
+
+    def without(self, columns: list[Any]) -> Any:
+        return self.X[:, np.flatnonzero(~np.isin(self.owners, np.array(columns, object)))]
+
+    def fold(self, X: Any, rows: np.ndarray, **folding: Any) -> Fold:
+        def encode(train: np.ndarray, test: np.ndarray) -> Split:
+            return Split(X[train], self.y[train], X[test], self.y[test])
+
+        return Fold(self.y, self.dataset.classes, encode, rows, rows[:0], **folding)
+
+    def accuracy(self, whole: Fold, method: Method = QUICK) -> tuple[float, float]:
+        """With the variance that its number of rows gives it."""
+        trials = cross_validate([method], whole.inner(FOLDS), lambda *numbers: 0)
+        hits = np.concatenate([trial.answers.truth == trial.answers.predicted for trial in trials])
+        return hits.mean(), hits.var() / len(hits)
+
+    def drop(self, candidate: Candidate, giveaways: list[str]) -> float:
+        """How much lower the accuracy is under the cautious folds, or 0 if that is no real drop."""
+        hidden = [*giveaways, *({candidate.hidden} & {*self.owners})]
+        if "order_by" in candidate.options and not candidate.hidden:
+            hidden = [name for name in hidden if name != candidate.options["order_by"]]
+        if not (X := self.without(hidden)).shape[1]:
+            return 0
+        rows, key = self._sample(candidate), candidate.key
+        if "order_by" in candidate.options:  # its control has as few rows to train on
+            mixed = np.random.default_rng(0).permutation(np.asarray(key))
+            usual, cautious = (self.accuracy(self.fold(X, rows, order=k)) for k in (mixed, key))
+        else:
+            if (same := (frozenset(hidden), rows.tobytes())) not in self._known:
+                self._known[same] = self.accuracy(self.fold(X, rows))
+            usual = self._known[same]
+            cautious = self.accuracy(self.fold(X, rows, groups=key, in_blocks=key is None))
+        log.info("%s: %.3f shuffled, %.3f cautious", candidate.options, usual[0], cautious[0])
+        # What falls below a guess is the folds' doing, and says nothing of the rows.
+        drop = usual[0] - max(cautious[0], min(1 - self._guess_errors, usual[0]))
+        margin = min(MARGIN, 0.15 * self._guess_errors)
+        return drop if drop > max(margin, STANDARD_ERRORS * (usual[1] + cautious[1]) ** 0.5) else 0
+
+    def worst_drop(self, candidates: list[Candidate], giveaways: list[str]) -> Entry:
+        """Blocks cut through subjects, so they count only if no column explains a drop."""
+        for each in (candidates, [Candidate({"folding": "blocks"})]):
+            drops = [self.drop(c, giveaways) for c in each if len(self.y) >= FEWEST_ROWS]
+            if any(drops):
+                return each[int(np.argmax(drops))].options
+        return {}
+
+    def _sample(self, candidate: Candidate) -> np.ndarray:
+        """Whole groups, or stretches of the file, since single rows would lose their kin."""
+        rows = np.arange(len(self.y))
+        if len(rows) <= MOST_ROWS:
+            return rows
+        key = (
+            rows // 250
+            if candidate.key is None
+            else np.unique(candidate.key, return_inverse=True)[1]
+        )
+        if "order_by" in candidate.options:
+            key = np.argsort(np.argsort(key, kind="stable")) // 250
+        share = max(MOST_ROWS / len(rows), 20 / (key.max() + 1))
+        kept = rows[
+            (np.random.default_rng(0).permutation(key.max() + 1) < share * (key.max() + 1))[key]
+        ]
+        return kept[:: 1 + len(kept) // (2 * MOST_ROWS)]
+
+    def giveaways(self) -> list[str]:
+        """Columns that give the class, alone or in a pair, unless they are all that there is."""
+        columns = self.dataset.facts["schema"]["columns"]
+        names = [c["name"] for c in columns if c["kind"] not in ("text", "sparse")]
+        if len(self.y) < FEWEST_ROWS or not names:
+            return []
+        rows = np.sort(np.random.default_rng(0).permutation(len(self.y))[: MOST_ROWS // 2])
+        values = self.dataset.values
+        forest = ExtraTreesClassifier(20, max_features=0.5, random_state=0).fit(
+            values[rows], self.y[rows]
+        )
+        suspects = np.argsort(-forest.feature_importances_, kind="stable")[:MOST_SUSPECTS].tolist()
+        found: list[int] = []
+        for some in [*combinations(suspects, 1), *combinations(suspects, 2)]:
+            if not {*some} & {*found}:
+                right = self.accuracy(self.fold(values[:, [*some]], rows), _ONE_TREE)[0]
+                found += some if 1 - right <= GIVEAWAY * self._guess_errors else ()
+        return [names[at] for at in sorted(found)] if len(found) < len(columns) else []
+
+
+def _orders(table: Table, folds: int) -> Iterator[Candidate]:
+    """A date that the file is sorted by is when each row arose. Another may be a birthday."""
+    dates = [c["name"] for c in table.schema["columns"] if c["kind"] == "date"]
+    usable = [
+        n for n in dates if not table.X[n].hasnans and table.X[n].nunique() > max(folds, FOLDS)
+    ]
+    for name in usable[:2] if len(table.schema["columns"]) > 1 else []:
+        times = table.X[name]
+        is_sorted = times.is_monotonic_increasing or times.is_monotonic_decreasing
+        yield Candidate({"order_by": name}, times.to_numpy(), None if is_sorted else name)
+
+
+def _groupings(table: Table, quick: Quick, folds: int) -> list[Candidate]:
+    """The columns and prefixes whose values a row's nearest neighbour shares most tellingly."""
+    found: dict[bytes, Candidate] = {}
+    kinds = {c["name"]: c["kind"] for c in table.schema["columns"]}
+    for name, column in table.X.join(table.ignored).items():
+        is_number = pd.api.types.is_float_dtype(column)
+        if column.hasnans or kinds.get(name) == "text" or (is_number and (column % 1 != 0).any()):
+            continue
+        versions = {"": column}
+        if not is_number and column.nunique() > len(column) / 2:
+            versions = {p: column.astype("str").str.extract(f"({p})")[0] for p in _PREFIXES}
+        for pattern, values in versions.items():
+            codes = pd.factorize(values)[0]
+            if codes.min() >= 0 and _could_be_groups(codes, is_number, folds):
+                options = {"group_by": name} | ({"group_pattern": pattern} if pattern else {})
+                found.setdefault(codes.tobytes(), Candidate(options, codes, name))
+    if len(candidates := [*found.values()]) <= MOST_GROUPINGS:
+        return candidates
+    X, asked = scale(quick.X, with_mean=False), np.arange(0, len(quick.y), 1 + len(quick.y) // 500)
+    two = NearestNeighbors(n_neighbors=2, algorithm="brute").fit(X).kneighbors(X[asked])[1]
+    nearest = np.where(two[:, 0] == asked, two[:, 1], two[:, 0])
+
+    def surprise(candidate: Candidate) -> float:
+        codes = np.asarray(candidate.key)
+        return -np.mean(
+            (codes[asked] == codes[nearest]) * np.log(len(codes) / np.bincount(codes)[codes[asked]])
+        )
+
+    return sorted(candidates, key=surprise)[:MOST_GROUPINGS]
+
+
+def _could_be_groups(codes: np.ndarray, is_number: bool, folds: int) -> bool:
+    sizes = np.bincount(codes)
+    in_runs = np.count_nonzero(np.diff(codes)) < 2 * len(sizes)
+    fewest = 10 if is_number and not in_runs else folds
+    return max(fewest, folds) <= len(sizes) <= len(codes) / 2 and sizes.max() <= len(codes) / 3
