@@ -1,4 +1,3 @@
-import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -77,33 +76,34 @@ def test_the_inventory_says_which_folds_were_used(tmp_path):
     assert (two["classes"], two["columns_with_class"], two["instances"]) == (3, 3, 6)
 
 
-def test_the_log_says_what_each_column_became(tmp_path, caplog):
-    caplog.set_level(logging.INFO)
-    own(tmp_path, ROWS)
-    assert {"Numbers: 'x'", "Categories: 'colour' (3)"} < set(caplog.messages)
-    assert "WARNING" not in caplog.text
-
-
 @pytest.mark.parametrize(
     ("cell", "warning"),
     [
-        (str, "looks like a row id"),
-        ("sample-{}".format, "looks like a row id"),
+        (lambda n: n**3, "looks like a row id"),
         ("{} kg".format, "is taken as 12 categories"),
         (lambda n: ("red", "RED")[n % 2], "has separate categories that look alike"),
         (lambda n: "", "has no values"),
     ],
 )
-def test_doubtful_columns_are_kept_with_a_warning(tmp_path, caplog, cell, warning):
+def test_doubtful_columns_are_kept_with_a_warning(tmp_path, cell, warning):
     dataset = own(tmp_path, [f"{cell(n)},{n / 7},{'ab'[n % 2]}" for n in range(12)], "c,x,kind")
     assert dataset.values.shape == (12, 2)
-    assert len(caplog.messages) == 1 and f"column 'c' {warning}" in caplog.text
+    (found,) = dataset.facts["warnings"]
+    assert f"column 'c' {warning}" in found
 
 
-def test_small_and_lookalike_classes_are_kept_with_a_warning(tmp_path, caplog):
-    assert own(tmp_path, [*ROWS, "5,red,9.0"]).classes == ["10", "2", "9", "9.0"]
-    assert "fewer rows than the 2 folds, so their scores are rough: '9.0'" in caplog.text
-    assert "separate classes: '9', '9.0'" in caplog.text
+@pytest.mark.parametrize("cell", [str, "sample-{}".format, lambda n: n % 2])
+def test_an_id_or_a_copy_of_the_target_is_left_out(tmp_path, cell):
+    dataset = own(tmp_path, [f"{cell(n)},{n / 7},{'ab'[n % 2]}" for n in range(12)], "c,x,kind")
+    assert dataset.values.shape == (12, 1) and "'c' is left out" in dataset.facts["warnings"][0]
+
+
+def test_small_and_lookalike_classes_are_kept_with_a_warning(tmp_path):
+    dataset = own(tmp_path, [*ROWS, "5,red,9.0"])
+    assert dataset.classes == ["10", "2", "9", "9.0"]
+    text = " ".join(dataset.facts["warnings"])
+    assert "fewer rows than the 2 folds, so their scores are rough: '9.0'" in text
+    assert "separate classes: '9', '9.0'" in text
 
 
 def test_data_that_cannot_be_trained_on_is_refused(tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from dichotomies import load_model
+from dichotomies import Dichotomy, load_model
 from dichotomies.errors import InputError
 from dichotomies.evaluation.validation import fit
 from dichotomies.models import saved
@@ -102,7 +102,7 @@ def with_lambda():
 
 
 def chain(nodes, rng):
-    return fitting.Dichotomy.from_splitter(nodes.classes, lambda classes: classes[:1])
+    return Dichotomy.from_splitter(nodes.classes, lambda classes: classes[:1])
 
 
 def theirs(factory):

@@ -36,7 +36,7 @@ def mixed(tmp_path_factory):
 
 
 def all_rows(dataset, **options):
-    return dataset.split(np.zeros(len(dataset.y), bool), **options).X_train
+    return dataset.split(np.zeros(len(dataset.y), bool), gaps=True, **options).X_train
 
 
 def test_the_schema_says_what_became_of_each_column(mixed):
@@ -46,7 +46,7 @@ def test_the_schema_says_what_became_of_each_column(mixed):
     assert dict(kinds) == dict(x="number", code="category", wet="category", day="date", note="text")
     assert schema["left_out"] == [{"name": "site", "reason": "it names the groups"}]
     assert dataset.groups.tolist() == [0, 0, 1, 2]
-    assert all_rows(dataset).shape[1] == dataset.width == 10
+    assert all_rows(dataset).shape[1] - 2 == dataset.width == 10  # two columns have gaps
     assert all_rows(dataset)[1, :6].tolist() == [4, 0, 1, 1, 0, 22281]
 
 
@@ -143,7 +143,7 @@ def test_the_limits_count_the_stored_values_of_wide_data(tmp_path, monkeypatch):
     path = saved(tmp_path, "c,y\n" + "".join(f"k{n},{n % 2}\n" for n in range(600)))
     monkeypatch.setitem(LIMITS, "cells", 1200)
     monkeypatch.setitem(LIMITS, "columns", 10)
-    dataset = prepare_own("a", {}, path)
+    dataset = prepare_own("a", {"feature": ["c"]}, path)
     assert (dataset.is_sparse, dataset.width, dataset.stored_values) == (True, 600, 600)
     assert all_rows(dataset, sparse=True).nnz == 600
     with pytest.raises(InputError, match="360,000 cells exceed"):

@@ -16,7 +16,7 @@ from dichotomies.datasets.fingerprints import file_hash, fingerprint
 from dichotomies.errors import InputError
 from dichotomies.tables import leakage
 from dichotomies.tables.cells import listing, matching
-from dichotomies.tables.data_warnings import data_warnings
+from dichotomies.tables.data_warnings import about_measurements, data_warnings
 from dichotomies.tables.limits import check_limit
 from dichotomies.tables.matrix import learn_plan, to_matrix
 from dichotomies.tables.table import Table, read_table
@@ -125,6 +125,8 @@ def _leave_out(table: Table, spec: Entry, folding: dict[str, Any]) -> None:
         elif leakage.is_copy(table.X[name], table.y):
             reasons[name] = "it is a copy of the target" + hint
         elif leakage.is_row_id(table.X[name].dropna(), about["kind"], surely=True):
+            if about_measurements(pd.Series(about.get("categories", []), dtype="str")):
+                continue  # such as amounts with their unit, which have a warning of their own
             reasons[name] = "it is a row id" + hint
     for name in _features(table, "feature", spec.get("feature", [])):
         reasons.pop(name, None)

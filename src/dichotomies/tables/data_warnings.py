@@ -34,7 +34,7 @@ def data_warnings(table: Table, folds: int, guess_groups: bool = True) -> list[s
         name, present = about["name"], X[about["name"]].dropna()
         texts = pd.Series(present.unique() if "categories" in about else [], dtype="str")
         is_declared, is_id = name in table.nominal, leakage.is_row_id(present, about["kind"])
-        measured = None if is_declared else _about_measurements(texts)
+        measured = None if is_declared else about_measurements(texts)
         if doubt := measured or _about_column(present, texts, is_id, is_declared):
             doubts.append(f"column {name!r} {doubt}")
         if is_id:
@@ -85,7 +85,7 @@ def _about_column(
     return None
 
 
-def _about_measurements(categories: pd.Series) -> str | None:
+def about_measurements(categories: pd.Series) -> str | None:
     """A warning if most of the categories seem to be dates or amounts."""
     if len(categories) < 2:
         return None

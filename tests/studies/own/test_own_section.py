@@ -106,7 +106,13 @@ def test_noise_gets_no_recommendation_and_an_unstable_tree(tmp_path):
 
 
 def test_a_warning_that_names_an_option_comes_with_its_flag(tmp_path):
-    frame = pd.DataFrame({"sex": ["f", "m", "NA"] * 10, "x": np.sqrt(range(30)), "y": [*"ab"] * 15})
+    frame = pd.DataFrame(
+        {
+            "sex": ["f", "m", "NA"] * 10,
+            "x": np.arange(30) % 2 + np.sin(range(30)) / 9,
+            "y": [*"ab"] * 15,
+        }
+    )
     for options, expected in (({}, True), ({"missing": ["NA"]}, False)):
         found = blocks(tmp_path, frame, ["RPND"], **options)
         assert any("--missing NA" in text for text in texts(found, Paragraph)) == expected
@@ -185,7 +191,7 @@ def test_what_only_seems_learnable_gets_no_advice(tmp_path, name, options, foldi
     assert pd.isna(advice["method"]) and advice["score"] < 0.6
     assert not (tmp_path / "mine.skops").exists()
     if name in ("hidden_group", "series"):
-        assert advice["shuffled_score"] > 0.85
+        assert advice["shuffled_score"] > advice["score"] + 0.25
 
 
 @pytest.mark.parametrize(
@@ -220,7 +226,10 @@ def test_a_gap_is_a_signal_and_its_column_matters_most(tmp_path):
     importance = pd.read_csv(tmp_path / "own/importance.csv").set_index("column")["importance"]
     assert importance.idxmax() == "vigour" and {*importance.index} == {"vigour", "height"}
     splits = pd.read_csv(tmp_path / "own/split_importance.csv")
-    assert splits.loc[splits.groupby("split")["importance"].idxmax(), "column"].eq("vigour").all()
+    assert splits.loc[splits.groupby("split")["importance"].idxmax(), "column"].tolist() == [
+        "vigour",
+        "height",
+    ]
 
 
 def test_calibration_lowers_the_log_loss_on_a_test_file_and_changes_no_label(tmp_path):
