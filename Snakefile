@@ -62,11 +62,11 @@ rule figures:
         lambda wildcards: [file for name in reported_studies(wildcards) for file in FIGURES[name]],
 
 
-# A study outside the default run joins the report when it is named.
+# A study that is named joins the report, which every run needs in order to be redrawn or verified.
 for study in STUDIES.values():
 
     rule:
         name:
             study.target
         input:
-            FIGURES[study.name] if study.is_configured else rules.report_page.output,
+            rules.report_page.output,

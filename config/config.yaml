@@ -4,7 +4,11 @@ mirror: null
 verify_seed: 0
 learners: {}
 heuristics: {}
+methods: {}
+reuse: null
 stored: null
+trust: false
+bundle_data: false
 publish: null
 command: {}  # filled in by the dichotomies command
 
@@ -25,6 +29,9 @@ best_of_k:
      openml/yeast]
   learners: [cart, logistic]
   heuristics: []
+  methods: []
+  baseline: RPND
+  diagram: null
   k: [1, 5, 10, 20, 50, 100]
   seeds: 50
   folds: 10
@@ -47,6 +54,8 @@ mental_images:
      keel/glass, keel/winequality-red, keel/segment, keel/shuttle, keel/winequality-white,
      keel/ecoli, keel/marketing, keel/optdigits, keel/penbased, keel/yeast, keel/texture,
      keel/vowel, keel/movement_libras]
+  heuristics: []
+  methods: []
   alzheimer: null
   grid:
     bits: [2, 4, 8, 12, 16, 24, 32, 48, 64]

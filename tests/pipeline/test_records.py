@@ -72,3 +72,24 @@ def test_the_modules_without_effect_are_left_out_of_a_record_and_no_others_are()
 def test_no_script_reads_a_setting_that_its_record_would_miss():
     scripts = PROJECT.glob("workflow/scripts/*.py")
     assert [script.name for script in scripts if "snakemake.config" in script.read_text()] == []
+
+
+@pytest.mark.parametrize(
+    ("edit", "is_same"),
+    [
+        (lambda code: code + "def third(): pass\n", True),
+        (lambda code: code.replace("return 2", "return 3"), True),
+        (lambda code: code.replace("return 1", "return 3"), False),
+        (lambda code: code.replace("SIZE = 5", "SIZE = 6"), False),
+        (lambda code: code + "@print\ndef third(): pass\n", False),
+    ],
+)
+@pytest.mark.parametrize("call", ["helper()", "globals()['hel' + 'per']()"])
+def test_only_the_code_that_a_method_reaches_makes_it_stale(tmp_path, edit, is_same, call):
+    code = f"SIZE = 5\ndef helper(): return 1\ndef first(): return {call}\ndef second(): return 2\n"
+    hashes = []
+    for name, source in (("a", code), ("b", edit(code))):
+        (tmp_path / name).mkdir()
+        (file := tmp_path / name / "mine.py").write_text(source)
+        hashes.append(loaded_code._hashes({"mine.py": file}, ["first"]))
+    assert (hashes[0] == hashes[1]) == (is_same and call == "helper()")

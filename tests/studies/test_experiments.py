@@ -109,7 +109,7 @@ def test_jobs_cover_each_cell_once(batch):
     study = CONFIG["best_of_k"] | {"batch": CONFIG["best_of_k"]["batch"] | batch}
     cells = [
         (job["dataset"], job["learner"], method, seed, fold)
-        for job in batches.table2_jobs(study, CATALOGUE.datasets)
+        for job in batches.table2_jobs(CONFIG | {"best_of_k": study}, CATALOGUE.datasets)
         for method in job["methods"].split("+")
         for seed in batches.numbers(job["seeds"])
         for fold in batches.numbers(job["folds"])

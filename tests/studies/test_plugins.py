@@ -68,6 +68,18 @@ def method(**options):
         ({"heuristics": {"Bo7": "hers.chain"}}, "built in"),
         ({"heuristics": {"multinomial": "hers.chain"}}, "beyond.methods has that name"),
         ({"best_of_k": {"heuristics": ["centriod"]}}, "no heuristic 'centriod'.*centroid"),
+        (
+            {"heuristics": {"a": {"build": "hers.chain", "options": {"share": 1}}}},
+            "takes these options",
+        ),
+        ({"methods": {"a": {"estimator": "sklearn.linear_model.Ridge"}}}, "methods.a: .*no scikit"),
+        ({"methods": {"a": BAYES | {"sweep": {"var_smoothing": [1, -1]}}}}, r"a\[var_smoothing=-1"),
+        ({"mental_images": {"methods": ["ecoc"]}}, "no method 'ecoc'.*extra_trees"),
+        ({"best_of_k": {"baseline": "Bo7"}}, "baseline: no column 'Bo7'"),
+        (
+            {"best_of_k": {"readings": CONFIG["best_of_k"]["readings"] | {"prediction": "margin"}}},
+            "cart has no decision_function",
+        ),
         ({"beyond": {"only": ["RPDN"]}}, "beyond.only: no method 'RPDN'.*RPND"),
         (method(structure="centriod"), "beyond.methods.mine.options: no heuristic"),
         (method(strucure="centroid"), "beyond.methods.mine.options: .*'strucure'"),
@@ -111,7 +123,7 @@ def test_her_methods_train_on_the_same_folds_and_leave_the_papers_alone():
 def test_a_new_heuristic_adds_jobs_and_changes_none():
     before = checked()
     after = checked(heuristics={"last": "hers.chain"}, best_of_k={"heuristics": ["last"]})
-    old, new = (list(table2_jobs(c["best_of_k"], CATALOGUE.datasets)) for c in (before, after))
+    old, new = (list(table2_jobs(c, CATALOGUE.datasets)) for c in (before, after))
     assert [job for job in new if job["methods"] != "last"] == old != new
     old, new = plans(before), plans(after)
     assert {job: plan for job, plan in new.items() if "+last" not in job[1]} == old != new
@@ -131,3 +143,18 @@ def test_one_list_selects_methods_and_leaves_the_papers_out():
     assert drasiw_datasets(config) == []
     assert settings.reported_studies(config, ["beyond"], "results/none") == ["beyond"]
     assert "beyond" not in settings.reported_studies(config, [], "results/none")
+
+
+def test_an_svm_is_a_learner_by_its_margins():
+    config = checked(learners={"svm": {"estimator": "sklearn.svm.LinearSVC"}})
+    wine = prepare("builtin/wine", CATALOGUE.recipe("builtin/wine", {}))
+    readings = config["best_of_k"]["readings"] | {"prediction": "margin"}
+    assert score_cells(wine, "svm", ["Bo5"], [0], [0], 2, readings, config)[0]["accuracy"] > 0.8
+
+
+def test_a_small_file_joins_table_2_in_one_job_and_without_its_own_study(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n")
+    own = {"datasets": {"a": {"path": "a.csv"}}}
+    config = checked(own=own, best_of_k={"datasets": ["own/a"], "learners": ["cart"]})
+    assert [job["folds"] for job in table2_jobs(config, CATALOGUE.datasets)] == ["0-9"]
+    assert "own" not in settings.reported_studies(config, [], "results/none")

@@ -9,6 +9,7 @@ from project import CATALOGUE, CONFIG, PROJECT
 
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
+from dichotomies.pipeline.verification import verify
 from dichotomies.report.stored import stored_file
 from dichotomies.studies.best_of_k import retraining
 from dichotomies.studies.best_of_k.cells import score_cells
@@ -16,7 +17,6 @@ from dichotomies.studies.beyond.experiment import compare
 from dichotomies.studies.beyond.plans import plans
 from dichotomies.studies.mental_images import retraining as second_paper
 from dichotomies.studies.mental_images.experiment import run_sensitivity
-from dichotomies.studies.verification import verify
 
 REFERENCE = PROJECT / "results/reference"
 
@@ -45,8 +45,8 @@ def offline(tmp_path, monkeypatch):
 
 def test_led24_verifies_without_any_download(offline, led24_cells, tmp_path):
     offline(led24_cells, said := [])
-    assert said[-1] == "14 of 14 equal"
-    assert said[-2].startswith("39 datasets are not on this machine")
+    assert said[-1] == "Checked 14 of 14 stored cells: 14 of 14 equal"
+    assert said[-3].startswith("Not checked: 14 datasets that are not on this machine")
     assert not (tmp_path / "data").exists()
 
 
@@ -61,7 +61,7 @@ def test_an_altered_cell_fails(offline, led24_cells, learner, change):
         cells.loc[first, "accuracy"] += 1 / 500 if change == "one row" else 1e-6
     with pytest.raises(InputError, match="not reproduced"):
         offline(cells, said := [])
-    assert said[-1] == "1 of 2 equal"
+    assert said[-1].endswith("1 of 2 equal")
 
 
 def test_only_close_calls_may_change_a_logistic_cell(led24_cells, monkeypatch):

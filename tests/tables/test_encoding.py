@@ -36,7 +36,9 @@ def mixed(tmp_path_factory):
 
 
 def all_rows(dataset, **options):
-    return dataset.split(np.zeros(len(dataset.y), bool), gaps=True, **options).X_train
+    return dataset.split(
+        np.zeros(len(dataset.y), bool), gaps="schema" in dataset.facts, **options
+    ).X_train
 
 
 def test_the_schema_says_what_became_of_each_column(mixed):

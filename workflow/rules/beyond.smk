@@ -52,7 +52,7 @@ use rule collect as collect_comparison with:
 rule mental_beyond:
     input:
         dataset=PREPARED,
-        scores=rules.mental_study.output.scores,
+        scores=lambda wildcards: mental_part(wildcards.dataset, "scores")[0],
         stale=stale("mental_beyond"),
     output:
         f"{RESULTS}/beyond/parts/drasiw/{{dataset}}.csv",

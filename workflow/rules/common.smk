@@ -6,6 +6,7 @@ from dichotomies.errors import InputError
 from dichotomies.learners.registry import LEARNERS
 from dichotomies.pipeline import config as settings
 from dichotomies.pipeline import console, loaded_code, ownership, report_settings
+from dichotomies.pipeline.reusable import SECOND_PAPERS_SETTINGS, reusable
 from dichotomies.pipeline.staleness import Planner
 from dichotomies.report.outputs import list_benchmarks
 from dichotomies.evaluation import plugins
@@ -19,6 +20,7 @@ try:
         settings.check_before_running(config)
         report_settings.check_style(config)
         loaded_code.drop_old_bytecode(plugins.named_packages)
+    REUSED = reusable(config)
 except InputError as error:
     raise SystemExit(error) from None
 
@@ -34,7 +36,7 @@ RANKED = ranked_datasets(config)
 
 wildcard_constraints:
     dataset=r"(builtin|openml|keel|own)/[^/]+",
-    learner="|".join([*LEARNERS, *config["learners"]]),
+    learner="|".join([*LEARNERS, *config["learners"], "none"]),
 
 
 def reported_studies(wildcards):

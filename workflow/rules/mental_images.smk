@@ -1,4 +1,8 @@
+from dichotomies.studies.mental_images.study import further_methods
+
 MENTAL = config["mental_images"]
+MENTAL_SETTINGS = {key: MENTAL[key] for key in SECOND_PAPERS_SETTINGS}
+MENTAL_FURTHER = further_methods(config)
 MENTAL_TABLES = ["scores", "grid", "permutations", "trees"]
 
 
@@ -20,26 +24,74 @@ rule mental_study:
         runtime=doubled_on_retry(10),
     params:
         function="dichotomies.studies.mental_images.experiment.run_study",
-        arguments={
-            key: MENTAL[key] for key in ("grid", "readings", "permutations", "sampled_trees")
-        },
+        arguments=MENTAL_SETTINGS,
     script:
         "../scripts/measure.py"
 
 
+def mental_part(dataset, table):
+    step = rules.mental_reuse if dataset in REUSED.table3 else rules.mental_study
+    return [step.output[table].format(dataset=dataset)] if table in step.output.keys() else []
+
+
+use rule best_of_k_reuse as mental_reuse with:
+    input:
+        PREPARED,
+        stored=ancient(REUSED.files),
+        stale=stale("mental_reuse"),
+    output:
+        **{
+            table: f"{RESULTS}/mental-images/parts/reused/{{dataset}}/{table}.csv"
+            for table in [*MENTAL_TABLES, "reused"]
+        },
+    log:
+        f"{LOGS}/mental_reuse/{{dataset}}.log",
+    benchmark:
+        f"{BENCHMARKS}/mental_reuse/{{dataset}}.tsv"
+    params:
+        function="dichotomies.studies.reuse.table3",
+        arguments=dict(folder=REUSED.folder, settings=MENTAL_SETTINGS),
+
+
+use rule best_of_k_density as mental_further with:
+    input:
+        PREPARED,
+        lambda wildcards: mental_part(wildcards.dataset, "scores"),
+        stale=stale("mental_further"),
+    output:
+        f"{RESULTS}/mental-images/parts/further/{{dataset}}/{{method}}.csv",
+    log:
+        f"{LOGS}/mental_further/{{dataset}}/{{method}}.log",
+    benchmark:
+        f"{BENCHMARKS}/mental_further/{{dataset}}/{{method}}.tsv"
+    resources:
+        mem_mb=doubled_on_retry(1500),
+        runtime=doubled_on_retry(60),
+    params:
+        function="dichotomies.studies.mental_images.further.score_further",
+        arguments=lambda wildcards: dict(
+            method=MENTAL_FURTHER[wildcards.method],
+            readings=MENTAL["readings"],
+            study=mental_part(wildcards.dataset, "scores")[0],
+        ),
+
+
 use rule collect as mental_collect with:
     input:
-        expand(
-            f"{RESULTS}/mental-images/parts/{{dataset}}/{{{{table}}}}.csv",
-            dataset=MENTAL["datasets"],
-        ),
+        lambda wildcards: [
+            part
+            for dataset in MENTAL["datasets"]
+            for part in mental_part(dataset, wildcards.table)
+        ]
+        + expand(rules.mental_further.output, dataset=MENTAL["datasets"], method=MENTAL_FURTHER)
+        * (wildcards.table == "scores"),
         stale=stale("mental_collect"),
     output:
         f"{RESULTS}/mental-images/{{table}}.csv",
     log:
         f"{LOGS}/mental_collect/{{table}}.log",
     wildcard_constraints:
-        table="|".join(MENTAL_TABLES),
+        table="|".join([*MENTAL_TABLES, "reused"]),
 
 
 rule mental_splits:

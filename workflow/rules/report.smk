@@ -6,7 +6,7 @@ TEMPLATES = sorted(files("dichotomies.report").joinpath("templates").iterdir())
 REPORT_CONFIG = {
     key: value
     for key, value in config.items()
-    if key not in ("mirror", "stored", "publish", "command")
+    if key not in ("mirror", "stored", "publish", "command", "trust", "bundle_data")
 }
 STORED = {study: STUDIES[study].stored(f"{RESULTS}/{study}") for study in STUDIES}
 FIGURES = {
@@ -122,6 +122,25 @@ rule report_page:
         studies=reported_studies,
     script:
         "../scripts/report_page.py"
+
+
+# It has no output, so that it is written afresh whenever it is asked for.
+rule bundle:
+    input:
+        rules.report_page.output,
+    log:
+        f"{LOGS}/bundle.log",
+    localrule: True
+    conda:
+        conda_environment
+    threads: 1
+    resources:
+        mem_mb=doubled_on_retry(500),
+        runtime=doubled_on_retry(10),
+    params:
+        config=config,
+    script:
+        "../scripts/bundle.py"
 
 
 # These two have no output: Snakemake would delete it first, even for a call that is then refused.

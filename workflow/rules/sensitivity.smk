@@ -22,6 +22,7 @@ use rule best_of_k_cells as best_of_k_variant with:
         readings=lambda wildcards: BEST["readings"]
         | config["sensitivity"]["best_of_k"][wildcards.study]["variants"][wildcards.variant],
         defined=lambda wildcards: plugins.definitions(config, [wildcards.learner]),
+        methods=lambda wildcards: wildcards.methods.split("+"),
 
 
 rule pair_variants:

@@ -10,9 +10,10 @@ rule verify:
         mem_mb=doubled_on_retry(1500),
         runtime=doubled_on_retry(15),
     params:
-        folder=Path(config.get("stored") or PROJECT / "results/reference").expanduser(),
+        folder=Path(str(config["stored"] or PROJECT / "results/reference")).expanduser(),
         catalogue=CATALOGUE,
         mirror=config["mirror"],
         seed=config["verify_seed"],
+        trust=config["trust"],
     script:
         "../scripts/verify.py"

@@ -19,7 +19,31 @@ properties:
   heuristics:
     type: object
     propertyNames: {$ref: "#/$defs/method_name"}
-    additionalProperties: {$ref: "#/$defs/import_path"}
+    additionalProperties:
+      type: [string, object]
+      additionalProperties: false
+      required: [build]
+      properties:
+        build: {$ref: "#/$defs/import_path"}
+        title: {type: string}
+        options: {type: [object, "null"]}
+        sweep: {$ref: "#/$defs/sweep"}
+  methods:
+    type: object
+    propertyNames: {$ref: "#/$defs/method_name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [estimator]
+      properties:
+        estimator: {$ref: "#/$defs/import_path"}
+        title: {type: string}
+        options: {type: [object, "null"]}
+        sweep: {$ref: "#/$defs/sweep"}
+        seeds: {$ref: "#/$defs/count"}
+  reuse: {type: [string, "null"]}
+  trust: {type: boolean}
+  bundle_data: {type: boolean}
   stored: {type: [string, integer, "null"]}
   publish: {type: [array, string, "null"], items: {type: string}}
   command: {type: object}
@@ -44,6 +68,8 @@ $defs:
   dataset: {type: string, pattern: "^(builtin|openml|keel|own)/[A-Za-z0-9_.-]+$"}
   datasets: {type: array, items: {$ref: "#/$defs/dataset"}}
   method_name: {type: string, pattern: "^[A-Za-z][A-Za-z0-9_-]*$"}
+  method_names: {type: array, uniqueItems: true, items: {$ref: "#/$defs/method_name"}}
+  sweep: {type: [object, "null"], additionalProperties: {type: array, minItems: 1, uniqueItems: true}}
   import_path: {type: string}
   learner: {}  # filled in from the registry and the config's own `learners`
   learners: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/learner"}}
@@ -52,7 +78,7 @@ $defs:
     additionalProperties: false
     properties:
       engine: {enum: [auto, sklearn]}
-      prediction: {enum: [soft, hard]}
+      prediction: {enum: [soft, hard, margin]}
       trees: {enum: [same_in_all_folds, fresh]}
       selection: {enum: [training_fold, all_rows]}
       candidates: {enum: [shared, separate]}

@@ -7,7 +7,7 @@ from dichotomies.studies.best_of_k.cells import score_cells
 with job(snakemake):
     names, params = snakemake.wildcards, snakemake.params
     folds = numbers(names.get("folds", f"0-{params.folds - 1}"))
-    cells = (names.learner, names.methods.split("+"), numbers(names.seeds), folds)
+    cells = (names.learner, params.methods, numbers(names.seeds), folds)
     dataset = Dataset.load(snakemake.input[0])
     rows = score_cells(dataset, *cells, params.folds, params.readings, params.defined)
     write_rows(snakemake.output[0], rows)

@@ -1,6 +1,6 @@
 """A method: a name, a title, and a way to make a classifier. Light enough for a Snakefile."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -44,7 +44,8 @@ class Method:
     def kind(self) -> Model:
         if self.model == "flat":
             return MODELS["multinomial"] if self.learner == "logistic" else Model("")
-        takes: Any = "nothing" if self.learner == NO_LEARNER else "classifier"
+        takes: Any = "nodes" if self.model.startswith("dichotomies.") else "classifier"
+        takes = "nothing" if self.learner == NO_LEARNER else takes
         return MODELS.get(self.model) or Model(self.model, takes=takes)
 
     @property
@@ -81,7 +82,7 @@ class Method:
             model = plugins.imported(kind.path)(**options)
         else:
             model = plugins.imported(kind.path)(estimator=self._learner(bool(nested)), **options)
-        model.set_params(**nested)
+        model = model.set_params(**nested) if nested else model
         # A tree seeds each node's learner by that node's classes.
         settings = model.get_params(deep=kind.takes != "nodes").items()
         unset = [key for key, value in settings if key.endswith("random_state") and value is None]
@@ -101,3 +102,20 @@ class Method:
         return (
             plugins.imported(LEARNERS[self.learner].classifier)() if has_settings else self.learner
         )
+
+
+def whole_methods(config: plugins.Defined, names: Iterable[str], seeds: int) -> Iterator[Method]:
+    """Those of `methods` or of MODELS, each with every learner if it takes one."""
+    defined = plugins.variants(config, "methods")
+    for name in plugins.expanded(config, "methods", names):
+        given = defined.get(name, {})
+        takes = plugins.takes_a_learner(given) if given else MODELS[name].takes != "nothing"
+        for learner in config["best_of_k"]["learners"] if takes else [NO_LEARNER]:
+            yield Method(
+                name,
+                given.get("estimator", name),
+                learner,
+                given.get("options", {}),
+                seeds=min(seeds, given.get("seeds", seeds)),
+                defined=plugins.definitions(config, [learner]),
+            )

@@ -1,4 +1,4 @@
-"""Learners and heuristics by name, users' own among them. Light enough for a Snakefile.
+"""Learners, heuristics and whole methods by name, users' own among them. Light enough for a Snakefile.
 
 `defined` is a config, or the part of one that `definitions` picks for a job.
 """
@@ -8,32 +8,82 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from itertools import product
 from pathlib import Path
 from pkgutil import iter_modules, resolve_name
 from types import MappingProxyType
 from typing import Any
 
 from dichotomies.errors import InputError
+from dichotomies.evaluation.models import MODELS
 from dichotomies.learners.registry import LEARNERS, is_compiled, stock_classifier
+from dichotomies.seeds import seed_for
 
 Defined = Mapping[str, Any]
-NONE: Defined = MappingProxyType({"learners": {}, "heuristics": {}})
+NONE: Defined = MappingProxyType({"learners": {}, "heuristics": {}, "methods": {}})
 PAPERS_METHOD = r"Bo[1-9]\d*|RPND"
 # Listed and not imported, since they load numba.
 BUNDLED_HEURISTICS = [m.name for m in iter_modules([str(Path(__file__).parents[1] / "heuristics")])]
 
 named_packages: set[str] = set()  # top-level names that users' paths have led to in this process
+named_objects: set[str] = set()  # and all the names in those paths
+
+
+def variants(defined: Defined, kind: str) -> dict[str, dict[str, Any]]:
+    """The definitions of a kind by name. A sweep gives one for each value, as `wide[share=0.1]`."""
+    found = {}
+    for name, given in defined.get(kind, {}).items():
+        given = {"build": given} if isinstance(given, str) else dict(given)
+        sweep = given.pop("sweep", None) or {}
+        for values in product(*sweep.values()):
+            point = dict(zip(sweep, values, strict=True))
+            suffix = f"[{','.join(f'{key}={value}' for key, value in point.items())}]" * bool(point)
+            options, title = (given.get("options") or {}) | point, given.get("title", name)
+            found[name + suffix] = given | {"options": options, "title": title + suffix}
+    return found
+
+
+def expanded(defined: Defined, kind: str, names: Iterable[str]) -> list[str]:
+    """The names, with each sweep's replaced by those of its variants."""
+    known = variants(defined, kind)
+    return [
+        v for name in names for v in [v for v in known if v.partition("[")[0] == name] or [name]
+    ]
+
+
+def titles(defined: Defined) -> dict[str, str]:
+    return {
+        name: v["title"]
+        for kind in ("heuristics", "methods")
+        for name, v in variants(defined, kind).items()
+    }
+
+
+def file_name(name: str) -> str:
+    """A variant's name as part of a path."""
+    plain = re.sub(r"[^\w.-]+", "_", name, flags=re.ASCII)
+    return name if plain == name else f"{plain[:60]}{seed_for(name) % 16**4:04x}"
 
 
 def definitions(
-    config: Defined, learners: Iterable[str], heuristics: Iterable[str | None] = ()
+    config: Defined, learners: Iterable[str], names: Iterable[str | None] = ()
 ) -> Defined:
-    """Just what one job uses, so that a change to another definition leaves that job alone."""
-    used = {"learners": learners, "heuristics": heuristics}
+    """Just what one job uses, so that a title or another definition leaves that job alone."""
+    used: dict[str, list[Any]] = {"learners": [*learners], "heuristics": [*names]}
     return {
-        kind: {name: config[kind][name] for name in names if name in config[kind]}
-        for kind, names in used.items()
+        kind: {
+            name: {key: value for key, value in given.items() if key != "title"}
+            for name, given in variants(config, kind).items()
+            if name in used.get(kind, used["heuristics"])
+        }
+        for kind in NONE
     }
+
+
+def takes_a_learner(definition: Defined) -> bool:
+    parameters = inspect.signature(imported(definition["estimator"])).parameters
+    return "estimator" in parameters and "estimator" not in definition["options"]
 
 
 def stock_learner(name: str, defined: Defined = NONE) -> Any:
@@ -51,7 +101,10 @@ def node_learner(name: str, defined: Defined = NONE) -> Any:
 
 def heuristic(name: str, defined: Defined = NONE) -> Any:
     """What the tree classifiers take as a heuristic: a user's function, or a bundled one's name."""
-    return imported(defined["heuristics"][name]) if name in defined["heuristics"] else name
+    if not (given := variants(defined, "heuristics").get(name)):
+        return name
+    build = imported(given["build"])
+    return partial(build, **given["options"]) if given["options"] else build
 
 
 def look_in_working_folder() -> None:
@@ -62,23 +115,25 @@ def look_in_working_folder() -> None:
 
 def imported(path: str) -> Any:
     look_in_working_folder()
-    named_packages.add(re.split("[.:]", path)[0])
+    if (parts := re.split("[.:]", path))[0] != "dichotomies":
+        named_packages.add(parts[0])
+        named_objects.update(parts)
     return resolve_name(path)
 
 
 def check_definitions(config: Defined) -> None:
     """Import and try everything that the user defines."""
-    taken = {
-        "learners": "|".join(LEARNERS),
-        "heuristics": "|".join(
-            [*BUNDLED_HEURISTICS, PAPERS_METHOD, "random", "rDAB_r", "H_rDAB_r"]
-        ),
-    }
-    for kind, check in (("learners", _check_learner), ("heuristics", _check_heuristic)):
-        for name in config[kind]:
+    papers = [*BUNDLED_HEURISTICS, PAPERS_METHOD, "random", "rDAB_r", "H_rDAB_r"]
+    taken = {"learners": [*LEARNERS, "none"], "heuristics": papers}
+    taken["methods"] = [*papers, *config["heuristics"], "flat", "hierarchical"]
+    checks = {"learners": _check_learner, "heuristics": _check_heuristic, "methods": _check_method}
+    for kind, check in checks.items():
+        for name in variants(config, kind):
             place = f"{kind}.{name}"
-            if re.fullmatch(taken[kind], name):
-                raise InputError(f"Bad config at {place}: that name is built in. Choose another.")
+            if re.fullmatch("|".join(taken[kind]), name.partition("[")[0]):
+                raise InputError(
+                    f"Bad config at {place}: that name is built in or taken. Choose another."
+                )
             try:
                 check(name, config, place)
             except InputError:
@@ -94,7 +149,9 @@ def check_definitions(config: Defined) -> None:
 
 
 def check_heuristic_name(name: str, config: Defined, place: str) -> None:
-    if name not in (known := [*config["heuristics"], *BUNDLED_HEURISTICS]):
+    if name not in (known := [*config["heuristics"], *BUNDLED_HEURISTICS]) and name not in variants(
+        config, "heuristics"
+    ):
         raise InputError(
             f"Bad config at {place}: no heuristic {name!r}. There are {', '.join(known)}. "
             "Define your own under `heuristics`."
@@ -102,11 +159,37 @@ def check_heuristic_name(name: str, config: Defined, place: str) -> None:
 
 
 def _check_heuristic(name: str, config: Defined, place: str) -> None:
-    build, path = heuristic(name, config), config["heuristics"][name]
+    build, path = heuristic(name, config), variants(config, "heuristics")[name]["build"]
     try:
         inspect.signature(build).bind("nodes", "rng")
-    except TypeError:
-        raise InputError(f"Bad config at {place}: {path} is no build(nodes, rng).") from None
+    except (TypeError, ValueError):
+        cause = f"{path} is no build(nodes, rng) that takes these options"
+        raise InputError(f"Bad config at {place}: {cause}.") from None
+
+
+def check_names(config: Defined, study: str) -> None:
+    """A paper's further `heuristics` and `methods` must be defined or bundled."""
+    for name in config[study]["heuristics"]:
+        check_heuristic_name(name, config, f"{study}.heuristics")
+    for name in config[study]["methods"]:
+        if name not in (known := [*config["methods"], *MODELS]):
+            raise InputError(
+                f"Bad config at {study}.methods: no method {name!r}. There are {', '.join(known)}. "
+                "Define your own under `methods`."
+            )
+
+
+def _check_method(name: str, config: Defined, place: str) -> None:
+    from sklearn.base import BaseEstimator, is_classifier
+
+    given = variants(config, "methods")[name]
+    learner = {"estimator": stock_learner(config["best_of_k"]["learners"][0], config)}
+    model = imported(given["estimator"])(
+        **learner if takes_a_learner(given) else {}, **given["options"]
+    )
+    if not isinstance(model, BaseEstimator) or not is_classifier(model):
+        raise InputError(f"Bad config at {place}: {model!r} is no scikit-learn classifier.")
+    try_out(model.fit, 3, place)
 
 
 def _check_learner(name: str, config: Defined, place: str) -> None:

@@ -55,13 +55,13 @@ def _typed(value: Any, schema: Any, definitions: Config) -> Any:
         known = schema.get("properties", {})
         return {
             key: _option(item)
-            if key == "options" and key in known
+            if key in ("options", "sweep") and key in known
             else _typed(item, known.get(key, others), definitions)
             for key, item in value.items()
         }
     if isinstance(value, list):
         return [_typed(item, schema.get("items", {}), definitions) for item in value]
-    if schema.get("type") == "number":
+    if schema.get("type") in ("number", "boolean"):
         return _option(value)
     wanted = schema.get("type") == "integer" or "anyOf" in schema
     return int(value) if wanted and isinstance(value, str) and value.isdecimal() else value
@@ -121,6 +121,6 @@ def reported_studies(config: Config, targets: Collection[str], results: str) -> 
         has_run = Path(results, study.name, "origin.json").exists()
         if study.is_configured is None:
             return study in named or has_run
-        return study.is_configured(config) and (has_run or not alone)
+        return study.is_configured(config) and (has_run or not alone or study in named)
 
     return [name for name, study in STUDIES.items() if is_reported(study)]

@@ -70,9 +70,11 @@ def _finish(
     plugins = sys.modules.get("dichotomies.evaluation.plugins")
     packages = {"dichotomies", *(plugins.named_packages if plugins else ())}
     skipped = tuple(f"dichotomies/{folder}/" for folder in pinned)
-    modules = loaded_code.loaded_modules(packages, started_ns)
+    used = sorted(plugins.named_objects if plugins else ())
+    modules = loaded_code.loaded_modules(packages, started_ns, used)
     record |= {
         "modules": {name: code for name, code in modules.items() if not name.startswith(skipped)},
+        "used": used,
         "libraries": {} if pinned else loaded_code.loaded_libraries(),
         "outputs": {file: records.content_hash(file) for file in outputs},
         "cpu_seconds": round(time.process_time(), 2),  # Snakemake samples it only twice a minute

@@ -1,9 +1,10 @@
 """The code that a job has loaded, and whether that code is still the same."""
 
 import ast
+import re
 import sys
 import sysconfig
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -29,6 +30,18 @@ LIBRARIES = {
     "sklearn": "scikit-learn",
 }
 _KNOWN = Path(".snakemake/dichotomies/code")  # parsing would cost each job half a second
+_DYNAMIC = {
+    "getattr",
+    "globals",
+    "locals",
+    "vars",
+    "eval",
+    "exec",
+    "inspect",
+    "attrgetter",
+    "methodcaller",
+}
+_DYNAMIC |= {"__dict__", "__subclasses__", "__init_subclass__", "metaclass", "resolve_name"}
 EDITED = "edited while the job ran"
 
 
@@ -83,11 +96,65 @@ def _watched_files(packages: Collection[str]) -> Iterator[tuple[str, Path]]:
                 yield key, path
 
 
-def loaded_modules(packages: Collection[str], started_ns: int) -> dict[str, str]:
-    return {
-        key: EDITED if path.stat().st_ctime_ns > started_ns else code_hash(path)
-        for key, path in _watched_files(packages)
+def loaded_modules(
+    packages: Collection[str], started_ns: int, used: Collection[str] = ()
+) -> dict[str, str]:
+    """`used` are the names by which the config leads into users' modules."""
+    files = dict(_watched_files(packages))
+    edited = {key: EDITED for key, path in files.items() if path.stat().st_ctime_ns > started_ns}
+    return _hashes(files, used) | edited
+
+
+def _hashes(files: Mapping[str, Path], used: Collection[str]) -> dict[str, str]:
+    theirs = {
+        key: file
+        for key, file in files.items()
+        if not key.startswith("dichotomies/") and not _is_installed(str(file))
     }
+    reached = _reached_code(tuple(theirs.items()), frozenset(used))
+    return {key: reached.get(key) or code_hash(file) for key, file in files.items()}
+
+
+@cache
+def _reached_code(files: tuple[tuple[str, Path], ...], used: frozenset[str]) -> dict[str, str]:
+    """Hashes without the functions and classes that nothing names, such as another method's.
+
+    There are none if the code could reach a function without naming it.
+    """
+    try:
+        modules = {key: _without_docstrings(ast.parse(file.read_bytes())) for key, file in files}
+    except (OSError, SyntaxError, ValueError):
+        return {}
+    waiting = [node for module in modules.values() for node in module.body]
+    names = {*used}
+    while needed := [node for node in waiting if not _is_only_defined(node) or node.name in names]:  # type: ignore[attr-defined]
+        waiting = [node for node in waiting if node not in needed]
+        for part in (part for node in needed for part in ast.walk(node)):
+            fields = (getattr(part, field, None) for field in ("id", "attr", "name", "value"))
+            names |= {field for field in fields if isinstance(field, str)}
+    if names & _DYNAMIC:
+        return {}
+    for module in modules.values():
+        module.body = [node for node in module.body if node not in waiting]
+    return {
+        key: sha256(ast.unparse(module).encode()).hexdigest()[:16]
+        for key, module in modules.items()
+    }
+
+
+def _is_only_defined(node: ast.stmt) -> bool:
+    is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
+    return is_definition and not node.decorator_list and not node.name.startswith("__")  # type: ignore[attr-defined]
+
+
+def entry_hash(path: str) -> str:
+    """Of the module that an import path leads into, as far as that path reaches. Nothing is run."""
+    parts = re.split("[.:]", path)
+    for end in range(len(parts), 0, -1):
+        for key in ("/".join(parts[:end]) + suffix for suffix in (".py", "/__init__.py")):
+            if file := current_file(key):
+                return _hashes({key: file}, parts)[key]
+    return ""
 
 
 def drop_old_bytecode(packages: Collection[str]) -> None:
@@ -110,18 +177,26 @@ def _version(library: str) -> str:
 
 
 @cache
-def _current_hash(key: str) -> str | None:
-    """Of the file that an import would load now."""
+def current_file(key: str) -> Path | None:
+    """The file that an import would load now."""
     top, _, rest = key.partition("/")
-    spec = find_spec(top.partition(".")[0])
-    if spec is None:
+    if (spec := find_spec(top.partition(".")[0])) is None:
         return None
     folders = spec.submodule_search_locations or []
     files = [Path(folder, rest) for folder in folders] if rest else [Path(spec.origin or "")]
-    return next((code_hash(file) for file in files if file.is_file()), None)
+    return next((file for file in files if file.is_file()), None)
 
 
-def is_unchanged(modules: Mapping[str, str], libraries: Mapping[str, str]) -> bool:
-    return all(_current_hash(key) == then for key, then in modules.items()) and all(
+def users_files(keys: Iterable[str]) -> dict[str, Path]:
+    """Those of a record's modules that no installed package holds."""
+    files = {key: current_file(key) for key in keys if not key.startswith("dichotomies/")}
+    return {key: file for key, file in files.items() if file and not _is_installed(str(file))}
+
+
+def is_unchanged(
+    modules: Mapping[str, str], libraries: Mapping[str, str], used: Collection[str] = ()
+) -> bool:
+    files = {key: file for key in modules if (file := current_file(key))}
+    return _hashes(files, used) == modules and all(
         _version(name) == then for name, then in libraries.items()
     )

@@ -8,7 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from dichotomies.evaluation import plugins
 from dichotomies.files import FORMAT_VERSION
+from dichotomies.pipeline.loaded_code import entry_hash
 from dichotomies.pipeline.origin import origin
 from dichotomies.pipeline.records import RECORDS
 from dichotomies.report.outputs import CURRENT_JOBS
@@ -16,6 +18,7 @@ from dichotomies.report.stored import read_bytes, read_table, stored_file
 from dichotomies.studies.registry import STUDIES
 
 PROVENANCE = "provenance.json"
+_PATHS = ("path", "test", "alzheimer", "file", "reuse", "stored")
 _HASHES = ["source", "fingerprint", "sha256", "folds", "folds_sha256"]
 
 
@@ -25,7 +28,7 @@ def without_paths(config: dict[str, Any]) -> dict[str, Any]:
     def clean(key: str, value: Any) -> Any:
         if isinstance(value, dict):
             return {name: clean(name, inner) for name, inner in value.items()}
-        return Path(value).name if key in ("path", "test", "alzheimer", "file") and value else value
+        return Path(value).name if key in _PATHS and value and isinstance(value, str) else value
 
     return {
         key: clean(key, value) for key, value in config.items() if key not in ("mirror", "command")
@@ -81,6 +84,16 @@ def dataset_hashes(folder: Path, studies: Iterable[str]) -> dict[str, Any]:
     }
 
 
+def code_hashes(config: dict[str, Any]) -> dict[str, str]:
+    """Of each of the user's definitions, by its import path."""
+    plugins.look_in_working_folder()
+    given = [each for kind in plugins.NONE for each in plugins.variants(config, kind).values()]
+    return {
+        path: entry_hash(path)
+        for path in sorted(each.get("build") or each["estimator"] for each in given)
+    }
+
+
 def provenance(folder: Path, config: dict[str, Any], studies: list[str], project: Path) -> Any:
     """The top level describes the making of the report; `studies`, that of each one's results."""
     rules = time_per_rule(folder)
@@ -89,6 +102,7 @@ def provenance(folder: Path, config: dict[str, Any], studies: list[str], project
         **origin(project),
         "studies": {s: json.loads((folder / s / "origin.json").read_bytes()) for s in studies},
         "config": without_paths(config),
+        "code": code_hashes(config),
         "checksums": checksums(folder, studies),
         "datasets": dataset_hashes(folder, studies),
         "cpu_seconds": round(sum(rule["cpu_seconds"] for rule in rules.values()), 1),

@@ -82,7 +82,7 @@ def _take(
     else:
         raise InputError(f"The reference has no study {name} yet. Publish all of it first.")
     facts["config"][study.target] = config[study.target]
-    for kind in ("learners", "heuristics"):
+    for kind in ("learners", "heuristics", "methods"):
         facts["config"][kind] = facts["config"].get(kind, {}) | config[kind]
     write_text(reference / name / "origin.json", json.dumps(facts["studies"][name], indent=2))
     for stem in [table] if table else study.inputs:

@@ -69,7 +69,7 @@ def holds(
             "outputs": {file: _hash_once(file) for file in [*outputs, *record["outputs"]]},
         }
         return record | now == record and loaded_code.is_unchanged(
-            record["modules"], record["libraries"]
+            record["modules"], record["libraries"], record["used"]
         )
     except (OSError, ValueError, LookupError, TypeError, AttributeError):  # lost or damaged
         return False

@@ -6,6 +6,7 @@ from typing import Any
 
 from dichotomies.errors import InputError
 from dichotomies.files import replacing
+from dichotomies.pipeline.bundle import unpacked
 from dichotomies.pipeline.origin import origin
 from dichotomies.pipeline.provenance import PROVENANCE, provenance
 from dichotomies.pipeline.report_settings import with_defaults
@@ -22,7 +23,7 @@ def redraw(stored: Path, target: Path, style: dict[str, Any], project: Path, job
     if any(target.glob("*/origin.json")) or stored.resolve().is_relative_to(target.resolve()):
         raise InputError(f"Drawing would replace the results in {target}. Move them elsewhere.")
     with replacing(target) as staged:
-        draw_stored(stored, staged, style, project, jobs)
+        draw_stored(unpacked(stored), staged, style, project, jobs)
 
 
 def draw_stored(

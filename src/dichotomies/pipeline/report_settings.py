@@ -31,7 +31,7 @@ def to_publish(config: Config, reported: list[str]) -> list[str]:
         parts = [n for n, study in public.items() if n in reported or study.target in PROTOCOL]
     by_target = {study.target: name for name, study in public.items()}
     parts = [by_target.get(part, part) for part in ([parts] if isinstance(parts, str) else parts)]
-    reasons = []
+    reasons = ["`reuse` is set"] * bool(config["reuse"] and parts)
     for part in parts:
         name, _, table = part.partition("/")
         if name not in public or (table and table not in public[name].inputs):

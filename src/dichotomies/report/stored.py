@@ -11,14 +11,23 @@ import pandas as pd
 from dichotomies.files import unguarded
 
 _TEXT = "dataset learner kind variant method structure class truth predicted first second choice"
-_TEXT += " column"
+_TEXT += " column system methods"
 _HASHES = "fingerprint sha256 folds_sha256 reference_folds_sha256"
 
 
-def read_table(path: Path) -> pd.DataFrame:
-    """Names and labels such as NA or 01 stay as written; only an empty cell is missing."""
+def read_table(path: Path, exact: bool = False) -> pd.DataFrame:
+    """Names and labels such as NA or 01 stay as written; only an empty cell is missing.
+
+    `exact` takes longer, and keeps a float's last digit.
+    """
     text = dict.fromkeys(f"{_TEXT} {_HASHES}".split(), str)
-    table = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+    table = pd.read_csv(
+        path,
+        dtype=text,
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip" if exact else None,
+    )
     for name, column in table.select_dtypes(["object", "string"]).items():
         if any(cell != unguarded(cell) for cell in column.dropna().unique()):
             table[name] = column.map(unguarded)

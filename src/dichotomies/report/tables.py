@@ -4,6 +4,7 @@ import pandas as pd
 
 from dichotomies.evaluation.statistics import paired_tests
 from dichotomies.report.model import Blocks, Notice, Panel, Table
+from dichotomies.report.stored import Run
 from dichotomies.report.text import as_shown, listing, number, with_interval
 
 
@@ -50,4 +51,22 @@ def fold_notices(datasets: pd.DataFrame) -> Blocks:
         yield Notice(
             f"The folds of {listing(differing)} differ from those behind the reference results in "
             "results/reference, so their scores can differ too."
+        )
+
+
+def reuse_notes(run: Run, study: str) -> Blocks:
+    if run.has_rows(f"{study}/reused"):
+        rows = run.read(f"{study}/reused").fillna("")
+        yield Notice(
+            f"{rows['cells'].sum():,} cells were reused from “{run.config['reuse']}”, and not trained "
+            f"here. {rows['checked'].sum():,} of them were retrained as a check, and were equal."
+        )
+        yield plain_table(
+            "reused",
+            "The cells that were reused.",
+            rows.set_index(["table", "dataset", "learner", "methods"]),
+        )
+    elif run.config.get("reuse"):
+        yield Notice(
+            f"Nothing was reused from “{run.config['reuse']}”, whose data or settings differ."
         )

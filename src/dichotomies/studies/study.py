@@ -32,7 +32,7 @@ class Study:
     # Whether the config puts it into the default run. Without this, only its target does.
     is_configured: Callable[[Config], bool] | None = None
     # Whether its target leaves the configured studies out.
-    runs_alone: Callable[[Config], bool] = lambda config: False
+    runs_alone: Callable[[Config], bool] = lambda config: True
     # Raises an InputError for settings that the schema cannot judge.
     check: Callable[[Config], None] = lambda config: None
 

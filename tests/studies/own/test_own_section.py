@@ -115,7 +115,8 @@ def test_a_warning_that_names_an_option_comes_with_its_flag(tmp_path):
     )
     for options, expected in (({}, True), ({"missing": ["NA"]}, False)):
         found = blocks(tmp_path, frame, ["RPND"], **options)
-        assert any("--missing NA" in text for text in texts(found, Paragraph)) == expected
+        assert any("`missing`" in text for text in texts(found, Notice)) == expected
+        assert any("--missing NA" in text for text in texts(found, Paragraph)) >= expected
 
 
 def test_a_clear_hierarchy_is_stable_and_a_named_method_is_reported(tmp_path):

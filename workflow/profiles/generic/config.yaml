@@ -12,6 +12,7 @@ set-resources:
   best_of_k_times: &alone
     placement: "'alone'"  # Table 3 is timed with no other job on the node
   best_of_k_heuristic_times: *alone
+  best_of_k_method_times: *alone
 
 jobs: 64
 local-cores: 2
@@ -28,6 +29,7 @@ groups:
   best_of_k_variant: variants
   best_of_k_times: times
   best_of_k_heuristic_times: times
+  best_of_k_method_times: times
   mental_study: mental
   mental_splits: mental
   mental_intensities: mental

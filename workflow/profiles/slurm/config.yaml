@@ -11,6 +11,7 @@ set-resources:
   best_of_k_times: &alone
     slurm_extra: "'--exclusive'"  # Table 3 is timed with no other job on the node
   best_of_k_heuristic_times: *alone
+  best_of_k_method_times: *alone
 
 jobs: 64
 local-cores: 2
@@ -27,6 +28,7 @@ groups:
   best_of_k_variant: variants
   best_of_k_times: times
   best_of_k_heuristic_times: times
+  best_of_k_method_times: times
   mental_study: mental
   mental_splits: mental
   mental_intensities: mental

@@ -20,6 +20,17 @@ from dichotomies.tree import Dichotomy
 RPND = {"RPND": "random_pair"}
 
 
+def shuffle_of(readings: Mapping[str, str], seed: int) -> int | None:
+    return {"once": 0, "per_seed": seed, "never": None}[readings["shuffle"]]
+
+
+def nodes_for(estimator: Any, X: Any, y: np.ndarray, readings: Mapping[str, str]) -> Nodes:
+    prediction = readings["prediction"]
+    return Nodes(
+        estimator, X, y, readings["engine"], prediction == "hard", margin=prediction == "margin"
+    )
+
+
 def choose_trees(
     nodes: Nodes,
     methods: Sequence[str],
@@ -62,7 +73,7 @@ def score_cells(
     def prepare(test: np.ndarray) -> tuple[Nodes, np.ndarray, np.ndarray, np.ndarray]:
         X, y, X_test, y_test = dataset.split(test, readings["one_hot"])
         present, y = np.unique(y, return_inverse=True)
-        nodes = Nodes(estimator, X, y, readings["engine"], hard=readings["prediction"] == "hard")
+        nodes = nodes_for(estimator, X, y, readings)
         return nodes, present, X_test, y_test
 
     @lru_cache(maxsize=1)  # consecutive seeds share one training set, and so its node models
@@ -77,7 +88,7 @@ def score_cells(
     rows = []
     for fold in folds:
         for seed in seeds:
-            shuffle = {"once": 0, "per_seed": seed, "never": None}[readings["shuffle"]]
+            shuffle = shuffle_of(readings, seed)
             nodes, present, X_test, y_test = training_set(fold, shuffle)
             identity = (dataset.name, seed, *([fold] if readings["trees"] == "fresh" else []))
             if readings["selection"] == "all_rows":

@@ -12,7 +12,9 @@ from dichotomies.studies.verdicts import (
     CLOSE,
     HOLDS,
     INCONCLUSIVE,
+    NOT_RUN,
     TOP,
+    UNCHECKED,
     Check,
     Finding,
     agreement,
@@ -26,6 +28,7 @@ COMPARABLE = 0.01
 MORE_SPREAD = 1.1
 LARGE = ["letter", "krkopt"]  # the two that the paper names
 IMPLEMENTATION = "depends on how RPND is programmed, and ours is not the paper's code"
+UNTIMED = Finding(NOT_RUN, UNCHECKED, "the reused methods were not timed")
 BEST_OF = [f"Bo{k}" for k in K]
 
 
@@ -107,12 +110,16 @@ class Evidence:
         )
 
     def ratio(self) -> Finding:
+        if self.seconds.hasnans:
+            return UNTIMED
         ours = mean_interval(self._time_ratio())
         return Finding(
             f"ratio {with_interval(ours, '.2f')}", effect_verdict(ours, 0.58, no_effect=1)
         )
 
     def large(self) -> Finding:
+        if self.seconds.hasnans:
+            return UNTIMED
         ratio = self._time_ratio()
         place = ratio.rank(method="max")[LARGE]
         text = listing(f"{d} {ratio[d]:.2f} (place {place[d]:.0f} of {len(ratio)})" for d in LARGE)

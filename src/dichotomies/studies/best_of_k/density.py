@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.core.nodes import Nodes
 from dichotomies.core.selection import candidates
 from dichotomies.datasets.dataset import Dataset, stratified_folds
 from dichotomies.seeds import seed_for
+from dichotomies.studies.best_of_k.cells import nodes_for
 
 
 def score_random_trees(
@@ -17,7 +17,7 @@ def score_random_trees(
     """A stratified third of the rows is held out. Both learners get the same trees."""
     X, y, X_test, y_test = dataset.split(stratified_folds(dataset.y, 3) == 0, readings["one_hot"])
     present, y = np.unique(y, return_inverse=True)
-    nodes = Nodes(learner, X, y, readings["engine"], hard=readings["prediction"] == "hard")
+    nodes = nodes_for(learner, X, y, readings)
     trees = islice(candidates(nodes.classes, seed_for(dataset.name, "density")), count)
     return [
         {"dataset": dataset.name, "learner": learner, "tree": number}

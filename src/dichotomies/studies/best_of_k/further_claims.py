@@ -9,7 +9,7 @@ import pandas as pd
 from dichotomies.evaluation.statistics import mean_interval
 from dichotomies.report.model import Blocks, Claim
 from dichotomies.report.text import learner_title, listing, with_interval
-from dichotomies.studies.best_of_k.claims import BEST_OF, COMPARABLE
+from dichotomies.studies.best_of_k.claims import BEST_OF, COMPARABLE, UNTIMED
 from dichotomies.studies.protocol import Gap, gaps, papers_datasets
 from dichotomies.studies.verdicts import EFFECT_SHARE, Check, Finding, grade, judge
 
@@ -31,6 +31,8 @@ def speedup_check(seconds: pd.Series) -> Check:
     """`seconds` are Table 3's means, indexed by dataset, learner and method."""
 
     def find() -> Finding:
+        if seconds.hasnans:
+            return UNTIMED
         wide = seconds.unstack("method")
         # K trees take K times Bo1's time on one core, and BoK's time on K cores.
         shares = wide.filter(BEST_OF[1:]).rdiv(wide["Bo1"], axis=0).groupby("learner").mean()

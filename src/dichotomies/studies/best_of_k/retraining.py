@@ -1,14 +1,15 @@
 """Training stored cells of Table 2 again, to see whether they come out the same."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.studies.best_of_k.cells import score_cells
+from dichotomies.evaluation import plugins
+from dichotomies.studies.best_of_k.cells import nodes_for, score_cells, shuffle_of
 from dichotomies.tree import Dichotomy
 
 # Processors add in different orders, so logistic regression may stop at a slightly different
@@ -17,13 +18,23 @@ CLOSE_CALL = 1e-4
 
 
 def retrained(
-    dataset: Dataset, stored: pd.DataFrame, settings: dict[str, Any]
+    dataset: Dataset,
+    stored: pd.DataFrame,
+    settings: dict[str, Any],
+    defined: plugins.Defined = plugins.NONE,
 ) -> Iterator[tuple[str, bool]]:
     """A description of each stored cell, and whether it is equal."""
     for (learner, fold), cells in stored.groupby(["learner", "fold"]):
         methods, seeds = (cells[key].unique().tolist() for key in ("method", "seed"))
         rows = score_cells(
-            dataset, learner, methods, seeds, [fold], settings["folds"], settings["readings"]
+            dataset,
+            learner,
+            methods,
+            seeds,
+            [fold],
+            settings["folds"],
+            settings["readings"],
+            defined,
         )
         found = {(row["method"], row["seed"]): row for row in rows}
         for then in cells.to_dict("records"):
@@ -45,11 +56,11 @@ def _is_rounding(
 ) -> bool:
     """Whether close calls alone can account for the stored tree and its accuracy."""
     readings = settings["readings"]
-    shuffle = {"once": 0, "per_seed": then["seed"], "never": None}[readings["shuffle"]]
+    shuffle = shuffle_of(readings, then["seed"])
     test = dataset.folds(settings["folds"], shuffle) == then["fold"]
     X, y, X_test, y_test = dataset.split(test, readings["one_hot"])
     present, y = np.unique(y, return_inverse=True)
-    nodes = Nodes("logistic", X, y, readings["engine"], hard=readings["prediction"] == "hard")
+    nodes = nodes_for("logistic", X, y, readings)
     codes = {dataset.classes[label]: code for code, label in enumerate(present)}
 
     def hits(structure: str, X: np.ndarray, y: np.ndarray) -> tuple[int, int]:
@@ -60,7 +71,9 @@ def _is_rounding(
         return int((may_hit & (may_win.sum(axis=1) == 1)).sum()), int(may_hit.sum())
 
     if then["structure"] != now["structure"]:
-        if then["method"] in ("Bo1", "RPND"):  # no count of errors chose these
+        if then["method"] == "Bo1" or not re.fullmatch(
+            r"Bo\d+", then["method"]
+        ):  # no count of errors chose these
             return False
         theirs, ours = (hits(cell["structure"], X, present[y]) for cell in (then, now))
         no_close_call = theirs[0] == theirs[1] and ours[0] == ours[1]

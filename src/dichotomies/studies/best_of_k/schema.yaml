@@ -5,7 +5,10 @@ best_of_k:
   properties:
     datasets: {$ref: "#/$defs/datasets"}
     learners: {$ref: "#/$defs/learners"}
-    heuristics: {type: array, uniqueItems: true, items: {$ref: "#/$defs/method_name"}}
+    heuristics: {$ref: "#/$defs/method_names"}
+    methods: {$ref: "#/$defs/method_names"}
+    baseline: {type: string}
+    diagram: {type: [array, "null"], minItems: 2, uniqueItems: true, items: {type: string}}
     k: {$ref: "#/$defs/counts"}
     seeds: {$ref: "#/$defs/count"}
     folds: {$ref: "#/$defs/folds"}

@@ -5,12 +5,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from scipy import stats
 
+from dichotomies.evaluation import plugins
+from dichotomies.evaluation.methods import NO_LEARNER
+from dichotomies.evaluation.ranking import standard_error
 from dichotomies.evaluation.statistics import longest_of, over_seeds
 from dichotomies.report import plots
-from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
+from dichotomies.report.model import (
+    Blocks,
+    Figure,
+    Heading,
+    Notice,
+    Panel,
+    Paragraph,
+    Summary,
+    Table,
+)
 from dichotomies.report.stored import Run
-from dichotomies.report.tables import fold_notices, tests_table
+from dichotomies.report.tables import fold_notices, reuse_notes, tests_table
 from dichotomies.report.text import (
     NOT_LEGIBLE,
     as_shown,
@@ -21,10 +34,10 @@ from dichotomies.report.text import (
     seconds,
     with_spread,
 )
-from dichotomies.studies.best_of_k.batches import figure_suffixes, method_names
+from dichotomies.studies.best_of_k.batches import figure_suffixes, further, method_names
 from dichotomies.studies.best_of_k.claims import TIE, Evidence
 from dichotomies.studies.best_of_k.further_claims import speedup_check
-from dichotomies.studies.best_of_k.layout import KEYS, bars, by_learner, panels
+from dichotomies.studies.best_of_k.layout import KEYS, View, bars, by_learner, panels, sweeps
 from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets
 from dichotomies.studies.verdicts import CLOSE, far, judge
 from dichotomies.tree import Dichotomy
@@ -39,6 +52,7 @@ READINGS = {
     ("selection", "all_rows"): LEAK,
     ("prediction", "soft"): f"Prediction by products of probabilities {FITTED}",
     ("prediction", "hard"): "A prediction follows each node's decision down the tree.",
+    ("prediction", "margin"): "A prediction multiplies the sigmoids of the nodes' margins.",
     ("one_hot", "catalogue"): f"The encoding of krkopt {FITTED}",
     ("one_hot", "all"): "All nominal columns are one-hot encoded.",
     ("one_hot", "none"): "No nominal column is one-hot encoded.",
@@ -55,10 +69,18 @@ def section(run: Run) -> Blocks:
     names = [name_of(dataset) for dataset in settings["datasets"]]
     theirs = [learner for learner in PAPER["learners"] if learner in settings["learners"]]
     learners = list(dict.fromkeys([*theirs, *settings["learners"]]))
-    methods, further = method_names(settings["k"]), settings.get("heuristics", [])
-    cells = pd.MultiIndex.from_product([names, learners, [*methods, *further]], names=KEYS)
-    accuracy = over_seeds(run.read("best-of-k/scores"), KEYS).loc[cells]
-    times = _times(run.read("best-of-k/times"), cells, settings["k"])
+    titles = _titles(run.config)
+    methods, others = method_names(settings["k"]), further(run.config)
+    cells = pd.MultiIndex.from_product([names, learners, [*methods, *others]], names=KEYS)
+    scores = _in_every_panel(run.read("best-of-k/scores"), learners)
+    accuracy = over_seeds(scores, KEYS).loc[cells]
+    pools = (
+        run.read("best-of-k/times")
+        if run.has_rows("best-of-k/times")
+        else pd.DataFrame(columns=[*KEYS[:2], "kind"])
+    )
+    times = _times(_in_every_panel(pools, learners), cells, settings["k"])
+    view = View(settings, others, settings.get("baseline", "RPND"), titles)
     datasets, density = run.read("best-of-k/datasets"), pd.DataFrame(columns=DENSITY)
     if run.has_rows("best-of-k/density"):
         density = run.read("best-of-k/density")
@@ -85,8 +107,9 @@ def section(run: Run) -> Blocks:
     )
     checks = [*evidence.checks(), speedup_check(evidence.seconds)]
     yield from judge(checks, missing, bool(papers))
-    yield _summary(accuracy["mean"], settings)
+    yield _summary(accuracy["mean"], view)
     yield from fold_notices(datasets)
+    yield from reuse_notes(run, "best-of-k")
     yield _readings(settings["readings"], "krkopt" in papers, bool(len(printed)))
     yield Heading("Trees and data")
     example = plots.tree(Dichotomy.from_nested((3, (1, (2, 4)))), width=3)
@@ -95,26 +118,47 @@ def section(run: Run) -> Blocks:
     yield _density(density, [name for name in learners if name in set(density["learner"])])
     yield from _datasets(run, datasets.set_index("dataset").loc[names], papers)
     yield Heading("Accuracy")
-    yield from _accuracy(accuracy, printed, settings)
+    yield from _accuracy(accuracy, scores, printed, view)
+    yield from sweeps(accuracy["mean"], run.config, others)
     yield Heading("Time")
-    yield from _time(times, printed_times, settings)
+    yield from _time(times, printed_times, view)
     yield Heading("Tests that the paper lacks")
-    yield from _tests(by_learner(accuracy["mean"]), by_learner(printed["mean"]))
+    yield from _tests(by_learner(accuracy["mean"]), by_learner(printed["mean"]), view)
 
 
-def _summary(accuracy: pd.Series, settings: dict[str, Any]) -> Summary:
-    """The largest K and each further heuristic against RPND, for the learners that have figures."""
-    means, k = by_learner(accuracy), max(settings["k"])
-    rivals = {f"Bo{k}": f"Best-of-{k}"} | {name: name for name in settings.get("heuristics", [])}
+def _titles(config: dict[str, Any]) -> dict[str, str]:
+    """A title that two columns would share gives way to their names."""
+    titles = plugins.titles(config)
+    shown = [
+        titles.get(name, name)
+        for name in [*method_names(config["best_of_k"]["k"]), *further(config)]
+    ]
+    return {name: title for name, title in titles.items() if shown.count(title) == 1}
+
+
+def _in_every_panel(rows: pd.DataFrame, learners: list[str]) -> pd.DataFrame:
+    """A method that takes no learner was trained once."""
+    is_flat = rows["learner"] == NO_LEARNER
+    return pd.concat([rows[~is_flat], *(rows[is_flat].assign(learner=name) for name in learners)])
+
+
+def _summary(accuracy: pd.Series, view: View) -> Paragraph | Summary:
+    """The largest K and each further method against the baseline."""
+    means, settings = by_learner(accuracy), view.settings
+    rivals = [
+        name for name in [f"Bo{max(settings['k'])}", "RPND", *view.further] if name != view.baseline
+    ]
     sentences = []
     for learner in figure_suffixes(settings["learners"]):
-        leads = means[learner].sub(means[learner]["RPND"], axis=0)
+        leads = means[learner].sub(means[learner][view.baseline], axis=0)
         found = in_words(
-            f"{number(leads[method].mean(), '+.3f')} for {title} (ahead on "
+            f"{number(leads[method].mean(), '+.3f')} for {view.title(method)} (ahead on "
             f"{(leads[method] > TIE).sum()} of {counted(len(leads), 'dataset')})"
-            for method, title in rivals.items()
+            for method in rivals
         )
-        sentences.append(f"With {learner_title(learner)}, mean accuracy minus RPND's is {found}.")
+        sentences.append(
+            f"With {learner_title(learner)}, mean accuracy minus that of {view.title(view.baseline)} is {found}."
+        )
     if settings["readings"]["selection"] == "all_rows":
         sentences.append(LEAK)
     return Summary(" ".join(sentences))
@@ -174,7 +218,10 @@ def _datasets(run: Run, datasets: pd.DataFrame, papers: list[str]) -> Blocks:
         yield Figure("datasets_against_published", "Table 1 against the published one.", drawing)
 
 
-def _accuracy(accuracy: pd.DataFrame, printed: pd.DataFrame, settings: dict[str, Any]) -> Blocks:
+def _accuracy(
+    accuracy: pd.DataFrame, scores: pd.DataFrame, printed: pd.DataFrame, view: View
+) -> Blocks:
+    settings = view.settings
     marked = far(accuracy["mean"], printed["mean"])
     leaks = settings["readings"]["selection"] == "all_rows"
     yield Table(
@@ -188,6 +235,7 @@ def _accuracy(accuracy: pd.DataFrame, printed: pd.DataFrame, settings: dict[str,
             -accuracy["mean"].map(as_shown),
             with_spread(printed, ".2f", NOT_LEGIBLE),
             marked,
+            view.titles,
         ),
         f"Marked means are more than {CLOSE} from the published ones.",
         folded=False,
@@ -196,16 +244,38 @@ def _accuracy(accuracy: pd.DataFrame, printed: pd.DataFrame, settings: dict[str,
         caption = f"Table 2's legible means against ours. The band is ± {CLOSE}."
         drawing = plots.ours_against_theirs(_points(accuracy, printed), CLOSE)
         yield Figure("accuracy_against_published", caption, drawing)
-    means, further = by_learner(accuracy["mean"]), settings.get("heuristics", [])
-    subject = "Best-of-K and each further heuristic" if further else "Best-of-K"
+    by_fold = scores.groupby([*KEYS, "fold"], sort=False)["accuracy"].mean().unstack("fold")
     for learner, suffix in figure_suffixes(settings["learners"]).items():
-        leads = means[learner].sub(means[learner]["RPND"], axis=0)
+        folds = by_fold.loc[accuracy.index].xs(learner, level="learner")
+        leads = folds - folds.xs(view.baseline, level="method").reindex(
+            folds.index, level="dataset"
+        )
+        reach = standard_error(leads) * stats.t.ppf(0.975, leads.shape[1] - 1)
+        values, baseline = leads.mean(axis=1), view.title(view.baseline)
         yield Figure(
             f"figure3_accuracy_difference{suffix}",
-            f"Mean accuracy of {subject} minus that of RPND, with {learner_title(learner)}.",
-            bars(leads, further, "Accuracy minus RPND's", 0),
+            f"Mean accuracy of each method minus that of {baseline}, with {learner_title(learner)}. "
+            "Lines are 95% intervals over the folds, corrected for their shared training rows.",
+            bars(values, reach, view, f"Accuracy minus that of {baseline}", 0),
             opening=not suffix,
         )
+    yield from _same_trees(scores, settings)
+
+
+def _same_trees(scores: pd.DataFrame, settings: dict[str, Any]) -> Blocks:
+    """Why several of CART's columns can be identical."""
+    low, high = "Bo5", f"Bo{max(settings['k'])}"
+    rows = scores[(scores["learner"] == "cart") & scores["method"].isin([low, high])]
+    if rows["method"].nunique() == 2:
+        trees = rows.pivot(index=["dataset", "seed", "fold"], columns="method", values="structure")
+        shares = (trees[low] == trees[high]).groupby("dataset").mean()
+        if len(shares := shares[shares >= 0.95]):
+            yield Paragraph(
+                f"With CART, several columns are nearly identical. {low} and {high} chose the same "
+                f"tree in {in_words(f'{share:.0%} of the cells of {name}' for name, share in shares.items())}. "
+                "A decision tree fits the training rows as well under one tree of classes as under "
+                "another, and the earliest candidate wins a tie."
+            )
 
 
 def _times(times: pd.DataFrame, cells: pd.MultiIndex, ks: list[int]) -> pd.DataFrame:
@@ -214,20 +284,34 @@ def _times(times: pd.DataFrame, cells: pd.MultiIndex, ks: list[int]) -> pd.DataF
     rows = []
     for dataset, learner, method in cells:
         kind, k = sampled.get(method, (method, 1))
-        pool = pools[dataset, learner, kind]
-        rows.append((*longest_of(k, pool["seconds"]), k * pool["cpu_seconds"].mean()))
-    return pd.DataFrame(rows, cells, ["mean", "sd", "cpu_seconds"])
+        if (pool := pools.get((dataset, learner, kind))) is None:
+            rows.append((np.nan,) * 4)
+        else:
+            mean, sd = longest_of(k, pool["seconds"])
+            rows.append((mean, sd, k * pool["cpu_seconds"].mean(), sd * (k / len(pool)) ** 0.5))
+    return pd.DataFrame(rows, cells, ["mean", "sd", "cpu_seconds", "error"])
+
+
+def _of(values: pd.Series, method: str) -> pd.Series:
+    """That method's value in each cell of its dataset and learner."""
+    return values.where(values.index.isin([method], "method")).groupby(KEYS[:2]).transform("max")
 
 
 def _over_rpnd(seconds: pd.Series) -> pd.Series:
-    rpnd = seconds.where(seconds.index.isin(["RPND"], "method"))
-    return seconds / rpnd.groupby(KEYS[:2]).transform("max")
+    return seconds / _of(seconds, "RPND")
 
 
-def _time(times: pd.DataFrame, printed: pd.DataFrame, settings: dict[str, Any]) -> Blocks:
+def _time(times: pd.DataFrame, printed: pd.DataFrame, view: View) -> Blocks:
+    settings = view.settings
+    if len(untimed := times.index[times["mean"].isna()].unique("method")):
+        printed = printed[:0]
+        yield Notice(
+            f"Table 3 leaves out {in_words(untimed)}. Their cells were reused, and times from "
+            "another run cannot stand beside those measured here."
+        )
     ours, theirs = _over_rpnd(times["mean"]), _over_rpnd(printed["mean"][printed["mean"] > 0])
     marked = far(np.log(ours), np.log(theirs), np.log(TIME_FACTOR))
-    pool, further = settings["timing"], settings.get("heuristics", [])
+    pool = settings["timing"]
     yield Table(
         "table3_seconds",
         "Seconds to generate and train one tree, mean ± standard deviation, with stock "
@@ -235,10 +319,10 @@ def _time(times: pd.DataFrame, printed: pd.DataFrame, settings: dict[str, Any]) 
         f"{pool['random_trees']} random trees and {pool['rpnd_trees']} RPND trees was timed once. "
         "Best-of-K's time is the longest of K trees resampled from that pool with replacement, as "
         "if K cores ran them; its mean and deviation are computed exactly over all resamples. "
-        + "Each further heuristic has a pool of its own. " * bool(further)
+        + "Each further method has a pool of its own. " * bool(view.further)
         + "The lowest mean of each row is in bold.",
         times[["mean", "sd"]].reset_index(),
-        panels(with_spread(times), times["mean"], with_spread(printed, ".2f"), marked),
+        panels(with_spread(times), times["mean"], with_spread(printed, ".2f"), marked, view.titles),
         "Machines differ, so a time is marked if its ratio to RPND's differs from the published "
         f"ratio by more than a factor of {TIME_FACTOR}.",
     )
@@ -253,38 +337,59 @@ def _time(times: pd.DataFrame, printed: pd.DataFrame, settings: dict[str, Any]) 
             f"in proportion, it takes {1 / theirs[cell]:.1f} times as long as {method}; ours "
             f"takes {1 / ours[cell]:.1f} times as long."
         )
-    ratios = by_learner(ours)
-    subject = "Best-of-K on K cores" + ", and of each further heuristic," * bool(further)
+    ratios, share = (
+        times["mean"] / _of(times["mean"], view.baseline),
+        times["error"] / times["mean"],
+    )
+    reach, baseline = (
+        1.96 * ratios * np.hypot(share, _of(share, view.baseline)),
+        view.title(view.baseline),
+    )
     for learner, suffix in figure_suffixes(settings["learners"]).items():
         yield Figure(
             f"figure4_time_ratio{suffix}",
-            f"Mean time of {subject} divided by that of RPND, with {learner_title(learner)}.",
-            bars(ratios[learner], further, "Time divided by RPND's", 1),
+            f"Mean time of each method divided by that of {baseline}, with {learner_title(learner)}. "
+            "Best-of-K runs on K cores. Lines are rough 95% intervals from the timed pools.",
+            bars(
+                ratios.xs(learner, level="learner"),
+                reach.xs(learner, level="learner"),
+                view,
+                f"Time divided by that of {baseline}",
+                1,
+            ),
         )
     yield Table(
         "total_cpu_seconds",
         "Total CPU seconds behind Table 3. Best-of-K costs K times the pool's mean.",
         times["cpu_seconds"].reset_index(),
-        panels(times["cpu_seconds"].map(seconds), times["cpu_seconds"]),
+        panels(times["cpu_seconds"].map(seconds), times["cpu_seconds"], titles=view.titles),
     )
 
 
-def _tests(ours: dict[str, pd.DataFrame], printed: dict[str, pd.DataFrame]) -> Blocks:
-    families, related = {}, 0
+def _tests(ours: dict[str, pd.DataFrame], printed: dict[str, pd.DataFrame], view: View) -> Blocks:
+    families, related, baseline = {}, 0, view.title(view.baseline)
     for learner, means in ours.items():
-        title, rivals = learner_title(learner), means.drop(columns="RPND")
-        lead = families[f"{title}, against our RPND"] = rivals.sub(means["RPND"], axis=0)
-        if learner in printed and printed[learner]["RPND"].count():
-            theirs = rivals.sub(printed[learner]["RPND"], axis=0).dropna()
+        title, rivals = learner_title(learner), means.drop(columns=view.baseline)
+        lead = rivals.sub(means[view.baseline], axis=0).rename(columns=view.titles)
+        families[f"{title}, against our {baseline}"] = lead
+        # The printed column is probably faulty, so it would flatter any further method.
+        if view.baseline == "RPND" and learner in printed and printed[learner]["RPND"].count():
+            theirs = (
+                rivals.drop(columns=view.further).sub(printed[learner]["RPND"], axis=0).dropna()
+            )
             families[f"{title}, against the printed RPND (legible rows)"] = theirs
         merged = lead.groupby(lead.index.str.replace("^mfeat-.*", "mfeat", regex=True)).mean()
         if related := len(lead) - len(merged):
-            families[f"{title}, against our RPND, mfeat counted once"] = merged
+            families[f"{title}, against our {baseline}, mfeat counted once"] = merged
     if related:
         yield Paragraph(
             f"The {related + 1} mfeat datasets describe the same 2,000 digits, so they are not the "
             "independent samples that these tests assume. Some panels average them into one."
         )
-    yield tests_table("tests", "Accuracy of each method minus that of RPND.", families)
-    titled = {learner_title(learner): means for learner, means in ours.items()}
+    yield tests_table("tests", f"Accuracy of each method minus that of {baseline}.", families)
+    named = view.settings.get("diagram") or slice(None)
+    titled = {
+        learner_title(learner): means.loc[:, named].rename(columns=view.titles)
+        for learner, means in ours.items()
+    }
     yield plots.rank_diagram("critical_difference", "accuracy", titled)

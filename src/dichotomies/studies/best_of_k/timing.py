@@ -1,7 +1,7 @@
 """Table 3 of Melnikov and Hüllermeier: seconds to generate and train one tree."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,10 +22,11 @@ def time_trees(
     pool: dict[str, int],
     heuristic: str | None = None,
     defined: plugins.Defined = plugins.NONE,
+    kinds: Sequence[str] = ("random", "RPND"),
 ) -> list[dict[str, Any]]:
     """Time each tree once, with stock scikit-learn on one thread and the first training fold.
 
-    The trees are the paper's two kinds or, if one is named, a further heuristic's.
+    The trees are the paper's `kinds` or, if one is named, a further heuristic's.
     """
     X, y, _, _ = dataset.split(dataset.folds(fold_count) == 0, one_hot)
     estimator, classes = plugins.stock_learner(learner, defined), np.unique(y).tolist()
@@ -34,7 +35,7 @@ def time_trees(
         "random": (pool["random_trees"], lambda: sample_dichotomy(classes, rng)),
         "RPND": (pool["rpnd_trees"], lambda: reference_loop.random_pair(estimator, X, y, rng)),
     }
-    rows = []
+    generators, rows = {kind: generators[kind] for kind in kinds}, []
     with threadpool_limits(1):
         reference_loop.fit_node(estimator, X, y, classes[:1], classes[1:2])  # first calls load code
         if heuristic:

@@ -63,12 +63,16 @@ def nested_options(
 
 
 def run_beyond(
-    dataset: Dataset, study_scores: str | Path, grid: Mapping[str, Any], average: str, group: str
+    dataset: Dataset,
+    study_scores: str | Path | None,
+    grid: Mapping[str, Any],
+    average: str,
+    group: str,
 ) -> list[Row]:
     """All variants' scores. Those of the paper's systems are the study's nested ones."""
     results = [
         (r["system"], int(r["fold"]), float(r["f1"]), f"bits={r['bits']}, levels={r['levels']}")
-        for r in read_rows(study_scores)
+        for r in (read_rows(study_scores) if study_scores else [])
         if r["selection"] == "nested"
     ]
     forest, seed = Method("random forest", "forest"), seed_for(dataset.name, "forest")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
-from dichotomies.evaluation.methods import NO_LEARNER, Method
+from dichotomies.evaluation.methods import NO_LEARNER, Method, whole_methods
 from dichotomies.evaluation.models import MODELS
 from dichotomies.studies.study import Config, defaults
 
@@ -21,9 +21,11 @@ class Plan(NamedTuple):
 
 
 def methods_of(config: Config) -> Iterator[Method]:
-    """All that `beyond` offers: its list, and a tree for each heuristic that the user defines."""
+    """All that `beyond` offers: its list, and all that the user defines."""
     most = config["beyond"]["seeds"]
-    trees = {n: {"model": "tree", "options": {"structure": n}} for n in config["heuristics"]}
+    theirs = plugins.variants(config, "heuristics")
+    trees = {name: {"model": "tree", "options": {"structure": name}} for name in theirs}
+    yield from whole_methods(config, config["methods"], most)
     for name, line in (config["beyond"]["methods"] | trees).items():
         if not line:
             continue
@@ -35,6 +37,10 @@ def methods_of(config: Config) -> Iterator[Method]:
             yield replace(
                 method, defined=plugins.definitions(config, [learner], [method.heuristic])
             )
+
+
+def _stem(method: Method) -> str:
+    return method.name.partition("[")[0]
 
 
 def drasiw_datasets(config: Config) -> list[str]:
@@ -61,13 +67,19 @@ def plans(config: Config) -> dict[tuple[str, str], Plan]:
     A user's heuristic has jobs of its own, so that adding or editing it trains nothing else.
     """
     beyond = config["beyond"]
-    methods = [m for m in methods_of(config) if not beyond["only"] or m.name in beyond["only"]]
-    confirmed = [*beyond["confirmation_methods"], *config["heuristics"]]
+    methods = [
+        m
+        for m in methods_of(config)
+        if not beyond["only"] or {m.name, _stem(m)} & {*beyond["only"]}
+    ]
+    confirmed = [*beyond["confirmation_methods"], *config["heuristics"], *config["methods"]]
     found: dict[tuple[str, str], Plan] = {}
     for dataset, group, folds in _datasets(config):
         for method in methods:
-            if group != "confirmation" or method.name in confirmed:
-                job = dataset, "+".join([method.learner, *method.defined["heuristics"]])
+            if group != "confirmation" or _stem(method) in confirmed:
+                is_theirs = _stem(method) in config["methods"]
+                theirs = [method.name] if is_theirs else method.defined["heuristics"]
+                job = dataset, "+".join([method.learner, *map(plugins.file_name, theirs)])
                 found.setdefault(job, Plan(group, folds, [])).methods.append(method)
     return found
 
@@ -76,13 +88,13 @@ def check_methods(config: Config) -> None:
     bundled = [
         (line["model"], line.get("options")) for line in defaults()["beyond"]["methods"].values()
     ]
-    for name in config["heuristics"]:
+    for kind, name in [(k, n) for k in ("heuristics", "methods") for n in config[k]]:
         if config["beyond"]["methods"].get(name):
             raise InputError(
-                f"Bad config at heuristics.{name}: beyond.methods has that name. Choose another."
+                f"Bad config at {kind}.{name}: beyond.methods has that name. Choose another."
             )
     methods = [*methods_of(config)]
-    known = [*dict.fromkeys(method.name for method in methods), DRASIW_OPTIONS]
+    known = [*dict.fromkeys(map(_stem, methods)), DRASIW_OPTIONS]
     for name in config["beyond"]["only"] or []:
         if name not in known:
             raise InputError(
@@ -93,5 +105,9 @@ def check_methods(config: Config) -> None:
         if method.heuristic:
             plugins.check_heuristic_name(method.heuristic, config, place)
         # Trying takes scikit-learn, which is slow to import.
-        if method.options and (method.model, method.options) not in bundled:
+        if (
+            method.options
+            and (method.model, method.options) not in bundled
+            and _stem(method) not in config["methods"]
+        ):
             method.try_out(place)

@@ -102,11 +102,15 @@ def _group(group: str, subject: str, means: pd.DataFrame, opening: bool) -> Bloc
     complete.columns = titles[complete.columns].tolist()
     if min(complete.shape) > 1:
         yield plots.rank_diagram(f"ranks_{group}", "accuracy", {subject.capitalize(): complete})
+    # A method without an RPND of its own learner, such as a flat one, meets every learner's.
+    trees = [learner for learner, method in accuracy.index if method == "RPND"]
     families = {}
-    for learner, methods in accuracy.groupby("learner"):
-        methods = methods.droplevel("learner")
-        if "RPND" in methods.index and len(methods) > 1:
-            families[learner_title(learner)] = (methods.drop("RPND") - methods.loc["RPND"]).T
+    for learner in sorted(trees):
+        met = accuracy[[other == learner or other not in trees for other, _ in accuracy.index]]
+        leads = met.drop((learner, "RPND")) - met.loc[learner, "RPND"]
+        leads.index = [m if other == learner else title_of(other, m) for other, m in leads.index]
+        if len(leads := leads.dropna(how="all")):
+            families[learner_title(learner)] = leads.T
     if families and group != "development" and len(names) > 1:
         yield tests_table(f"tests_{group}", f"Accuracy minus RPND's on {subject}.", families)
 

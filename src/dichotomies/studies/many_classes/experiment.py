@@ -3,6 +3,7 @@
 import pickle
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
@@ -60,15 +61,21 @@ def _measured(trial: Trial) -> Row:
     }
 
 
-def compare(name: str, folds: list[Fold], method: str) -> dict[str, list[Row]]:
+def compare(name: str, folds: list[Fold], method: str, seeds: int = 1) -> dict[str, list[Row]]:
     """The rows of the tables scores and trees. Nothing is tuned or calibrated on a test row."""
     tables: dict[str, list[Row]] = {"scores": [], "trees": []}
-    for trial in cross_validate(
-        [METHODS[method]], folds, lambda _, fold: seed_for(name, "many classes", fold)
-    ):
-        cell = {"dataset": name, "method": method, "fold": trial.fold.number}
+
+    def seed_of(number: int, fold: int) -> int:
+        return seed_for(name, "many classes", fold, *[number] * bool(number))
+
+    for trial in cross_validate([replace(METHODS[method], seeds=seeds)], folds, seed_of):
+        cell = {"dataset": name, "method": method, "seed": trial.seed, "fold": trial.fold.number}
         tables["scores"].append(cell | _measured(trial))
-        trees = getattr(trial.fitted.model, "structures_", []) if name == "clinc150" else []
+        trees = (
+            getattr(trial.fitted.model, "structures_", [])
+            if (name, trial.seed) == ("clinc150", 0)
+            else []
+        )
         tables["trees"] += [
             cell | {"tree": number, "structure": tree.relabel(trial.fold.classes).to_newick()}
             for number, tree in enumerate(trees)

@@ -67,8 +67,7 @@ def _aloi(path: Path) -> Problem:
     return _problem(np.sqrt(table.iloc[:, :ALOI_BINS].to_numpy()), table[ALOI_BINS].to_numpy())
 
 
-def _prepared(path: Path) -> Problem:
-    dataset = Dataset.load(path)
+def of_dataset(dataset: Dataset) -> Problem:
     if dataset.one_hot.any() or np.isnan(dataset.values).any():
         raise InputError(f"many_classes takes numbers without gaps, which {dataset.name} is not.")
     if len(dataset.classes) < 3 or np.bincount(dataset.y).min() < 3:
@@ -96,7 +95,7 @@ def load(dataset: str, files: Sequence[str | Path], pins: Sequence[str]) -> Prob
     """`files` are the downloads with their SHA-256 in `pins`, or else one prepared dataset."""
     source, name = dataset.split("/")
     if source != "many-classes":
-        return _prepared(Path(files[0]))
+        return of_dataset(Dataset.load(files[0]))
     _check(files, pins)
     return READERS[name](*map(Path, files))
 

@@ -8,6 +8,5 @@ STUDY = Study(
     package="many_classes",
     title="Many classes",
     inputs=("scores", "peers", "trees", "domains"),
-    runs_alone=lambda config: True,
     check=check_settings,
 )

@@ -4,6 +4,8 @@ mental_images:
   additionalProperties: false
   properties:
     datasets: {$ref: "#/$defs/datasets"}
+    heuristics: {$ref: "#/$defs/method_names"}
+    methods: {$ref: "#/$defs/method_names"}
     alzheimer: {type: [string, "null"]}
     grid:
       type: object

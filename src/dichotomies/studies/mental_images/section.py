@@ -2,14 +2,17 @@
 
 import json
 import math
+from typing import Any
 
 import pandas as pd
 
+from dichotomies.evaluation import plugins
+from dichotomies.evaluation.methods import title_of
 from dichotomies.evaluation.statistics import f1_gains
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
 from dichotomies.report.stored import Run
-from dichotomies.report.tables import best_of, fold_notices, plain_table, tests_table
+from dichotomies.report.tables import best_of, fold_notices, plain_table, reuse_notes, tests_table
 from dichotomies.report.text import MISSING, NOT_LEGIBLE, as_shown, counted, listing, number
 from dichotomies.studies.mental_images.claims import SELECTIONS, Evidence
 from dichotomies.studies.mental_images.further_claims import further_checks
@@ -25,6 +28,8 @@ def section(run: Run) -> Blocks:
     settings = run.config["mental_images"]
     names = [name_of(dataset) for dataset in settings["datasets"]]
     scores, datasets = run.read("mental-images/scores"), run.read("mental-images/datasets")
+    is_further = ~scores["system"].isin(["flat", "hierarchical"])
+    scores, others = scores[~is_further], _further(scores[is_further], run.config)
     cells = pd.MultiIndex.from_product([SELECTIONS, names], names=["selection", "dataset"])
     gains = f1_gains(scores, ["selection", "dataset"]).reindex(cells)
     papers = papers_datasets(run.config, "mental_images")
@@ -51,6 +56,7 @@ def section(run: Run) -> Blocks:
     yield _summary(evidence.gains.loc["nested", "delta_r"], readings["f1"])
     yield from judge([*evidence.checks(), *further], missing, bool(papers))
     yield from fold_notices(datasets)
+    yield from reuse_notes(run, "mental-images")
     yield Paragraph(
         "The paper does not define its classifier rDAB_r, so ours is a reconstruction, and a miss "
         f"refutes nothing. This run's readings are {listing(map(': '.join, readings.items()))}. "
@@ -63,12 +69,42 @@ def section(run: Run) -> Blocks:
     yield _images(pictures[images["class"].unique()], images["dataset"].iloc[0])
     yield from _splits(run, splits)
     yield Heading("Flat against hierarchical")
-    yield from _f1(gains, printed, datasets.set_index("dataset"), readings)
+    yield from _f1(gains, printed, datasets.set_index("dataset"), readings, others)
     yield Heading("Checks that the paper lacks")
     deltas = gains["delta_r"].unstack("selection").rename(columns=SELECTIONS)
     yield tests_table("tests", "Hierarchical minus flat F1 under each selection.", {"": deltas})
+    if len(others):
+        nested = gains.loc["nested"]
+        families = {
+            f"against {HEADINGS[system]}": others.sub(nested[system], axis=0)
+            for system in ("f1_hierarchical", "f1_flat")
+        }
+        yield tests_table(
+            "further_tests",
+            "F1 of each further method minus that of the paper's systems.",
+            families,
+        )
+        everything = (
+            nested[["f1_flat", "f1_hierarchical"]]
+            .rename(columns=HEADINGS)
+            .join(others, rsuffix=" (yours)")
+        )
+        yield plots.rank_diagram("further_ranks", "F1", {"All methods": everything})
     yield from _permutations(run.read("mental-images/permutations"), names)
     yield from _trees(trees)
+
+
+def _further(scores: pd.DataFrame, config: dict[str, Any]) -> pd.DataFrame:
+    """Mean F1 by dataset, with a column for each further method."""
+    if scores.empty:
+        return pd.DataFrame()
+    titles = plugins.titles(config)
+    names = {
+        s: title_of(learner, titles.get(m, m))
+        for s, learner, m in scores[["system", "learner", "method"]].to_numpy()
+    }
+    means = scores.pivot_table("f1", "dataset", "system", sort=False)
+    return means.rename(columns=names) if len({*names.values()}) == len(names) else means
 
 
 def _summary(deltas: pd.Series, average: str) -> Summary:
@@ -166,7 +202,11 @@ def _f1_cells(gains: pd.DataFrame, rows: list[str]) -> pd.DataFrame:
 
 
 def _f1(
-    gains: pd.DataFrame, printed: pd.DataFrame, datasets: pd.DataFrame, readings: dict[str, str]
+    gains: pd.DataFrame,
+    printed: pd.DataFrame,
+    datasets: pd.DataFrame,
+    readings: dict[str, str],
+    others: pd.DataFrame,
 ) -> Blocks:
     rows = list(dict.fromkeys([*printed.index, *gains.index.unique("dataset"), PRIVATE]))
     classes = datasets["classes"].rename("classes_as_printed")
@@ -195,6 +235,24 @@ def _f1(
             pair = {"paper": compared[column], "ours": ours[column], "panel": panel, "kind": title}
             points.append(pd.DataFrame(pair).rename_axis("dataset").reset_index())
     numbers = gains.reset_index().join(classes, on="dataset")
+    if len(others):
+        both = (
+            gains.loc["nested", ["f1_flat", "f1_hierarchical"]]
+            .rename(columns=HEADINGS)
+            .join(others, rsuffix=" (yours)")
+        )
+        both = pd.concat([both, both.mean().to_frame("(average)").T]).rename_axis("dataset")
+        shown, title = (
+            both.map(as_shown, form=".4f"),
+            "further methods, beside the nested selection",
+        )
+        panels.insert(1, Panel.of(both.map(number, form=".4f"), title, best=best_of(shown)))
+        numbers = numbers.join(
+            pd.concat({"nested": others.add_prefix("f1_")}).drop(
+                columns=numbers.columns, errors="ignore"
+            ),
+            on=["selection", "dataset"],
+        )
     systems = "rDAB_r (flat) and H_rDAB_r (hierarchical)"
     if readings["bleaching"] != "rdab":
         systems = f"flat and hierarchical DRASiW with {readings['bleaching']} bleaching"
@@ -203,7 +261,11 @@ def _f1(
         f"{readings['f1'].capitalize()} F1 of {systems}, averaged over the folds, under "
         "each selection of n and z. Δr is their difference and Gain is Δr / (1 − flat F1). Rows "
         "without scores stay out of the average.",
-        numbers[["dataset", *printed.columns, "selection"]],
+        numbers[
+            list(
+                dict.fromkeys(["dataset", *printed.columns, "selection", *others.add_prefix("f1_")])
+            )
+        ],
         panels,
         f"Marked F1 values are more than {CLOSE} from the published ones, and a marked Δr has the "
         "opposite sign. The published values are summarised over our datasets.",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
-from dichotomies.evaluation.methods import Method, Setting, title_of
+from dichotomies.evaluation.methods import Method, Setting, title_of, whole_methods
 from dichotomies.evaluation.metrics import METRICS
 from dichotomies.learners.registry import title_of as learner_title
 from dichotomies.seeds import seed_for
@@ -103,6 +103,11 @@ def ranked_datasets(config: Config) -> list[str]:
     return [name for name in config["own"]["datasets"] if f"own/{name}" not in taken]
 
 
+def _heuristics(config: Config) -> list[str]:
+    names = dict.fromkeys([*config["best_of_k"]["heuristics"], *config["heuristics"]])
+    return plugins.expanded(config, "heuristics", names)
+
+
 def _trees(config: Config) -> Iterator[Method]:
     first = config["best_of_k"]
     papers = [
@@ -122,7 +127,7 @@ def _trees(config: Config) -> Iterator[Method]:
             title="a tree built from random pairs of classes",
         )
     ]
-    names = dict.fromkeys([*first["heuristics"], *config["heuristics"]])
+    names = _heuristics(config)
     further = [
         Method(
             name, "tree", options={"structure": name}, title=f"a tree of classes built by {name}"
@@ -142,16 +147,23 @@ def _trees(config: Config) -> Iterator[Method]:
             )
 
 
+def _own_job(method: Method) -> str:
+    return "+".join(map(plugins.file_name, method.key))
+
+
 def _offered(config: Config) -> Iterator[tuple[str, Method]]:
     """Each method after its job, which is empty for one that runs only if it is named.
 
     Whatever a setting adds has a job of its own, so that nothing else is trained again.
     """
-    further = {*config["best_of_k"]["heuristics"], *config["heuristics"]}
+    further = _heuristics(config)
     for method in _trees(config):
         only_costs_time = method.key[0] == "logistic" or method.name == "30 best splits"
-        job = "+".join(method.key) if method.name in further else method.key[0]
+        job = _own_job(method) if method.name in further else method.key[0]
         yield "" if only_costs_time else job, method
+    yield from (
+        (_own_job(method), method) for method in whole_methods(config, config["methods"], 1)
+    )
     second = config["mental_images"]
     for name, model, title in (
         ("rDAB_r", "drasiw", "a weightless neural network"),

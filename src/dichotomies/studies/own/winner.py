@@ -191,4 +191,7 @@ def _test(dataset: Dataset, path: Path, spec: dict[str, Any], found: Findings) -
     found.test_score = METRICS[found.metric].score(
         Answers(*codes)._replace(probabilities=probabilities)
     )
-    found.test_rows, found.test_notes = len(rows), predictions.warnings()
+    found.test_rows, found.test_notes = (
+        len(rows),
+        [note.replace(str(file), file.name) for note in predictions.warnings()],
+    )

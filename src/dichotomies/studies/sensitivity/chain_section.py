@@ -13,7 +13,7 @@ from dichotomies.report.stored import Run
 from dichotomies.report.text import NOT_LEGIBLE, learner_title, number, with_spread
 from dichotomies.studies.best_of_k.batches import method_names
 from dichotomies.studies.best_of_k.claims import Evidence
-from dichotomies.studies.best_of_k.layout import bars
+from dichotomies.studies.best_of_k.layout import View, bars
 from dichotomies.studies.protocol import papers_datasets
 from dichotomies.studies.verdicts import Check, Finding
 
@@ -144,11 +144,12 @@ def blocks(columns: Columns) -> Blocks:
     learner = "logistic" if "logistic" in columns.cells.unique("learner") else "cart"
     wide = means.xs(learner, level="learner").unstack("method")
     wide = wide.loc[columns.cells.unique("dataset"), columns.methods]
+    leads = wide.sub(wide["RPND"], axis=0).rename_axis(index="dataset", columns="method").stack()
     yield Figure(
         "accuracy_against_chain",
         f"Figure 3 with the chain in RPND's place: the mean accuracy of Best-of-K minus the "
         f"chain's, with {learner_title(learner)}.",
-        bars(wide.sub(wide["RPND"], axis=0), [], "Accuracy of Best-of-K − chain", 0),
+        bars(leads, 0 * leads, View({}, [], "RPND", {}), "Accuracy of Best-of-K − chain", 0),
     )
 
 

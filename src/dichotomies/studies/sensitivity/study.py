@@ -15,5 +15,6 @@ STUDY = Study(
         "sampler",
         "sampler_times",
     ),
+    runs_alone=lambda config: False,
     borrowed=("best-of-k/scores", "mental-images/scores"),
 )
