@@ -162,4 +162,6 @@ many_classes:
     [many-classes/banking77, many-classes/clinc150, many-classes/aloi-27d,
      openml/one-hundred-plants-shape, openml/one-hundred-plants-texture, openml/letter]
   methods:
-    [balanced, kmeans1, kmeans3, kmeans10, cart30, multinomial, svm, forest, extra_trees, napkinxc]
+    [tuned, balanced, kmeans1, kmeans3, kmeans10, cart30, multinomial, svm, one_against_one, rbf_svc,
+     forest, extra_trees, napkinxc]
+  seeds: 3

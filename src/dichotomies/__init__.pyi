@@ -7,8 +7,10 @@ from .estimators import BestOfKClassifier as BestOfKClassifier
 from .estimators import LocalSearchClassifier as LocalSearchClassifier
 from .estimators import NestedDichotomyClassifier as NestedDichotomyClassifier
 from .estimators import RandomPairClassifier as RandomPairClassifier
+from .models.exporting import to_onnx as to_onnx
 from .models.saved import load_model as load_model
 from .models.saved import save_model as save_model
+from .search import DichotomyEnsembleClassifierCV as DichotomyEnsembleClassifierCV
 from .tables.reading import read_dataset as read_dataset
 from .tree import Dichotomy as Dichotomy
 from .tree import sample_dichotomy as sample_dichotomy

@@ -33,6 +33,9 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
         A factor on the weight of each class's rows, by label. "balanced" makes all classes equal.
     n_jobs : int or None
         Workers that share the nodes. The result does not depend on it.
+    taxonomy : dict or None
+        Each label's groups, the widest first, such as `{"oak": ("plant", "tree")}`. No node cuts
+        across a group, and the heuristic arranges the members of each group.
 
     Attributes
     ----------
@@ -60,8 +63,10 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
         prediction: str = "soft",
         class_weight: Any = None,
         n_jobs: int | None = None,
+        taxonomy: Any = None,
     ) -> None:
         self.estimator = estimator
+        self.taxonomy = taxonomy
         self.structure = structure
         self.engine = engine
         self.random_state = random_state
@@ -70,15 +75,13 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
         self.n_jobs = n_jobs
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
-        given = "uniform" if self.structure is None else self.structure
-        if isinstance(given, str) or callable(given):
-            return [heuristics.run(given, nodes, rng)]
-        tree = given if isinstance(given, Dichotomy) else Dichotomy.from_nested(given)
-        codes = {label: code for code, label in enumerate(self.classes_[self._present].tolist())}
-        named = set(tree.classes)
-        if missing := [label for label in codes if label not in named]:
-            raise ValueError(f"The structure {tree} lacks the classes {missing}.")
-        return [tree.restrict(codes)]
+        return [heuristics.run("uniform" if self.structure is None else self.structure, nodes, rng)]
+
+    def _given(self) -> list[Any] | None:
+        is_built = (
+            self.structure is None or isinstance(self.structure, str) or callable(self.structure)
+        )
+        return None if is_built else [self.structure]
 
 
 class BestOfKClassifier(BaseDichotomyClassifier):
@@ -115,8 +118,10 @@ class BestOfKClassifier(BaseDichotomyClassifier):
         prediction: str = "soft",
         selection: str = "training",
         class_weight: Any = None,
+        taxonomy: Any = None,
     ) -> None:
         self.estimator = estimator
+        self.taxonomy = taxonomy
         self.k = k
         self.engine = engine
         self.random_state = random_state
@@ -150,8 +155,10 @@ class RandomPairClassifier(BaseDichotomyClassifier):
         prediction: str = "soft",
         class_weight: Any = None,
         n_jobs: int | None = None,
+        taxonomy: Any = None,
     ) -> None:
         self.estimator = estimator
+        self.taxonomy = taxonomy
         self.engine = engine
         self.random_state = random_state
         self.prediction = prediction
@@ -183,8 +190,10 @@ class LocalSearchClassifier(BaseDichotomyClassifier):
         budget: int = 100,
         class_weight: Any = None,
         n_jobs: int | None = None,
+        taxonomy: Any = None,
     ) -> None:
         self.estimator = estimator
+        self.taxonomy = taxonomy
         self.engine = engine
         self.random_state = random_state
         self.prediction = prediction

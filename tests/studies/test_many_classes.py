@@ -57,7 +57,7 @@ def test_each_method_learns_text(texts, method):
     (row,) = tables["scores"]
     assert (row["classes"], row["train_rows"], row["test_rows"]) == (8, 96, 24)
     assert row["top5"] >= row["accuracy"] > 0.8
-    assert len(tables["trees"]) == METHODS[method].options.get("n_trees", 0)
+    assert len(tables["trees"]) == METHODS[method].options.get("n_trees", 10 * (method == "tuned"))
 
 
 def test_the_measures_are_scikit_learns():

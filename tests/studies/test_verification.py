@@ -46,7 +46,7 @@ def offline(tmp_path, monkeypatch):
 def test_led24_verifies_without_any_download(offline, led24_cells, tmp_path):
     offline(led24_cells, said := [])
     assert said[-1] == "Checked 14 of 14 stored cells: 14 of 14 equal"
-    assert said[-3].startswith("Not checked: 14 datasets that are not on this machine")
+    assert said[-3].startswith("Not checked: 14 datasets, which this machine lacks")
     assert not (tmp_path / "data").exists()
 
 

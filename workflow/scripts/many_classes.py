@@ -6,5 +6,6 @@ from dichotomies.studies.many_classes.problems import load
 with job(snakemake):
     names = snakemake.wildcards
     problem = load(names.dataset, snakemake.input, snakemake.params.pins)
-    for table, rows in compare(names.dataset.split("/")[1], problem, names.method).items():
+    tables = compare(names.dataset.split("/")[1], problem, names.method, snakemake.params.seeds)
+    for table, rows in tables.items():
         write_rows(snakemake.output[table], rows)

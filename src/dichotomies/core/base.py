@@ -11,11 +11,12 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from dichotomies.core import inputs, targets
+from dichotomies.core import inputs, targets, taxonomies
 from dichotomies.core.forest import Forest, largest
 from dichotomies.core.inputs import all_or_nothing
 from dichotomies.core.inspection import InspectionMixin
 from dichotomies.core.nodes import Nodes
+from dichotomies.core.taxonomies import CoarseMixin
 from dichotomies.learners import vetting
 from dichotomies.learners.choosing import compiled_name, options_of
 from dichotomies.tree import Dichotomy
@@ -26,7 +27,7 @@ def check_count(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
 
 
-class BaseDichotomyClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
+class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, BaseEstimator):
     """Subclasses choose the trees; their probabilities are averaged if there are several."""
 
     estimator: Any
@@ -35,9 +36,35 @@ class BaseDichotomyClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
     class_weight: Any
     n_jobs: int | None
     random_state: Any
+    taxonomy: Any
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         raise NotImplementedError
+
+    def _given(self) -> list[Any] | None:
+        """The trees that the user has given in place of a heuristic."""
+        return None
+
+    def _trees(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
+        labels = self.classes_[self._present].tolist()
+        paths = [self._paths[code] for code in self._present]
+        if (given := self._given()) is None:
+            return taxonomies.within(paths, nodes, lambda part: self._choose(part, rng))
+        trees = []
+        for each in given:
+            tree = each if isinstance(each, Dichotomy) else Dichotomy.from_nested(each)
+            named = set(tree.classes)
+            if missing := [label for label in labels if label not in named]:
+                raise ValueError(f"The structure {tree} lacks the classes {missing}.")
+            trees.append(tree.restrict({label: code for code, label in enumerate(labels)}))
+            taxonomies.check_kept(paths, trees[-1])
+        return trees
+
+    def _finish(self, nodes: Nodes) -> None:
+        """Anything that is trained after the trees."""
+
+    def _predictor(self) -> Any:
+        return Forest(self._trained, getattr(self, "n_features_in_", 0))
 
     def _publish(self, trees: list[Dichotomy]) -> None:
         self.structure_: Dichotomy = trees[0]
@@ -93,9 +120,11 @@ class BaseDichotomyClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
                 weights=weights,
                 n_jobs=self.n_jobs,
             )
-            trees = self._choose(nodes, np.random.default_rng(self.random_state))
+            self._paths = taxonomies.paths_of(self.taxonomy, self.classes_.tolist())
+            trees = self._trees(nodes, np.random.default_rng(self.random_state))
             self._trained, self._options = nodes.train_all(trees), options_of(self.estimator)
-            self._forest = Forest(self._trained, getattr(self, "n_features_in_", 0))
+            self._finish(nodes)
+            self._forest = self._predictor()
             self._publish([tree.relabel(self.classes_[self._present]) for tree in trees])
         return self
 
@@ -111,15 +140,21 @@ class BaseDichotomyClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
         return {key: value for key, value in super().__getstate__().items() if key != "_forest"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        added: dict[str, Any] = {"class_weight": None, "n_jobs": None}  # since version 0.1
+        added: dict[str, Any] = {
+            "class_weight": None,
+            "n_jobs": None,
+            "taxonomy": None,
+        }  # since 0.1
         if "_trained" in state:
             added |= {
                 "_form": inputs.FINITE if isinstance(state["estimator"], str) else inputs.NUMBERS,
                 "_present": np.arange(len(state["classes_"])),
                 "_options": {},
-                "_forest": Forest(state["_trained"], state.get("n_features_in_", 0)),
+                "_paths": [()] * len(state["classes_"]),
             }
         super().__setstate__(added | state)
+        if "_trained" in state:
+            self._forest = self._predictor()
 
     def _rows(self, X: Any) -> Any:
         if not hasattr(self, "_forest"):

@@ -26,8 +26,29 @@ def _pack(trees: Sequence[TrainedTree], width: int) -> walking.Packed:
     links = np.arange(children.size).reshape(len(trees), -1)
     np.put_along_axis(above, merges.reshape(len(trees), -1), links, axis=1)
 
-    models: list[Any] = list({id(m): m for trained in trees for m in trained.models}.values())
+    models, model_of = distinct_models(trees)
+    return packed_models(models, width)._replace(
+        children=children,
+        above=above[:, classes:].flatten(),
+        above_leaf=above[:, :classes].copy(),
+        model_of=model_of,
+        hard=bool(trees[0].hard),
+    )
+
+
+def distinct_models(trees: Sequence[TrainedTree]) -> tuple[list[Any], np.ndarray]:
+    """The models that the trees share, and each node's position among them."""
+    models = list({id(model): model for tree in trees for model in tree.models}.values())
     numbers = {id(model): number for number, model in enumerate(models)}
+    return models, np.array([numbers[id(model)] for tree in trees for model in tree.models])
+
+
+def is_compiled(models: Sequence[Any]) -> bool:
+    return bool(models) and isinstance(models[0], CompiledModel | SparseModel)
+
+
+def packed_models(models: Sequence[Any], width: int) -> walking.Packed:
+    """Compiled models in no tree."""
     if isinstance(models[0], SparseModel):
         kind, parameters = walking.SPARSE, [np.array([model.intercept]) for model in models]
         by_model = (
@@ -38,19 +59,22 @@ def _pack(trees: Sequence[TrainedTree], width: int) -> walking.Packed:
         by_column = csr_parts(sparse.csr_array(by_model, (len(models), width)).tocsc())
     else:
         kind, parameters, by_column = models[0].kind, [m.parameters for m in models], _NOT_SPARSE
+    flat, table = np.empty(0, np.int64), np.empty((0, 2), np.int64)
+    offsets = np.cumsum([0, *map(len, parameters[:-1])])
     return walking.Packed(
-        children=children,
-        above=above[:, classes:].flatten(),
-        above_leaf=above[:, :classes].copy(),
-        model_of=np.array([numbers[id(model)] for trained in trees for model in trained.models]),
-        hard=bool(trees[0].hard),
-        kind=int(kind),
-        parameters=np.concatenate(parameters),
-        offsets=np.cumsum([0, *map(len, parameters[:-1])]),
-        column_starts=by_column[0],
-        owners=by_column[1],
-        weights=by_column[2],
+        table, flat, table, flat, False, int(kind), np.concatenate(parameters), offsets, *by_column
     )
+
+
+def rows_for(packed: walking.Packed, X: Any, width: int) -> walking.Rows:
+    if X.shape[1] != width:  # the kernels check no index
+        raise ValueError(f"X has {X.shape[1]} columns, but the model has {width}.")
+    dense = isinstance(X, np.ndarray)
+    if packed.kind == walking.SPARSE:
+        return walking.Rows(np.zeros((1, 1)), *csr_parts(sparse.csr_array(X) if dense else X))
+    if dense:
+        return walking.Rows(np.require(X, np.float64, ["C", "W"]), *_NOT_SPARSE)
+    return walking.Rows(np.zeros((1, width)), *csr_parts(X))
 
 
 class Forest:
@@ -58,22 +82,14 @@ class Forest:
 
     def __init__(self, trees: Sequence[TrainedTree], width: int) -> None:
         self.trees, self.width, self.classes = trees, width, len(trees[0].tree.classes)
-        models = trees[0].models
-        self.compiled = bool(models) and isinstance(models[0], CompiledModel | SparseModel)
+        self.compiled = is_compiled(trees[0].models)
 
     @cached_property
     def _packed(self) -> walking.Packed:
         return _pack(self.trees, self.width)
 
     def _rows(self, X: Any) -> walking.Rows:
-        if X.shape[1] != self.width:  # the kernels check no index
-            raise ValueError(f"X has {X.shape[1]} columns, but the model has {self.width}.")
-        dense = isinstance(X, np.ndarray)
-        if self._packed.kind == walking.SPARSE:
-            return walking.Rows(np.zeros((1, 1)), *csr_parts(sparse.csr_array(X) if dense else X))
-        if dense:
-            return walking.Rows(np.require(X, np.float64, ["C", "W"]), *_NOT_SPARSE)
-        return walking.Rows(np.zeros((1, self.width)), *csr_parts(X))
+        return rows_for(self._packed, X, self.width)
 
     def _node_by_node(self, X: Any) -> bool:
         if not self.compiled:
@@ -120,5 +136,13 @@ def with_exact_ties(probabilities: np.ndarray) -> np.ndarray:
 
 def largest(probabilities: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's k most probable classes, the earliest first among equals, and their values."""
+    if 8 * k < probabilities.shape[1]:  # then only those from the k-th largest up are sorted
+        least = np.partition(probabilities, -k, axis=1)[:, -k, None]
+        above, level = probabilities > least, probabilities == least
+        wanted = above | (level & (level.cumsum(axis=1) <= k - above.sum(axis=1, keepdims=True)))
+        if wanted.sum() == k * len(wanted):
+            labels = wanted.nonzero()[1].reshape(-1, k)
+            order, values = largest(np.take_along_axis(probabilities, labels, axis=1), k)
+            return np.take_along_axis(labels, order, axis=1), values
     labels = np.argsort(-probabilities, axis=1, kind="stable")[:, :k]
     return labels, np.take_along_axis(probabilities, labels, axis=1)

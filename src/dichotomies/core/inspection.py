@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from dichotomies.binary import as_classifier
 from dichotomies.core import inputs
+from dichotomies.core.taxonomies import group_names
 from dichotomies.trained import TrainedTree
 from dichotomies.tree import Dichotomy
 
@@ -15,7 +16,7 @@ from dichotomies.tree import Dichotomy
 class Step(NamedTuple):
     """One node on the way from the root to a class."""
 
-    node: int  # its position in `structure_.splits()` and in `estimators_`
+    node: int | None  # its position in `structure_.splits()` and in `estimators_`
     taken: frozenset[Any]  # the classes on the side that the path takes
     other: frozenset[Any]
     probability: float  # of that side
@@ -51,6 +52,8 @@ class InspectionMixin:
     n_features_in_: int
     _trained: list[TrainedTree]
     _present: np.ndarray
+    _forest: Any
+    _paths: list[tuple[Any, ...]]
     _options: dict[str, float]
 
     def _rows(self, X: Any) -> Any:
@@ -85,15 +88,18 @@ class InspectionMixin:
                 total += importances / (importances.sum() or 1)
         return total / (total.sum() or 1)
 
+    def _one_row(self, row: Any) -> Any:
+        if hasattr(self, "n_features_in_") and isinstance(row, np.ndarray | list):
+            row = np.atleast_2d(row) if np.ndim(row) == 1 else row
+        if inputs.count(X := self._rows(row)) != 1:
+            raise ValueError(f"explain takes one row, such as X[:1], not {inputs.count(X)}.")
+        return X
+
     def explain(self, row: Any, label: Any = None, *, tree: int = 0) -> list[Step]:
         """The nodes from the root to a class, by default the predicted one, for an X of one row."""
         splits, trained = self._structure(tree).splits(), self._trained[tree]
-        if hasattr(self, "n_features_in_") and isinstance(row, np.ndarray | list):
-            row = np.atleast_2d(row) if np.ndim(row) == 1 else row
-        X = self._rows(row)
-        if inputs.count(X) != 1:
-            raise ValueError(f"explain takes one row, such as X[:1], not {inputs.count(X)}.")
-        label = self.predict(row)[0] if label is None else label  # type: ignore[attr-defined]
+        X = self._one_row(row)
+        label = self.classes_[self._present][self._forest.predict(X)[0]] if label is None else label
         if label not in self.classes_[self._present].tolist():
             raise ValueError(f"The tree has no class {label!r}.")
         steps, product = [], 1.0
@@ -137,7 +143,9 @@ class InspectionMixin:
         structure = self._structure(tree)
         if (X is None) != (y is None):
             raise ValueError("The nodes' accuracies need both X and y.")
-        notes: list[list[str]] = [[] for _ in structure.merges]
+        notes: list[list[str]] = group_names(
+            dict(zip(self.classes_.tolist(), self._paths, strict=True)), structure
+        )
         if X is not None:
             for note, accuracy in zip(notes, self.node_accuracies(X, y, tree=tree), strict=True):
                 note.append("no rows" if np.isnan(accuracy) else f"{accuracy:.1%}")

@@ -234,20 +234,31 @@ class Nodes:
 
     def train_all(self, trees: Sequence[Dichotomy]) -> list[TrainedTree]:
         """The final trees. Their missing nodes are fitted once each, on `n_jobs` cores."""
+        groups = [_groups(tree) for tree in trees]
+        models = self.models_of([pair for pairs in groups for pair in pairs])
+        return [
+            TrainedTree(tree, [models[pair] for pair in pairs], self.hard)
+            for tree, pairs in zip(trees, groups, strict=True)
+        ]
+
+    def models_of(self, wanted: Sequence[Groups]) -> dict[Groups, Any]:
         from dichotomies.core.parallel import in_shares
 
-        groups = [_groups(tree) for tree in trees]
-        models: dict[Groups, Any] = dict.fromkeys(pair for pairs in groups for pair in pairs)
+        models: dict[Groups, Any] = dict.fromkeys(wanted)
         for a, b in models if self._cache else []:
             if node := self._cache.get((group_of(a), group_of(b))):
                 models[a, b] = node.fit.model
         missing = [pair for pair, model in models.items() if model is None]
         missing.sort(key=lambda pair: len(pair[0]) + len(pair[1]))  # so that shares are alike
         models.update(zip(missing, in_shares(self, _fit_models, missing), strict=True))
-        return [
-            TrainedTree(tree, [models[pair] for pair in pairs], self.hard)
-            for tree, pairs in zip(trees, groups, strict=True)
-        ]
+        return models
+
+    def merged(self, parts: Sequence[Sequence[int]]) -> "Nodes":
+        """The rows of these groups of classes, with each group as one class."""
+        rows = self.learner.rows(np.concatenate(parts))
+        y = np.repeat(np.arange(len(parts)), [self.sizes[[*part]].sum() for part in parts])
+        shared = {"margin": self.margin, "weights": self.weights[rows], "n_jobs": self.n_jobs}
+        return Nodes(self.estimator, self.take(rows), y, self.engine, self.hard, **shared)  # type: ignore[arg-type]
 
     def predict(self, tree: Dichotomy, X: Any) -> np.ndarray:
         """The tree's classes for rows in the learner's form."""

@@ -36,6 +36,10 @@ class Fold:
         in_blocks = dataset.facts.get("folding", {}).get("kind") == "blocks"
         return cls(dataset.y, dataset.classes, encode, rows, rows[:0], 0, groups, order, in_blocks)
 
+    @property
+    def is_shuffled(self) -> bool:
+        return self.groups is None and self.order is None and not self.in_blocks
+
     @cached_property
     def split(self) -> Split:
         split = self.encode(self.train, self.test)

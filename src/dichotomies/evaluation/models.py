@@ -4,6 +4,7 @@ The costs were fitted to timings on Gaussian classes, and are good to a factor o
 """
 
 from collections.abc import Callable, Mapping
+from math import log2
 from typing import Any, Literal, NamedTuple
 
 Options = Mapping[str, Any]
@@ -24,6 +25,7 @@ class Model(NamedTuple):
     takes: Literal["nothing", "nodes", "classifier"] = "nothing"
     heuristic: str = ""  # the option that names one
     scaled: bool = False  # it needs columns of one scale
+    searches: bool = False  # it holds out rows itself, and takes `cv`
     dense: bool = False  # it takes no sparse matrix
     adapt: Callable[[Options, int, int], Options] = lambda options, columns, classes: options
     seconds: Callable[[Size], float] | None = None  # for one fit; a tree's follow from its learner
@@ -59,6 +61,17 @@ MODELS = {
     "best_of_k": Model("dichotomies.BestOfKClassifier", takes="nodes"),
     "ensemble": Model(
         "dichotomies.DichotomyEnsembleClassifier", takes="nodes", heuristic="heuristic"
+    ),
+    "ensemble_cv": Model(
+        "dichotomies.DichotomyEnsembleClassifierCV",
+        searches=True,
+        seconds=lambda s: (
+            s.values
+            * log2(s.classes)
+            * (4e-6 if s.sparse else 1e-6 * (1 + min(s.columns, 1000) / 200))
+            * (3 if s.rows < 5000 else 1)
+        ),
+        bytes=lambda s: 60 * s.classes * (1e3 + 8 * min(s.columns, 2000)) + 4e8,
     ),
     "one_against_rest": Model("sklearn.multiclass.OneVsRestClassifier", takes="classifier"),
     "one_against_one": Model("sklearn.multiclass.OneVsOneClassifier", takes="classifier"),

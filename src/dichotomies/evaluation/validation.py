@@ -89,12 +89,21 @@ def fit(method: Method, fold: Fold, seed: int, choice: Choice | None = None) -> 
         return Fitted(DummyClassifier().fit(X, y), 0)
     choice = choice or _choose(method, fold, seed)
     model = method.make(X, int(y.max()) + 1, seed, choice.options)
+    if is_told := method.kind.searches and not fold.is_shuffled:
+        inner = islice(fold.inner(INNER_FOLDS, seed=1), 3 if len(y) < FEW_ROWS else 1)
+        splits = [
+            tuple(np.flatnonzero(np.isin(fold.train, rows)) for rows in (f.train, f.test))
+            for f in inner
+        ]
+        model.set_params(cv=splits)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")  # the reader judges that
         start = time.process_time()
         model.fit(X, y)
         seconds = time.process_time() - start
+    if is_told:
+        model.set_params(cv=None)  # they fit only these rows
     others = [warning for warning in caught if warning.category is not ConvergenceWarning]
     for warning in others:
         warnings.warn(warning.message, stacklevel=1)
@@ -153,7 +162,7 @@ def _choose(method: Method, fold: Fold, seed: int) -> Choice:
 
 def _load_compiled_code(method: Method, X: Any) -> None:
     """So that the first timed fit does not pay for it. Large values have a solver of their own."""
-    is_ours = method.kind.takes == "nodes" and is_compiled(method.learner)
+    is_ours = method.kind.searches or (method.kind.takes == "nodes" and is_compiled(method.learner))
     if method.grid or (is_ours and not method.defined["heuristics"]):
         few = np.eye(6) * max(abs(X).max(), 1)
         few = csr_matrix(few) if issparse(X) else few

@@ -124,6 +124,17 @@ def spread(f: Packed, X: Rows, result: np.ndarray) -> None:
                         result[row, u(~child)] += share
 
 
+@kernel
+def ask(f: Packed, X: Rows, models: np.ndarray, result: np.ndarray) -> None:
+    """For each row, the answers of the models that its line names. −1 names none."""
+    logits = np.empty(len(f.offsets))
+    for row in range(len(models)):
+        ready = _enter(f, X, row, LOOK_UP_COST * models.shape[1], logits)
+        for at in range(models.shape[1]):
+            if models[row, at] >= 0:
+                result[row, at] = _first_side(f, X, row, models[row, at], logits, ready)
+
+
 @lean
 def _push(reaches: np.ndarray, nodes: np.ndarray, size: int, reach: float, node: int) -> None:
     at = size

@@ -31,6 +31,7 @@ PACKAGES = ("dichotomies", "numpy", "pandas", "scikit-learn", "scipy", "skops")
 TRUSTED = [
     "dichotomies.binary.CompiledCart",
     "dichotomies.binary.CompiledLogistic",
+    "dichotomies.core.pooling.Playoff",
     "dichotomies.drasiw.encoding.Thermometer",
     "dichotomies.drasiw.estimators.DRASiWClassifier",
     "dichotomies.drasiw.estimators.HierarchicalDRASiWClassifier",
@@ -41,6 +42,7 @@ TRUSTED = [
     "dichotomies.estimators.LocalSearchClassifier",
     "dichotomies.estimators.NestedDichotomyClassifier",
     "dichotomies.estimators.RandomPairClassifier",
+    "dichotomies.search.DichotomyEnsembleClassifierCV",
     "dichotomies.learners.base.CompiledModel",
     "dichotomies.learners.base.SparseModel",
     "dichotomies.learners.stock.StockModel",

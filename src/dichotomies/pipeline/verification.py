@@ -81,7 +81,7 @@ def verify(
             unchecked.append(f"in {table}, {listing(missed)}")
     if data.absent:
         unchecked.append(
-            f"{counted(len(data.absent), 'dataset')} that are not on this machine. To include the "
+            f"{counted(len(data.absent), 'dataset')}, which this machine lacks. To include the "
             "papers' ones, run the target `datasets` first, or set `mirror`"
         )
     if theirs and not (trust or is_own_run):

@@ -92,8 +92,10 @@ class Stored:
     def can_repeat(self, study: str, method: Method) -> bool:
         """scikit-learn's own solvers and trees change from one version to the next."""
         then = self.facts["studies"][study]["packages"].get("scikit-learn")
-        is_ours = method.grid or (
-            method.kind.takes == "nodes" and method.learner in ("cart", "logistic", "drasiw")
+        is_ours = (
+            method.grid
+            or method.kind.searches
+            or (method.kind.takes == "nodes" and method.learner in ("cart", "logistic", "drasiw"))
         )
         if not is_ours and then != metadata.version("scikit-learn"):
             self.remarks.append(

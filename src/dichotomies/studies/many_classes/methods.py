@@ -21,6 +21,7 @@ FILES = {  # of the datasets that are not in the catalogue's form
 
 _C = Setting("C", (3, 30, 300))
 _WIDTH = Setting("width", (0.5, 1, 2))
+REPEATED = ("tuned", "kmeans3")  # with several seeds; the others are slow or have no randomness
 SETTING_TITLES = {"width": "columns per split / √columns"}
 
 
@@ -36,6 +37,7 @@ def _flat(name: str, title: str, model: str, tuned: Setting, **options: Any) -> 
 
 
 _METHODS = [
+    Method("tuned", "ensemble_cv", title="self-tuning ensemble"),
     _trees("balanced", "1 random balanced tree", 1, "class_balanced"),
     _trees("kmeans1", "1 k-means tree", 1, "kmeans"),
     _trees("kmeans3", "3 k-means trees", 3, "kmeans"),
@@ -43,6 +45,14 @@ _METHODS = [
     _trees("cart30", "30 balanced CART trees", 30, "class_balanced", "cart"),
     _flat("multinomial", "multinomial regression", "multinomial", _C, solver="lbfgs", max_iter=200),
     _flat("svm", "LinearSVC", "linear_svc", Setting("C", (0.1, 1, 10))),
+    _flat(
+        "one_against_one",
+        "one against one (linear SVC)",
+        "rbf_svc",
+        Setting("C", (0.1, 1, 10)),
+        kernel="linear",
+    ),
+    _flat("rbf_svc", "RBF SVC", "rbf_svc", Setting("C", (1, 10, 100))),
     _flat("forest", "random forest of 30", "forest", _WIDTH, n_estimators=30),
     _flat("extra_trees", "30 extra trees", "extra_trees", _WIDTH, n_estimators=30),
     _flat("napkinxc", "napkinXC's binary HSM", f"{__package__}.napkin.BinarySoftmax", _C),
@@ -51,12 +61,13 @@ METHODS = {method.name: method for method in _METHODS}
 
 
 def is_ours(name: str) -> bool:
-    return METHODS[name].kind.takes == "nodes"
+    return METHODS[name].kind.path.startswith("dichotomies.Dich")
 
 
 def methods_for(dataset: str, wanted: list[str]) -> list[str]:
-    """CART nodes need dense rows, and napkinXC is optional."""
+    """CART nodes need dense rows, napkinXC is optional, and an SVC is for the smaller tables."""
     skipped = {"cart30": dataset in TEXT, "napkinxc": not find_spec("napkinxc")}
+    skipped |= dict.fromkeys(("one_against_one", "rbf_svc"), dataset in FILES)
     return [name for name in wanted if not skipped.get(name)]
 
 

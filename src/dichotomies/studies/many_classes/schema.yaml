@@ -9,6 +9,7 @@ many_classes:
       items:
         type: string
         pattern: "^((builtin|openml|keel)/[A-Za-z0-9_.-]+|many-classes/(banking77|clinc150|aloi-27d))$"
+    seeds: {$ref: "#/$defs/count"}
     methods:
       type: array
       minItems: 1

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from scipy.stats import binomtest
 
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
@@ -23,6 +24,7 @@ MEASURES = {
     "log_loss": ("log-loss", 1, number),
     "calibrated_log_loss": ("calibrated", 1, number),
     "fit_seconds": ("fit (s)", 1, seconds),
+    "search_seconds": ("with search (s)", 1, seconds),
     "row_seconds": ("predict (µs a row)", 1e6, seconds),
     "single_row_seconds": ("one row (ms)", 1e3, seconds),
     "bytes": ("size (MB)", 1e-6, seconds),
@@ -34,10 +36,12 @@ def section(run: Run) -> Blocks:
     tables = [name for name in ("many-classes/scores", "many-classes/peers") if run.has_rows(name)]
     scores = pd.concat(map(run.read, tables))
     cells = scores.groupby(["dataset", "method"], sort=False)
-    means = cells[list(MEASURES)].mean()
+    means = cells[[*scores.filter(MEASURES)]].mean().reindex(columns=[*MEASURES])
+    means = means.join(_uncertainty(scores))
     means["chosen"] = cells["value"].agg(lambda values: listing(f"{v:g}" for v in values.unique()))
     means["converged"] = cells["converged"].min()
     yield from _summary(means["accuracy"])
+    yield from _against_linear(means)
     yield _protocol(list(scores["method"].unique()), run.config["many_classes"]["methods"])
     datasets = scores.groupby("dataset", sort=False)
     shapes = datasets[SHAPE].first().assign(splits=datasets["fold"].nunique())
@@ -71,6 +75,56 @@ def _summary(accuracy: pd.Series) -> Blocks:
         )
 
 
+def _uncertainty(scores: pd.DataFrame) -> pd.DataFrame:
+    """Wilson's interval for the test rows, and the range over the seeds."""
+    seed = scores["seed"].fillna(0) if "seed" in scores else 0
+    runs = (
+        scores.assign(seed=seed)
+        .groupby(["dataset", "method", "seed"])
+        .agg(accuracy=("accuracy", "mean"), rows=("test_rows", "sum"))
+    )
+    table = runs.groupby(["dataset", "method"]).agg(
+        accuracy=("accuracy", "mean"),
+        rows=("rows", "first"),
+        seeds=("rows", "size"),
+        least=("accuracy", "min"),
+        most=("accuracy", "max"),
+    )
+    ends = [
+        binomtest(round(share * rows), rows).proportion_ci(method="wilson")
+        for share, rows in zip(table["accuracy"], table["rows"], strict=True)
+    ]
+    return table[["seeds", "least", "most"]].assign(
+        low=[e.low for e in ends], high=[e.high for e in ends]
+    )
+
+
+def _against_linear(means: pd.DataFrame) -> Blocks:
+    if not {"tuned", "multinomial", "svm"} <= {*means.index.unique("method")}:
+        return
+    ours, flat, svm = (means.xs(name, level="method") for name in ("tuned", "multinomial", "svm"))
+    table = pd.DataFrame(
+        {
+            "accuracy − multinomial": ours["accuracy"] - flat["accuracy"],
+            "accuracy − LinearSVC": ours["accuracy"] - svm["accuracy"],
+            "log-loss − multinomial": ours["calibrated_log_loss"] - flat["calibrated_log_loss"],
+            "log-loss − LinearSVC": ours["calibrated_log_loss"] - svm["calibrated_log_loss"],
+            "time / multinomial": ours["search_seconds"] / flat["search_seconds"],
+        }
+    )
+    is_level = (table.iloc[:, :2].map(as_shown) >= 0).all(axis=1)
+    behind = f" It is behind on {in_words(table.index[~is_level])}." if not is_level.all() else ""
+    yield Summary(
+        "The self-tuning ensemble is at least as accurate as both tuned flat linear models on "
+        f"{is_level.sum()} of {len(table)} datasets.{behind}"
+    )
+    caption = (
+        "The self-tuning ensemble against the tuned flat linear models. Log-losses are calibrated, "
+        "and times include each method's whole search."
+    )
+    yield plain_table("against_linear", caption, table)
+
+
 def _protocol(ran: list[str], wanted: list[str]) -> Paragraph:
     tuned: dict[str, list[str]] = {}
     for method in (METHODS[name] for name in ran):
@@ -81,10 +135,13 @@ def _protocol(ran: list[str], wanted: list[str]) -> Paragraph:
             tuned.setdefault(setting, []).append(method.title)
     choices = "; ".join(f"{setting} for {in_words(titles)}" for setting, titles in tuned.items())
     text = (
-        "Every method chooses one setting from three values, by accuracy on the same held-out "
+        "The self-tuning ensemble does its own search and calibration. "
+        * ("tuned" in ran)
+        + "Each of the methods below chooses one setting from three values, by accuracy on the same held-out "
         "fifth of the training rows, is calibrated on those rows, and is then trained on all "
         f"training rows: {choices}. "
-        "Trees have logistic nodes unless they say CART. CART nodes are not run on text."
+        "Trees have logistic nodes unless they say CART. CART nodes are not run on text, "
+        "and the two SVCs run only on the smaller tables."
     )
     if "napkinxc" in ran:
         text += " napkinXC brings every row to unit length, which can cost it accuracy on tables."
@@ -103,11 +160,14 @@ def _results(means: pd.DataFrame) -> Table:
             cells[heading] = (part[name] * factor).map(text)
             shown = pd.to_numeric(cells[heading], errors="coerce")
             costs[heading] = -shown if name in HIGHER_IS_BETTER else shown
+        cells.insert(1, "95% interval", part["low"].map(number) + " to " + part["high"].map(number))
+        over_seeds = part["least"].map(number) + " to " + part["most"].map(number)
+        cells.insert(2, "over seeds", over_seeds.where(part["seeds"] > 1, ""))
         cells["chosen"] = part["chosen"] + part["converged"].map({0: " (not converged)", 1: ""})
         panels.append(Panel.of(cells, str(dataset), best=best_of(costs, axis=0, lowest=True)))
     caption = (
         "Results on the test rows, averaged over the splits, with the best of each column in bold. "
-        "Calibrated is the log-loss after calibration. Times are CPU time on one thread, for the "
+        "The interval allows for the number of test rows. Calibrated is the log-loss after calibration. Times are CPU time on one thread, for the "
         "final fit and for the most probable class, and leave out the making of features. "
         '"One row" is a call with a single row. Size is that of the stored model.'
     )
@@ -119,7 +179,8 @@ def _cost(means: pd.DataFrame) -> Figure:
     columns = min(3, len(datasets))
     rows = -(-len(datasets) // columns)
     drawing, axes = plots.canvas(1 + 2.3 * rows, rows, columns)
-    colours = plots.colours(METHODS)
+    ours, others = ([name for name in METHODS if is_ours(name) == each] for each in (True, False))
+    colours = plots.colours(ours) | plots.colours(others)
     style = {
         name: {"marker": "o" if is_ours(name) else "X", "color": colours[name], "ls": ""}
         for name in METHODS
@@ -127,7 +188,8 @@ def _cost(means: pd.DataFrame) -> Figure:
     }
     for ax, dataset in zip(axes, datasets, strict=False):
         for name, row in means.loc[dataset].iterrows():
-            ax.plot(row["fit_seconds"], row["accuracy"], markersize=7, **style[name])
+            ax.vlines(row["fit_seconds"], row["low"], row["high"], colours[name], linewidth=0.8)
+            ax.plot(row["fit_seconds"], row["accuracy"], markersize=6, **style[name])
         plots.log_axis(ax, "x")
         ax.margins(0.1)
         ax.set_title(plots.short(dataset))
@@ -137,7 +199,11 @@ def _cost(means: pd.DataFrame) -> Figure:
     drawing.supylabel("Accuracy", size="medium")
     key = [Line2D([], [], label=METHODS[name].title, **style[name]) for name in style]
     drawing.legend(handles=key, loc="outside upper center", ncols=3, handletextpad=0)
-    return Figure("cost", "Accuracy against time. Circles are this library's models.", drawing)
+    caption = (
+        "Accuracy, with its 95% interval, against time. Circles are this library's models. The "
+        "self-tuning ensemble's time includes its search."
+    )
+    return Figure("cost", caption, drawing)
 
 
 def _domains(trees: pd.DataFrame, domain: dict[str, str]) -> Blocks:
@@ -152,7 +218,7 @@ def _domains(trees: pd.DataFrame, domain: dict[str, str]) -> Blocks:
     )
     yield plain_table("domain_purity", caption, purities)
 
-    shown = trees[trees["tree"] == 0].head(2)
+    shown = trees[(trees["tree"] == 0) & (trees["method"] != METHODS["tuned"].title)].head(2)
     colours = plots.colours(domain.values())
     drawing, axes = plots.canvas(1.1 + 0.6 * len(shown), len(shown))
     for ax, row in zip(axes, shown.itertuples(), strict=True):

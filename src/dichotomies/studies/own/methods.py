@@ -60,6 +60,11 @@ _FOR_OTHER_LEARNERS = [
         title="the mean of 10 trees built from random pairs of classes",
     )
 ]
+_TUNED = Method(
+    "tuned ensemble",
+    "ensemble_cv",
+    title="ten trees of classes with logistic nodes, tuned on held-out rows",
+)
 _FLAT = [
     Method(
         "multinomial",
@@ -158,12 +163,17 @@ def _offered(config: Config) -> Iterator[tuple[str, Method]]:
     """
     further = _heuristics(config)
     for method in _trees(config):
-        only_costs_time = method.key[0] == "logistic" or method.name == "30 best splits"
+        only_costs_time = method.key[0] == "logistic" or method.name in (
+            "10 k-means",
+            "30 best splits",
+        )
         job = _own_job(method) if method.name in further else method.key[0]
         yield "" if only_costs_time else job, method
     yield from (
         (_own_job(method), method) for method in whole_methods(config, config["methods"], 1)
     )
+    if "logistic" in config["best_of_k"]["learners"]:
+        yield SCALED, _TUNED
     second = config["mental_images"]
     for name, model, title in (
         ("rDAB_r", "drasiw", "a weightless neural network"),
@@ -172,7 +182,7 @@ def _offered(config: Config) -> Iterator[tuple[str, Method]]:
         bleaching = {"bleaching": second["readings"]["bleaching"]}
         yield "drasiw", Method(name, model, "drasiw", bleaching, title, grid=second["grid"])
     yield from (("flat", method) for method in [*_FLAT, MAJORITY])
-    for method in _FLAT:
+    for method in [*_FLAT, _TUNED]:
         title = f"{method.title or method.name}, with rare classes weighted up"
         weighted = replace(
             method, name=method.name + _WEIGHTED, options={"class_weight": "balanced"}, title=title
