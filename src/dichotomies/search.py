@@ -40,7 +40,7 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
     ----------
     Cs : list of float or None
         The values of C to try. By default it starts at 30, and moves by factors of ten between
-        0.03 and 3000 while the score rises.
+        0.03 and 3000 while the score rises, without a play-off if that did not help at 30.
     poolings : list of "mean" and "geometric"
         The poolings to try. Among equal scores the earlier wins, here and in `playoffs`.
     playoffs : list of int or None
@@ -187,18 +187,18 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
         scores: dict[Setting, float] = {}
         scorer, best = check_scoring(self, self.scoring), []  # type: ignore[var-annotated]
         structures: dict[int, Any] = {}
-        most = max(filter(None, self.playoffs), default=None)
+        playoffs = [*self.playoffs]
 
         def is_better(C: float) -> bool:
             found: dict[Setting, list[Any]] = {}
             for number, (train, test) in enumerate(splits):
                 scaling = _scaling(X[train], weights[train])
-                model = self._ensemble(C, "mean", most, seed)
+                model = self._ensemble(C, "mean", max(filter(None, playoffs), default=None), seed)
                 model.heuristic = structures.get(number, model.heuristic)
                 model.fit(_scaled(X[train], *scaling), y[train], weights[train])
                 structures[number], X_test = model.structures_, _scaled(X[test], *scaling)
                 weighted = {"sample_weight": weights[test]} if np.ptp(weights) else {}
-                for setting, variant in self._variants(model, X_test):
+                for setting, variant in self._variants(model, X_test, playoffs):
                     found.setdefault((C, *setting), []).append(
                         (scorer(variant, X_test, y[test], **weighted), variant, y[test])
                     )
@@ -218,6 +218,8 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
                 is_better(C)
         elif splits:
             is_better(LADDER[START])
+            if max(scores, key=scores.__getitem__)[2] is None:  # it costs as much as the trees
+                playoffs = [None]
             for side in (LADDER[START + 1 :], LADDER[START - 1 :: -1]):
                 if next((at for at, C in enumerate(side) if not is_better(C)), len(side)):
                     break
@@ -234,10 +236,12 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
             ), 1.0
         return max(scores, key=scores.__getitem__), _temperature([each[1:] for each in best])
 
-    def _variants(self, model: Any, X: Any) -> Iterator[tuple[tuple[str, int | None], "_Answered"]]:
+    def _variants(
+        self, model: Any, X: Any, playoffs: list[Any]
+    ) -> Iterator[tuple[tuple[str, int | None], "_Answered"]]:
         trees = Forest(model._trained, X.shape[1])
         pooled = {pooling: Pooled(trees, pooling, None).of_trees(X) for pooling in self.poolings}
-        for places, pooling in product(self.playoffs, self.poolings):
+        for places, pooling in product(playoffs, self.poolings):
             if places is not None:
                 check_count("playoffs", places)
             playoff = places and replace(model._playoff, places=min(places, trees.classes))

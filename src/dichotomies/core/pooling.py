@@ -19,7 +19,8 @@ from dichotomies.trained import TrainedTree
 
 LEAST = 1e-12  # a node that is certain, as CART's are, must not make a logarithm infinite
 PAIRS_PER_PLACE = 4  # a class keeps at most this many rivals for each place in the play-off
-ROWS_PER_CLASS = 100  # that look for a class's rivals
+SCOUTS = 3  # trees that look for a class's rivals; more find hardly any others
+ROWS_PER_CLASS = 100  # on which they look
 _BATCH_VALUES = 2**19
 
 
@@ -37,7 +38,7 @@ class Playoff:
         rows = np.flatnonzero(
             (np.arange(len(nodes.y)) - nodes.starts[nodes.y]) % strides[nodes.y] == 0
         )
-        leaders, shares = trees.top_k(nodes.take(rows), places)
+        leaders, shares = Forest(trees.trees[:SCOUTS], trees.width).top_k(nodes.take(rows), places)
         own = np.broadcast_to(nodes.y[rows, None], leaders.shape)
         met = (leaders != own) & (shares > 0)
         keys, pair_of = np.unique((own * count + leaders)[met], return_inverse=True)
