@@ -17,6 +17,7 @@ from dichotomies.studies.verdicts import (
     INCONCLUSIVE,
     Check,
     Finding,
+    Repeats,
     agreement,
     effect_verdict,
     judge,
@@ -200,3 +201,32 @@ def test_namesakes_of_the_papers_datasets_are_not_compared():
 
     assert compared("builtin/led24", "own/letter", "keel/vowel") == []
     assert compared("builtin/led24", "openml/zoo") == ["led24", "zoo"]
+
+
+@pytest.mark.parametrize(
+    ("others", "is_one_of_them", "expected"),
+    [
+        ([HOLDS] * 5, True, (HOLDS, "", "5 of 5 runs")),
+        ([HOLDS] * 4 + [IN_PART], True, (HOLDS, "depends on the seed", "4 of 5 runs")),
+        ([HOLDS] * 3 + [IN_PART] * 2, True, (IN_PART, "depends on the seed", "2 of 5 runs")),
+        ([HOLDS] * 3 + [IN_PART] * 2, False, (HOLDS, "depends on the seed", "3 of 5 runs")),
+    ],
+)
+def test_a_verdict_says_how_often_it_recurs(others, is_one_of_them, expected):
+    def check(verdict):
+        return Check("a claim", "", lambda: Finding("", verdict), is_seeded=True)
+
+    repeats = Repeats("runs", [[check(verdict)] for verdict in others], is_one_of_them)
+    (claim,) = judge([check(HOLDS)], [], True, repeats)
+    assert (claim.verdict, claim.remark, claim.repeats) == expected
+
+
+def test_an_agreement_stands_beside_its_control_at_both_tolerances():
+    printed = pd.Series([0.5] * 4)
+    found = agreement(
+        printed + np.array([0, 0.01, 0.02, 0.04]), printed, ("a guess", printed + 0.03)
+    )
+    assert (
+        found.ours
+        == "3 of 4 cells within 0.03 and 2 within 0.01; the control, a guess, has 4 and 0"
+    )

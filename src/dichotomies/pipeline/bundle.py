@@ -66,6 +66,7 @@ def write_bundle(folder: Path, config: Config, target: Path) -> None:
 def _results(folder: Path, studies: list[str]) -> Iterator[Path]:
     """Neither the jobs' parts and records, which hold paths, nor a model, which holds data."""
     yield from (folder / name for name in (PROVENANCE, "report.html", "report.md"))
+    yield from folder.glob("overview.png")
     for study in studies:
         files = [*folder.glob(f"{study}/[!.]*"), *folder.glob(f"{study}/analysis/[!.]*")]
         yield from sorted(file for file in files if file.is_file())

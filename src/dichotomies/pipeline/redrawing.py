@@ -38,7 +38,7 @@ def draw_stored(
         delayed(_draw)(study, stored, config, published, target) for study in facts["studies"]
     )
     source = f"Drawn from stored results, which were measured by {measured_by(facts)}."
-    assemble(target, facts | origin(project), source)
+    assemble(target, facts | origin(project), style, source)
 
 
 def _draw(study: str, stored: Path, config: dict[str, Any], published: Path, target: Path) -> None:
@@ -56,13 +56,13 @@ def _draw(study: str, stored: Path, config: dict[str, Any], published: Path, tar
 def write_report(folder: Path, config: dict[str, Any], studies: list[str], project: Path) -> None:
     facts = provenance(folder, config, studies, project)
     write_text(folder / PROVENANCE, json.dumps(facts, indent=2) + "\n")
-    assemble(folder, facts)
+    assemble(folder, facts, config["style"])
 
 
-def assemble(folder: Path, facts: dict[str, Any], source: str = "") -> None:
+def assemble(folder: Path, facts: dict[str, Any], style: dict[str, Any], source: str = "") -> None:
     sections = [
         Section.of(name, study.title, json.loads((folder / name / SECTION).read_bytes()))
         for name, study in STUDIES.items()
         if name in facts["studies"]
     ]
-    write_pages(folder, facts["config"]["run"], sections, closing_section(facts), source)
+    write_pages(folder, facts["config"]["run"], sections, closing_section(facts), source, style)

@@ -26,9 +26,10 @@ class Notice:
 
 @dataclass
 class Summary:
-    """A finding in plain words. The report opens with these."""
+    """A finding in plain words. The report opens with those on the papers and on a user's data."""
 
     text: str
+    about: str = ""  # the study that it is told with, if not its own
 
 
 @dataclass
@@ -39,6 +40,9 @@ class Claim:
     verdict: str
     remark: str = ""
     about: str = ""  # the study among whose verdicts it stands, if not its own
+    brief: str = ""  # one sentence with one figure
+    repeats: str = ""  # how often other seeds give the same verdict
+    effect: tuple[Any, ...] = ()  # for the first figure: a label, the paper's value, and ours
 
 
 @dataclass

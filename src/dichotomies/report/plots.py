@@ -117,7 +117,7 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
         points = points[(points["paper"] > 0) & (points["ours"] > 0)]
     panels = points.groupby("panel", sort=False)
     side = min(page_width() / len(panels), 3.8)
-    drawing, axes = canvas(side + lines(2.5), columns=len(panels))
+    drawing, axes = canvas(side + lines(4.5), columns=len(panels))
     drawing.set_figwidth(min(page_width(), 4.5 * len(panels)))
     palette = colours(points["kind"])
     for ax, (title, part) in zip(axes, panels, strict=True):

@@ -11,7 +11,7 @@ from dichotomies.report.model import Blocks, Claim
 from dichotomies.report.text import learner_title, listing, with_interval
 from dichotomies.studies.best_of_k.claims import BEST_OF, COMPARABLE, UNTIMED
 from dichotomies.studies.protocol import Gap, gaps, papers_datasets
-from dichotomies.studies.verdicts import EFFECT_SHARE, Check, Finding, grade, judge
+from dichotomies.studies.verdicts import EFFECT_SHARE, Check, Finding, Repeats, grade, judge
 
 SELECTIONS = {
     "Bo10": {"model": "best_of_k", "options": {"k": 10}},
@@ -20,9 +20,11 @@ SELECTIONS = {
 VALIDATION_SEEDS = 3
 
 
-def first_paper_claims(checks: Iterable[Check], missing: list[Gap]) -> Blocks:
+def first_paper_claims(
+    checks: Iterable[Check], missing: list[Gap], repeats: Repeats | None = None
+) -> Blocks:
     """Verdicts from another study, to stand among the paper's and under its notices."""
-    for block in judge(checks, missing, papers_data=True):
+    for block in judge(checks, missing, True, repeats):
         if isinstance(block, Claim):
             yield replace(block, about="best-of-k")
 
@@ -41,7 +43,11 @@ def speedup_check(seconds: pd.Series) -> Check:
         method = shares.min().idxmin()
         least = shares[method].min()
         text = f"at least {least:.3f} K on average, which {method} has; computed from Table 3"
-        return Finding(text, grade(least >= 1 - EFFECT_SHARE, least > 1 / 2))
+        return Finding(
+            text,
+            grade(least >= 1 - EFFECT_SHARE, least > 1 / 2),
+            brief=f"The speed-up is at least {least:.0%} of K.",
+        )
 
     claim = "K cores make Best-of-K nearly K times faster"
     return Check(claim, "close to K", find, caveat="depends on the implementation")
@@ -63,7 +69,9 @@ def validation_claim(scores: pd.DataFrame, config: dict[str, Any]) -> Blocks:
     short = [Gap("beyond has too few seeds or learners", True)] * int(
         enough.sum() < 4 * len(papers)
     )
-    yield from first_paper_claims([validation_check(rows)], gaps(config, "best_of_k") + short)
+    each = [[validation_check(rows[rows["seed"] == seed])] for seed in range(VALIDATION_SEEDS)]
+    missing = gaps(config, "best_of_k") + short
+    yield from first_paper_claims([validation_check(rows)], missing, Repeats("seeds", each))
 
 
 def validation_check(scores: pd.DataFrame) -> Check:
@@ -74,6 +82,12 @@ def validation_check(scores: pd.DataFrame) -> Check:
         enough = [ours.value <= COMPARABLE for ours in leads.values()]
         text = listing(f"{title} {with_interval(ours)}" for title, ours in leads.items())
         text = f"Best-of-10 chosen by validation, minus by training error: {text}"
-        return Finding(text, grade(all(enough), any(enough)))
+        return Finding(
+            text,
+            grade(all(enough), any(enough)),
+            brief=f"Choosing on held-out rows changes accuracy by at most {max(abs(ours.value) for ours in leads.values()):.3f}.",
+        )
 
-    return Check("Choosing by training error is good enough in general", "no figure", find)
+    return Check(
+        "Choosing by training error is good enough in general", "no figure", find, is_seeded=True
+    )

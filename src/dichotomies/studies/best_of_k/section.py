@@ -35,11 +35,11 @@ from dichotomies.report.text import (
     with_spread,
 )
 from dichotomies.studies.best_of_k.batches import figure_suffixes, further, method_names
-from dichotomies.studies.best_of_k.claims import TIE, Evidence
+from dichotomies.studies.best_of_k.claims import SETS, TIE, Evidence
 from dichotomies.studies.best_of_k.further_claims import speedup_check
 from dichotomies.studies.best_of_k.layout import KEYS, View, bars, by_learner, panels, sweeps
 from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets
-from dichotomies.studies.verdicts import CLOSE, far, judge
+from dichotomies.studies.verdicts import CLOSE, Repeats, far, judge
 from dichotomies.tree import Dichotomy
 
 PAPER = PROTOCOL["best_of_k"]
@@ -102,12 +102,14 @@ def section(run: Run) -> Blocks:
     )
     missing = gaps(run.config, "best_of_k")
     yield Summary(
-        "The paper keeps the best of K random trees of classes, and compares it with trees grown "
-        "from random pairs of classes (RPND)."
+        "The paper claims that the best of K random trees (Best-of-K) is more accurate and quicker "
+        "than a tree grown from random pairs of classes (RPND)."
     )
+    parts = [] if missing else [part.checks() for part in evidence.by_seeds(scores)]
     checks = [*evidence.checks(), speedup_check(evidence.seconds)]
-    yield from judge(checks, missing, bool(papers))
-    yield _summary(accuracy["mean"], view)
+    yield from judge(checks, missing, bool(papers), Repeats(SETS, parts))
+    summary = _summary(accuracy["mean"], view)
+    yield summary if missing or others else Paragraph(summary.text)
     yield from fold_notices(datasets)
     yield from reuse_notes(run, "best-of-k")
     yield _readings(settings["readings"], "krkopt" in papers, bool(len(printed)))
@@ -142,7 +144,7 @@ def _in_every_panel(rows: pd.DataFrame, learners: list[str]) -> pd.DataFrame:
     return pd.concat([rows[~is_flat], *(rows[is_flat].assign(learner=name) for name in learners)])
 
 
-def _summary(accuracy: pd.Series, view: View) -> Paragraph | Summary:
+def _summary(accuracy: pd.Series, view: View) -> Summary:
     """The largest K and each further method against the baseline."""
     means, settings = by_learner(accuracy), view.settings
     rivals = [

@@ -6,34 +6,31 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from dichotomies.evaluation.statistics import mean_interval
-from dichotomies.report.text import number, with_interval
-from dichotomies.studies.mental_images.claims import Evidence, worded
-from dichotomies.studies.verdicts import TOP, Check, Finding, agreement, grade
+from dichotomies.report.text import number
+from dichotomies.studies.mental_images.claims import Evidence, worded, worded_check
+from dichotomies.studies.verdicts import TOP, Check, Finding, grade
 
 SCORE_FACTOR = 1.1  # between our share of a node's best score and the paper's
 
 
 def further_checks(evidence: Evidence, splits: pd.DataFrame, printed: pd.DataFrame) -> list[Check]:
     """`splits` and `printed` are our and the paper's Tables 1 and 2."""
-
-    def level(gains: pd.DataFrame) -> Finding:
-        ours = gains["f1_hierarchical"]
-        cells, verdict, _ = agreement(ours, evidence.printed["f1_hierarchical"].loc[ours.index])
-        return Finding(f"mean {with_interval(mean_interval(ours), '.3f')}, {cells}", verdict)
-
     selected: list[tuple[str, str, Callable[[pd.DataFrame], Finding]]] = [
-        ("Δr is largest on Cleveland", "0.0611", partial(extreme, "delta_r", "cleveland", 1)),
+        ("F1 rises most on Cleveland", "0.0611", partial(extreme, "delta_r", "cleveland", 1)),
         ("Gain is worst on Optdigits", "−0.0675", partial(extreme, "gain", "optdigits", -1)),
-        ("Table 3's F1 of the hierarchy", "mean 0.778 on the 25 public datasets", level),
+        (
+            "The hierarchy reaches the F1 of Table 3",
+            "mean 0.778 on the 25 public datasets",
+            partial(evidence.level, "f1_hierarchical"),
+        ),
     ]
     return [
         *(
-            Check(claim, paper, partial(worded, partial(evidence.under_each_selection, rule)))
+            worded_check(Check(claim, paper, partial(evidence.under_each_selection, rule)))
             for claim, paper, rule in selected
         ),
         Check(
-            "Shuttle's split scores, by rank and as shares of their node's best",
+            "Shuttle's split scores fall off as in Tables 1 and 2",
             "Tables 1 and 2",
             partial(worded, partial(split_scores, splits, printed)),
         ),
@@ -44,11 +41,16 @@ def extreme(column: str, dataset: str, sign: int, gains: pd.DataFrame) -> Findin
     """Whether the dataset is at the top (`sign` 1) or at the bottom (−1), with that sign."""
     values = sign * gains[column].dropna()
     place, signed = values.rank(ascending=False, method="max")[dataset], values[dataset] > 0
+    end = "top" if sign > 0 else "bottom"
     text = (
         f"{number(gains[column][dataset], '+.4f')}, place {place:.0f} of {len(values)} "
-        f"from the {'top' if sign > 0 else 'bottom'}"
+        f"from the {end}"
     )
-    return Finding(text, grade(signed and place <= TOP, signed and place <= len(values) / 2))
+    return Finding(
+        text,
+        grade(signed and place <= TOP, signed and place <= len(values) / 2),
+        brief=f"In our Table 3 it is in place {place:.0f} of {len(values)} from the {end}.",
+    )
 
 
 def split_scores(splits: pd.DataFrame, printed: pd.DataFrame) -> Finding:
@@ -68,4 +70,8 @@ def split_scores(splits: pd.DataFrame, printed: pd.DataFrame) -> Finding:
             f"{classes} classes, first to last of {len(theirs)} splits: "
             f"{mine[0] / mine[-1]:.2f} times (paper {theirs[0] / theirs[-1]:.2f})"
         )
-    return Finding("; ".join(texts), grade(all(close), any(close)))
+    return Finding(
+        "; ".join(texts),
+        grade(all(close), any(close)),
+        brief=f"They do in {sum(close)} of {len(close)} nodes.",
+    )

@@ -17,7 +17,7 @@ from dichotomies.report.text import MISSING, NOT_LEGIBLE, as_shown, counted, lis
 from dichotomies.studies.mental_images.claims import SELECTIONS, Evidence
 from dichotomies.studies.mental_images.further_claims import further_checks
 from dichotomies.studies.protocol import PROTOCOL, gaps, name_of, papers_datasets
-from dichotomies.studies.verdicts import CLOSE, far, judge
+from dichotomies.studies.verdicts import CLOSE, Repeats, far, judge
 
 HEADINGS = {"f1_flat": "flat", "f1_hierarchical": "hierarchical", "gain": "Gain", "delta_r": "Δr"}
 PRIVATE = "alzheimer"
@@ -50,11 +50,16 @@ def section(run: Run) -> Blocks:
         pictures,
         "{dataset}: {first} | {second}".format(**splits.query("depth == 0 and chosen").iloc[0]),
         f1_gains(private, ["fold"])["delta_r"] if len(private) else private["f1"],
+        _by_permutation(run.read("mental-images/permutations"), judged),
     )
     missing, readings = gaps(run.config, "mental_images"), settings["readings"]
-    further = further_checks(evidence, splits, run.published("mental_images_tables1_2_splits"))
+    theirs = run.published("mental_images_tables1_2_splits")
+    checks, *repeated = (
+        [*each.checks(), *further_checks(each, splits, theirs)]
+        for each in [evidence, *evidence.by_permutation()]
+    )
     yield _summary(evidence.gains.loc["nested", "delta_r"], readings["f1"])
-    yield from judge([*evidence.checks(), *further], missing, bool(papers))
+    yield from judge(checks, missing, bool(papers), Repeats("permutations", repeated, True))
     yield from fold_notices(datasets)
     yield from reuse_notes(run, "mental-images")
     yield Paragraph(
@@ -94,6 +99,14 @@ def section(run: Run) -> Blocks:
     yield from _trees(trees)
 
 
+def _by_permutation(scores: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, ...]:
+    systems = scores[scores["dataset"].isin(names)].melt(
+        ["permutation", "dataset"], ["f1_flat", "f1_hierarchical"], "system", "f1"
+    )
+    gains = f1_gains(systems.assign(system=systems["system"].str[3:]), ["permutation", "dataset"])
+    return tuple(gains.loc[number] for number in gains.index.unique("permutation"))
+
+
 def _further(scores: pd.DataFrame, config: dict[str, Any]) -> pd.DataFrame:
     """Mean F1 by dataset, with a column for each further method."""
     if scores.empty:
@@ -110,10 +123,10 @@ def _further(scores: pd.DataFrame, config: dict[str, Any]) -> pd.DataFrame:
 def _summary(deltas: pd.Series, average: str) -> Summary:
     shown = deltas.map(lambda value: as_shown(value, ".4f"))
     return Summary(
-        "The paper does not define its classifier, so ours is a reconstruction. In it, the "
-        f"hierarchy of classes has the higher {average} F1 on {(shown > 0).sum()} of "
-        f"{counted(len(shown), 'dataset')}, and the flat classifier on {(shown < 0).sum()}; the "
-        f"mean difference is {number(deltas.mean(), '+.3f')}."
+        "The paper claims that a weightless neural network does better as a hierarchy of classes, "
+        "built from the network's own images of them. It does not define the network, so ours is "
+        f"a reconstruction. There the hierarchy has the higher {average} F1 on {(shown > 0).sum()} "
+        f"of {counted(len(shown), 'dataset')}, and the flat network on {(shown < 0).sum()}."
     )
 
 

@@ -15,7 +15,7 @@ from dichotomies.studies.best_of_k.batches import method_names
 from dichotomies.studies.best_of_k.claims import Evidence
 from dichotomies.studies.best_of_k.layout import View, bars
 from dichotomies.studies.protocol import papers_datasets
-from dichotomies.studies.verdicts import Check, Finding
+from dichotomies.studies.verdicts import CLOSE, Check, Finding
 
 CELL = ["dataset", "learner"]
 KEYS = [*CELL, "method"]
@@ -25,6 +25,7 @@ _CHOSEN_ON = """segment mfeat-morphological letter pendigits optdigits mfeat-kar
 CHOSEN_ON = [(dataset, "logistic") for dataset in _CHOSEN_ON.split()]
 CHOSE, LATER, OTHER = "chose the chain", "looked at afterwards", "no printed value"
 LEGIBLE = "all legible"
+CONTROL = "a random tree (the control)"
 FORMS = {
     "described": "as described",
     "fresh": "as described, fresh trees",
@@ -58,6 +59,7 @@ class Columns:
         columns = {
             "printed": self.published[self.published.index.isin(["RPND"], "method")].droplevel(2),
             "described": self.table2.xs("RPND", level="method"),
+            "random": self.table2.xs(self.methods[0], level="method"),
         } | {name: forms.loc[name] for name in FORMS if name in forms.index}
         self.forms = {name: column.reindex(self.cells) for name, column in columns.items()}
         self.group = pd.Series(LATER, self.cells, name="cell")
@@ -74,6 +76,9 @@ class Columns:
         """How far each form is from the legible cells, for each group of them and for all."""
         forms, printed = dict(self.forms), self.forms["printed"]
         titles = {name: FORMS[name] for name in ("described", "fresh", "chain")}
+        titles["random"] = (
+            CONTROL if self.methods[0] == "Bo1" else f"{self.methods[0]} (the control)"
+        )
         if "chain_liblinear" in forms:
             forms["chain_liblinear"] = forms["chain_liblinear"].fillna(forms["chain"])
             titles["chain_liblinear"] = "chain, liblinear where it was run"
@@ -85,6 +90,7 @@ class Columns:
                 rows[group, title] = {
                     "count": len(error),
                     "within": (error["mean"] <= MATCH).sum(),
+                    "within_wider": (error["mean"] <= CLOSE).sum(),
                     "mean_error": error["mean"].mean(),
                     "largest_error": error["mean"].max(),
                     "sd_error": error["sd"].mean(),
@@ -110,7 +116,11 @@ def checks(columns: Columns, seeds: int) -> list[Check]:
             evidence.gain,
         ),
         ("With CART, Best-of-K and RPND are comparable", "no figure", evidence.comparable),
-        ("Table 2's RPND accuracies", "18 legible cells", partial(evidence.cells, ["RPND"])),
+        (
+            "RPND reaches the accuracies of Table 2",
+            "18 values that can be read",
+            partial(evidence.cells, ["RPND"]),
+        ),
     ]
     return [
         Check(
@@ -127,10 +137,11 @@ def summary(columns: Columns) -> Summary:
     errors = columns.errors()
     described, chain = (errors.loc[LEGIBLE, FORMS[name]] for name in ("described", "chain"))
     return Summary(
-        f"RPND as described is off the {chain['count']:.0f} legible cells of its printed column by "
-        f"{number(described['mean_error'])} on average, and a faulty variant whose trees are "
-        f"chains by {number(chain['mean_error'])}; as the best of about 42 variants, that is a "
-        "likely cause and no proof."
+        "The likely cause is a fault in the paper's RPND, though this is no proof. A faulty version "
+        f"that we call the chain is within {MATCH} of {chain['within']:.0f} of the {chain['count']:.0f} "
+        f"printed RPND values that can be read. RPND as described is on {described['within']:.0f}, "
+        f"and a random tree on {errors.loc[(LEGIBLE, CONTROL), 'within']:.0f}.",
+        about="best-of-k",
     )
 
 
@@ -163,6 +174,8 @@ def _errors(errors: pd.DataFrame) -> Table:
     cells.insert(
         0, f"within {MATCH}", [f"{row.within} of {row.count}" for row in errors.itertuples()]
     )
+    wider = [f"{row.within_wider} of {row.count}" for row in errors.itertuples()]
+    cells.insert(1, f"within {CLOSE}", wider)
     caption = (
         "Absolute errors against the printed RPND column, whose rounding alone leaves a mean error "
         "of 0.0025. Only the cells that were looked at afterwards test the chain."
@@ -212,6 +225,7 @@ def _side_by_side(columns: Columns) -> Table:
             f"{name}{suffix}": column[part]
             for suffix, part in (("", "mean"), ("_sd", "sd"))
             for name, column in columns.forms.items()
+            if name != "random"
         }
     )
     printed = with_spread(columns.forms["printed"], ".2f", NOT_LEGIBLE)

@@ -24,7 +24,7 @@ def checks(counts: pd.DataFrame, times: pd.DataFrame) -> list[Check]:
             lambda: uniform(tested("uniform")),
         ),
         Check(
-            "Splitting at random at each node does not",
+            "Splitting at random at each node favours some trees",
             "no figure",
             lambda: uneven(tested("random_splits")),
         ),
@@ -57,12 +57,20 @@ def _text(tests: pd.DataFrame) -> str:
 
 def uniform(tests: pd.DataFrame) -> Finding:
     even = (tests["p"] >= LEAST_P) & (tests["drawn"] == tests["trees"])
-    return Finding(_text(tests), grade(even.all(), False))
+    return Finding(
+        _text(tests),
+        grade(even.all(), False),
+        brief=f"Its draws pass {even.sum()} of {len(even)} tests of evenness.",
+    )
 
 
 def uneven(tests: pd.DataFrame) -> Finding:
     rejected = tests["p"] < LEAST_P
-    return Finding(_text(tests), grade(rejected.all(), rejected.any()))
+    return Finding(
+        _text(tests),
+        grade(rejected.all(), rejected.any()),
+        brief=f"Its draws fail {rejected.sum()} of {len(rejected)} tests of evenness.",
+    )
 
 
 def linear(times: pd.DataFrame) -> Finding:
@@ -71,4 +79,8 @@ def linear(times: pd.DataFrame) -> Finding:
     text = (
         f"time grows as c^{exponent:.2f} from {fastest.index[0]} to {fastest.index[-1]:,} classes"
     )
-    return Finding(text, grade(exponent <= LINEAR, exponent <= NEARLY_LINEAR))
+    return Finding(
+        text,
+        grade(exponent <= LINEAR, exponent <= NEARLY_LINEAR),
+        brief=f"Time grows as the classes to the power {exponent:.2f}.",
+    )

@@ -38,6 +38,6 @@ def section(run: Run) -> Blocks:
         table, deltas = yardstick_section.yardstick(run)
         if not gaps(run.config, "mental_images"):
             yield yardstick_section.summary(table)
-        yield Heading("A yardstick for the hierarchy's gain")
+        yield Heading("What chance and tuning alone can gain")
         yield from yardstick_section.blocks(table, deltas)
     yield from readings_section.blocks(run)

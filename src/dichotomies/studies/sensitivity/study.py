@@ -5,7 +5,7 @@ from dichotomies.studies.study import Study
 STUDY = Study(
     name="sensitivity",
     package="sensitivity",
-    title="Sensitivity to the readings",
+    title="Why the results differ, and other readings",
     inputs=(
         "best_of_k",
         "mental_images",

@@ -37,7 +37,7 @@ def checks(times: pd.DataFrame, papers: list[str]) -> list[Check]:
     evidence = Evidence(pd.DataFrame(), pair.stack(), pd.Series(), 0, pd.DataFrame())
     claims = [
         ("Best-of-5 on five cores takes less time than RPND", "ratio 0.58", evidence.ratio),
-        ("That ratio is lowest on the large datasets", ", ".join(LARGE), evidence.large),
+        ("Best-of-5 saves most time on the large datasets", ", ".join(LARGE), evidence.large),
     ]
     return [
         Check(
