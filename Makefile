@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint benchmark lock
+.PHONY: run test lint docs benchmark lock
 
 run: $(READY)
 	$(BIN)/snakemake --cores $(CORES) --quiet rules --configfile config/demo.yaml -- redraw all
@@ -22,6 +22,10 @@ lint: $(READY)
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 
+docs: $(READY)
+	$(BIN)/sphinx-build --fail-on-warning --quiet --doctree-dir docs/_build/.doctrees docs docs/_build
+	@echo "The manual is $(CURDIR)/docs/_build/index.html"
+
 # Needs the datasets, and a C++ compiler for wisardpkg.
 benchmark: $(READY)
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
@@ -29,7 +33,11 @@ benchmark: $(READY)
 	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/against_flat.py
 	$(BIN)/python benchmarks/classes.py
+	$(BIN)/python benchmarks/playoff.py
+	$(BIN)/python benchmarks/own_data.py small
 	$(BIN)/python benchmarks/own_data.py default
+	$(BIN)/python benchmarks/false_alarms.py
+	$(BIN)/python benchmarks/reuse.py
 	$(BIN)/python benchmarks/predicting.py
 
 lock:

@@ -6,6 +6,7 @@ Each method keeps the setting that the study `many_classes` chose for it on trai
 import subprocess
 import sys
 import warnings
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import process_time
@@ -13,7 +14,6 @@ from timeit import timeit
 from typing import Any
 
 import pandas as pd
-from dichotomies.studies.many_classes.models import make_model
 from scipy.sparse import issparse
 from threadpoolctl import threadpool_limits
 
@@ -31,7 +31,9 @@ def measure(name: str, method: Method, value: float, split: Any) -> pd.Series:
     X, y, X_test, y_test = split
     rows = []
     for seed in range(10 if issparse(X) else 3):
-        model = make_model(method, value, X.shape[1], seed_for(name, "many classes", seed))
+        model = method.make(
+            X, y.max() + 1, seed_for(name, "many classes", seed), {method.tuned.option: value}
+        )
         fit = timeit(partial(model.fit, X, y), timer=process_time, number=1)
         accuracy = (model.predict(X_test) == y_test).mean()
         predict = timeit(partial(model.predict, X_test), timer=process_time, number=1)
@@ -48,16 +50,18 @@ def main() -> None:
         files, name = [f"data/downloads/{file}" for file in FILES[dataset]], dataset.split("/")[1]
         fetch = [sys.executable, "-m", "snakemake", *files, "--cores", "1", "--quiet", "all"]
         subprocess.run(fetch, check=True)
-        problem = problems.READERS[name](*map(Path, files))
-        split = problems.features(problem.rows, problem.y, problem.tests[0])
+        split = problems.READERS[name](*map(Path, files))[0].split
         for ours, rival in pairs:
             table = pd.DataFrame(
                 {m: measure(name, METHODS[m], chosen[name, m], split) for m in (rival, ours)}
             )
             if rival == "svm":  # and as many trees as half of its time allows, whatever they score
-                trees = int(METHODS[ours].trees * table[rival]["fit"] / table[ours]["fit"] / 2)
-                larger = METHODS[ours]._replace(trees=max(trees, 1))
-                table[f"{larger.trees} trees"] = measure(name, larger, chosen[name, ours], split)
+                trees = int(
+                    METHODS[ours].options["n_trees"] * table[rival]["fit"] / table[ours]["fit"] / 2
+                )
+                trees = max(trees, 1)
+                larger = replace(METHODS[ours], options=METHODS[ours].options | {"n_trees": trees})
+                table[f"{trees} trees"] = measure(name, larger, chosen[name, ours], split)
             table = table.join(table.iloc[:, 1:].div(table[rival], axis=0).add_suffix(", ratio"))
             print(f"\n{name}\n{table.to_string(float_format='{:.4g}'.format)}", flush=True)
 

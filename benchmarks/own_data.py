@@ -22,6 +22,7 @@ from sklearn.datasets import make_classification
 
 # Rows, columns of numbers, classes, and the categories of one further column.
 CASES = {
+    "small": (100, 8, 3, 0),
     "default": (5_000, 30, 10, 0),
     "large": (100_000, 50, 10, 0),
     "categories": (19_000, 5, 5, 5_000),
@@ -48,7 +49,10 @@ def watch(process: subprocess.Popen, folder: Path) -> dict[str, float]:
             for child in psutil.Process(process.pid).children(recursive=True):
                 status = Path(f"/proc/{child.pid}/status").read_text()
                 for file in child.open_files():
-                    if Path(file.path).is_relative_to(folder / "logs"):
+                    if (
+                        Path(file.path).is_relative_to(folder / "logs")
+                        and "sbatch" not in file.path
+                    ):
                         peak = int(re.search(r"VmHWM:\s+(\d+)", status)[1]) * 1024 / 1e6
                         peaks[str(Path(file.path).relative_to(folder))] = peak
         time.sleep(0.2)
@@ -57,7 +61,14 @@ def watch(process: subprocess.Popen, folder: Path) -> dict[str, float]:
 
 def measure(case: str, cores: str, folder: Path) -> None:
     made_up(*CASES[case]).to_csv(folder / "table.csv", index=False)
-    command = [Path(sys.executable).with_name("dichotomies"), "--data", "table.csv", "-c", cores]
+    command = [
+        Path(sys.executable).with_name("dichotomies"),
+        "--data",
+        "table.csv",
+        "-c",
+        cores,
+        "--verbose",
+    ]
     start = time.monotonic()
     with (folder / "output.txt").open("w") as output:
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)

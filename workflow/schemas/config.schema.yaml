@@ -3,10 +3,17 @@ description: The config of a run, but for the keys in each study's schema.yaml.
 type: object
 additionalProperties: false
 properties:
-  run: {$ref: "#/$defs/name"}
-  mirror: {type: [string, "null"]}
-  verify_seed: {type: integer}
+  run:
+    {description: "The folder's name under `results/`, other than `reference` and `redrawn`.",
+     $ref: "#/$defs/name"}
+  mirror:
+    {description: "A folder or URL from which to take the datasets.",
+     type: [string, "null"]}
+  verify_seed:
+    {description: "Decides which cells `verify` retrains.",
+     type: integer}
   learners:
+    description: "Your binary learners, by name."
     type: object
     propertyNames: {$ref: "#/$defs/method_name"}
     additionalProperties:
@@ -14,9 +21,14 @@ properties:
       additionalProperties: false
       required: [estimator]
       properties:
-        estimator: {$ref: "#/$defs/import_path"}
-        options: {type: [object, "null"]}
+        estimator:
+          {description: "The import path of a scikit-learn classifier's class, or of a function that returns one.",
+           $ref: "#/$defs/import_path"}
+        options:
+          {description: "Its arguments.",
+           type: [object, "null"]}
   heuristics:
+    description: "Your ways to build a tree, by name. An import path may stand in place of the keys below."
     type: object
     propertyNames: {$ref: "#/$defs/method_name"}
     additionalProperties:
@@ -24,11 +36,20 @@ properties:
       additionalProperties: false
       required: [build]
       properties:
-        build: {$ref: "#/$defs/import_path"}
-        title: {type: string}
-        options: {type: [object, "null"]}
-        sweep: {$ref: "#/$defs/sweep"}
+        build:
+          {description: "The import path of a function `build(nodes, rng)`.",
+           $ref: "#/$defs/import_path"}
+        title:
+          {description: "Its name in tables and figures.",
+           type: string}
+        options:
+          {description: "Further arguments of the function.",
+           type: [object, "null"]}
+        sweep:
+          {description: "Arguments with a list of values. Each value gets its own column.",
+           $ref: "#/$defs/sweep"}
   methods:
+    description: "Your whole classifiers, by name. One that takes `estimator` gets each of `best_of_k.learners` in turn."
     type: object
     propertyNames: {$ref: "#/$defs/method_name"}
     additionalProperties:
@@ -36,28 +57,64 @@ properties:
       additionalProperties: false
       required: [estimator]
       properties:
-        estimator: {$ref: "#/$defs/import_path"}
-        title: {type: string}
-        options: {type: [object, "null"]}
-        sweep: {$ref: "#/$defs/sweep"}
-        seeds: {$ref: "#/$defs/count"}
-  reuse: {type: [string, "null"]}
-  trust: {type: boolean}
-  bundle_data: {type: boolean}
-  stored: {type: [string, integer, "null"]}
-  publish: {type: [array, string, "null"], items: {type: string}}
-  command: {type: object}
+        estimator:
+          {description: "The import path of a class, or of a function that returns a classifier.",
+           $ref: "#/$defs/import_path"}
+        title:
+          {description: "Its name in tables and figures.",
+           type: string}
+        options:
+          {description: "Its arguments.",
+           type: [object, "null"]}
+        sweep:
+          {description: "Arguments with a list of values. Each value gets its own column.",
+           $ref: "#/$defs/sweep"}
+        seeds:
+          {description: "Fewer seeds than the study's, for a method that is slow or has no randomness.",
+           $ref: "#/$defs/count"}
+  reuse:
+    {description: "The word `reference`, a run's folder or a bundle. Cells that it holds are not trained again.",
+     type: [string, "null"]}
+  trust:
+    {description: "Lets `verify` run the code of someone else's run.",
+     type: boolean}
+  bundle_data:
+    {description: "Puts your data files into the bundle.",
+     type: boolean}
+  stored:
+    {description: "The folder or bundle that `redraw` and `verify` read. By default it is the reference.",
+     type: [string, integer, "null"]}
+  publish:
+    {description: "The studies or tables that `publish` replaces.",
+     type: [array, string, "null"], items: {type: string}}
+  command:
+    {description: "The dichotomies command fills this in.",
+     type: object}
   style:
     type: object
     additionalProperties: false
     properties:
-      font: {type: string}
-      font_size: {type: number, minimum: 4, maximum: 24}
-      width: {type: number, minimum: 3, maximum: 20}
-      dpi: {type: integer, minimum: 20, maximum: 1200}
-      palette: {type: [string, array], minItems: 1, items: {type: string}}
-      formats: {type: array, uniqueItems: true, items: {enum: [eps, pdf, png, svg]}}
-      file: {type: [string, "null"]}
+      font:
+        {description: "A family that matplotlib finds.",
+         type: string}
+      font_size:
+        {description: "Points, for axis labels. Other text is in proportion.",
+         type: number, minimum: 4, maximum: 24}
+      width:
+        {description: "The inches of a full-width figure.",
+         type: number, minimum: 3, maximum: 20}
+      dpi:
+        {description: "A PNG file's pixels to an inch.",
+         type: integer, minimum: 20, maximum: 1200}
+      palette:
+        {description: "A seaborn palette's name, or a list of colours.",
+         type: [string, array], minItems: 1, items: {type: string}}
+      formats:
+        {description: "Any of eps, pdf, png and svg. PNG is always written.",
+         type: array, uniqueItems: true, items: {enum: [eps, pdf, png, svg]}}
+      file:
+        {description: "A matplotlib style file, which overrides the keys above.",
+         type: [string, "null"]}
 
 $defs:
   name: {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$"}

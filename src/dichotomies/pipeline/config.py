@@ -23,7 +23,7 @@ KEPT_FOLDERS = ("reference", "redrawn")  # under results/
 _LITERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|true|false|null", re.IGNORECASE)
 
 
-def _schema(config: Config, project: Path) -> Config:
+def schema_for(config: Config, project: Path) -> Config:
     schema = yaml.safe_load((project / "workflow/schemas/config.schema.yaml").read_bytes())
     for study in STUDIES.values():
         if (part := study.folder / "schema.yaml").exists():
@@ -69,7 +69,7 @@ def _typed(value: Any, schema: Any, definitions: Config) -> Any:
 
 def checked(config: Config, project: Path) -> Config:
     """The config with numbers as numbers, or an InputError that names the setting at fault."""
-    schema = _schema(config, project)
+    schema = schema_for(config, project)
     config = _typed(config, schema, schema["$defs"])
     try:
         jsonschema.validate(config, schema)

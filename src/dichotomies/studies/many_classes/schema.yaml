@@ -4,13 +4,17 @@ many_classes:
   additionalProperties: false
   properties:
     datasets:
+      description: "The datasets of the study of many classes."
       type: array
       minItems: 1
       items:
         type: string
         pattern: "^((builtin|openml|keel)/[A-Za-z0-9_.-]+|many-classes/(banking77|clinc150|aloi-27d))$"
-    seeds: {$ref: "#/$defs/count"}
+    seeds:
+      {description: "Repeats of the self-tuning ensemble and of three k-means trees.",
+       $ref: "#/$defs/count"}
     methods:
+      description: "Its methods."
       type: array
       minItems: 1
       uniqueItems: true

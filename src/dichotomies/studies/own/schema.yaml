@@ -3,14 +3,29 @@ own:
   type: object
   additionalProperties: false
   properties:
-    folds: {$ref: "#/$defs/folds"}
-    seeds: {$ref: "#/$defs/count"}
-    metric: {$ref: "#/$defs/metric"}
-    method: {type: [string, "null"]}
-    rank: {type: [array, "null"], items: {type: string}}
-    max_minutes: {$ref: "#/$defs/count"}
-    max_memory_gb: {$ref: "#/$defs/count"}
+    folds:
+      {description: "Folds of the cross-validation on your data.",
+       $ref: "#/$defs/folds"}
+    seeds:
+      {description: "Repeats of each single tree. Other methods get one.",
+       $ref: "#/$defs/count"}
+    metric:
+      {description: "What the methods are ranked by.",
+       $ref: "#/$defs/metric"}
+    method:
+      {description: "A method to save in place of the winner.",
+       type: [string, "null"]}
+    rank:
+      {description: "The datasets on which to rank methods. By default, those that neither paper's list of datasets has.",
+       type: [array, "null"], items: {type: string}}
+    max_minutes:
+      {description: "A method is left out if its folds would take longer.",
+       $ref: "#/$defs/count"}
+    max_memory_gb:
+      {description: "A method is left out if it would need more memory.",
+       $ref: "#/$defs/count"}
     datasets:
+      description: "Your files, by name. Each takes the reading flags of `--data` as keys, such as `group_by`."
       type: object
       propertyNames: {$ref: "#/$defs/name"}
       additionalProperties:
@@ -18,8 +33,12 @@ own:
         additionalProperties: false
         oneOf: [{required: [path]}, {required: [openml_id]}]
         properties:
-          path: {type: string}
-          openml_id: {$ref: "#/$defs/count"}
+          path:
+            {description: "The file.",
+             type: string}
+          openml_id:
+            {description: "An OpenML dataset in place of a file.",
+             $ref: "#/$defs/count"}
           target: {type: [string, integer, "null"]}
           group_by: {type: [string, integer, "null"]}
           group_pattern: {type: [string, "null"]}

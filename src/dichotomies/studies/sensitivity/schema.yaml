@@ -4,6 +4,7 @@ sensitivity:
   additionalProperties: false
   properties:
     best_of_k:
+      description: "Studies by name, each with `variants` of the readings and its own `learners`, `k`, `seeds` and `datasets`. They are cut down to those of the main run."
       type: object
       propertyNames: {$ref: "#/$defs/name"}
       additionalProperties:
@@ -20,15 +21,20 @@ sensitivity:
             propertyNames: {$ref: "#/$defs/name"}
             additionalProperties: {$ref: "#/$defs/first_readings"}
     mental_images:
+      description: "Variants of the second paper's readings, by name."
       type: object
       additionalProperties: {$ref: "#/$defs/second_readings"}
     chain:
       type: object
       additionalProperties: false
       properties:
-        liblinear: {$ref: "#/$defs/datasets"}
+        liblinear:
+          {description: "The datasets on which the chain also runs with the paper's solver.",
+           $ref: "#/$defs/datasets"}
     yardstick:
       type: object
       additionalProperties: false
       properties:
-        permutations: {type: integer, minimum: 2}
+        permutations:
+          {description: "Permutations at every point of the grid, which show what chance and tuning can gain.",
+           type: integer, minimum: 2}
