@@ -30,5 +30,6 @@ with threadpool_limits(1):
         (trees, small, _), (both, large, pairs) = measure(classes, None), measure(classes, 10)
         print(
             f"{classes:,} classes: the play-off takes {both / trees - 1:.2f} times the trees' "
-            f"{trees:.1f} s, keeps {pairs / classes:.1f} pairs a class, and has {(large - small) / 1e6:.1f} MB"
+            f"{trees:.1f} s, keeps {pairs / classes:.1f} pairs a class, "
+            f"and has {(large - small) / 1e6:.1f} MB"
         )

@@ -33,5 +33,6 @@ with tempfile.TemporaryDirectory() as folder:
         )
         seconds[run] = time.monotonic() - start
 print(
-    f"{seconds['new']:.0f} s against {seconds['full']:.0f} s: {seconds['new'] / seconds['full']:.2f}"
+    f"{seconds['new']:.0f} s against {seconds['full']:.0f} s: "
+    f"{seconds['new'] / seconds['full']:.2f}"
 )

@@ -17,8 +17,9 @@ exclude_patterns = ["_build", "replication/*/analysis/*.md", "replication/*/tabl
 html_theme, html_title, html_show_copyright = "furo", "dichotomies", False
 myst_heading_anchors = 3
 autodoc_typehints, napoleon_use_ivar = "none", True
-_METHODS = """fit predict predict_proba predict_top_k predict_coarse predict_group_proba explain draw
-    node_accuracies from_nested from_splitter from_newick to_nested to_newick splits relabel restrict"""
+_METHODS = """fit predict predict_proba predict_top_k predict_coarse predict_group_proba explain
+    draw node_accuracies from_nested from_splitter from_newick to_nested to_newick splits relabel
+    restrict"""
 
 
 def _classes() -> str:
@@ -34,7 +35,8 @@ def _classes() -> str:
             )
         text += f"\n## {name}\n\n```{{eval-rst}}\n{directive}\n```\n"
     members = ":members: fit, predict, predict_proba, explain, draw"
-    return f"{text}\n## A run's saved model\n\n```{{eval-rst}}\n.. autoclass:: {table_classifier}\n   {members}\n```\n"
+    directive = f".. autoclass:: {table_classifier}\n   {members}"
+    return f"{text}\n## A run's saved model\n\n```{{eval-rst}}\n{directive}\n```\n"
 
 
 def _commands() -> str:
@@ -65,7 +67,8 @@ def _keys(schema: dict, default: object, path: str = "") -> list[str]:
 def _config() -> str:
     rows = _keys(config.schema_for(defaults(), PROJECT), defaults())
     return (
-        "# Config keys\n\nYour config file overrides part of [the default one](../../config/config.yaml). "
+        "# Config keys\n\nYour config file overrides part of [the default "
+        "one](../../config/config.yaml). "
         "Dictionaries are merged, lists are replaced, and an unknown key is refused.\n\n"
         "| Key | Default | Meaning |\n|---|---|---|\n" + "\n".join(rows) + "\n"
     )

@@ -50,7 +50,7 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
     heuristic : str, callable or list of trees
         How each tree is built.
     cv : int, splitter, list of (train, test) or None
-        By default three of five stratified folds are held out in turn, and from 5,000 rows only one.
+        By default three of five stratified folds are held out in turn, and from 5,000 rows one.
         With `groups`, whole groups are held out. A class of one row is never held out.
     scoring : str, callable or None
         What the settings are chosen by, as in scikit-learn. By default accuracy.

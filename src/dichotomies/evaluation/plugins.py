@@ -1,4 +1,4 @@
-"""Learners, heuristics and whole methods by name, users' own among them. Light enough for a Snakefile.
+"""Learners, heuristics and methods by name, users' own too. Light enough for a Snakefile.
 
 `defined` is a config, or the part of one that `definitions` picks for a job.
 """

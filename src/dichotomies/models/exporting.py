@@ -75,13 +75,14 @@ def _ensemble_of(model: Any) -> Any:
             else f"its nodes are {inner.estimators_!r:.60}"
         )
         raise ValueError(
-            f'{type(model).__name__} cannot be exported: {cause}. Only compiled "logistic" and "cart" nodes can.'
+            f"{type(model).__name__} cannot be exported: {cause}. "
+            'Only compiled "logistic" and "cart" nodes can.'
         )
     return inner
 
 
 class _Graph:
-    """`graph.Add(a, b)` adds that operator, and gives its output's name. Arrays become constants."""
+    """`graph.Add(a, b)` adds that operator, and names its output. Arrays become constants."""
 
     def __init__(self, scope: Any, container: Any) -> None:
         self.scope, self.container = scope, container

@@ -90,7 +90,8 @@ class Predictions:
         notes = [*self._notes, *self._reader.warnings()]
         if unknown := {truth for truth, _ in self.pairs} - {*map(str, self.model.classes_)}:
             notes.append(
-                f"the model knows no class {listing(sorted(unknown), 10)}, so those rows count as wrong."
+                f"the model knows no class {listing(sorted(unknown), 10)}, "
+                "so those rows count as wrong."
             )
         return [f"{self.path}: {note}" for note in notes]
 

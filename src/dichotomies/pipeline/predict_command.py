@@ -59,9 +59,8 @@ def _run(arguments: argparse.Namespace) -> None:
     found.write(output, arguments.verbatim)
     for warning in found.warnings():
         print(f"WARNING: {with_flags(warning)}", file=sys.stderr)
-    print(
-        f"Wrote {found.rows:,} prediction{'s' * (found.rows != 1)} to {output}. {found.score()}".strip()
-    )
+    written = f"Wrote {found.rows:,} prediction{'s' * (found.rows != 1)} to {output}."
+    print(f"{written} {found.score()}".strip())
 
 
 def main(argv: list[str]) -> None:

@@ -58,7 +58,8 @@ def reuse_notes(run: Run, study: str) -> Blocks:
     if run.has_rows(f"{study}/reused"):
         rows = run.read(f"{study}/reused").fillna("")
         yield Notice(
-            f"{rows['cells'].sum():,} cells were reused from “{run.config['reuse']}”, and not trained "
+            f"{rows['cells'].sum():,} cells were reused from “{run.config['reuse']}”, "
+            "and not trained "
             f"here. {rows['checked'].sum():,} of them were retrained as a check, and were equal."
         )
         yield plain_table(

@@ -156,7 +156,8 @@ class Evidence:
         return Finding(
             text,
             grade(steady and rise.low > 0, rise.low > 0),
-            brief=f"From the least K to the largest, accuracy changes by {number(rise.value, '+.3f')}.",
+            brief="From the least K to the largest, accuracy changes by "
+            f"{number(rise.value, '+.3f')}.",
         )
 
     def comparable(self) -> Finding:

@@ -85,7 +85,8 @@ def validation_check(scores: pd.DataFrame) -> Check:
         return Finding(
             text,
             grade(all(enough), any(enough)),
-            brief=f"Choosing on held-out rows changes accuracy by at most {max(abs(ours.value) for ours in leads.values()):.3f}.",
+            brief="Choosing on held-out rows changes accuracy by at most "
+            f"{max(abs(ours.value) for ours in leads.values()):.3f}.",
         )
 
     return Check(

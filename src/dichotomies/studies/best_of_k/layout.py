@@ -118,7 +118,8 @@ def sweeps(accuracy: pd.Series, config: dict[str, Any], further: list[str]) -> B
             best.append(f"{values[means[variants].mean().argmax()]} with {learner_title(learner)}")
         axes[0].set_ylabel("Mean accuracy")
         caption = (
-            f"Accuracy of {plugins.titles(config)[variants[0]].rpartition('[')[0]} against {swept}. "
+            f"Accuracy of {plugins.titles(config)[variants[0]].rpartition('[')[0]} against "
+            f"{swept}. "
             "Grey lines are single datasets, shifted to the same mean. The best-on-test value is "
             f"{listing(best)}. It is chosen on the test folds, so its score is optimistic."
         )

@@ -159,7 +159,8 @@ def _summary(accuracy: pd.Series, view: View) -> Summary:
             for method in rivals
         )
         sentences.append(
-            f"With {learner_title(learner)}, mean accuracy minus that of {view.title(view.baseline)} is {found}."
+            f"With {learner_title(learner)}, "
+            f"mean accuracy minus that of {view.title(view.baseline)} is {found}."
         )
     if settings["readings"]["selection"] == "all_rows":
         sentences.append(LEAK)
@@ -256,7 +257,8 @@ def _accuracy(
         values, baseline = leads.mean(axis=1), view.title(view.baseline)
         yield Figure(
             f"figure3_accuracy_difference{suffix}",
-            f"Mean accuracy of each method minus that of {baseline}, with {learner_title(learner)}. "
+            f"Mean accuracy of each method minus that of {baseline}, "
+            f"with {learner_title(learner)}. "
             "Lines are 95% intervals over the folds, corrected for their shared training rows.",
             bars(values, reach, view, f"Accuracy minus that of {baseline}", 0),
             opening=not suffix,
@@ -274,8 +276,9 @@ def _same_trees(scores: pd.DataFrame, settings: dict[str, Any]) -> Blocks:
         if len(shares := shares[shares >= 0.95]):
             yield Paragraph(
                 f"With CART, several columns are nearly identical. {low} and {high} chose the same "
-                f"tree in {in_words(f'{share:.0%} of the cells of {name}' for name, share in shares.items())}. "
-                "A decision tree fits the training rows as well under one tree of classes as under "
+                "tree in "
+                + in_words(f"{share:.0%} of the cells of {name}" for name, share in shares.items())
+                + ". A decision tree fits the training rows as well under one tree of classes as under "
                 "another, and the earliest candidate wins a tie."
             )
 
@@ -350,7 +353,8 @@ def _time(times: pd.DataFrame, printed: pd.DataFrame, view: View) -> Blocks:
     for learner, suffix in figure_suffixes(settings["learners"]).items():
         yield Figure(
             f"figure4_time_ratio{suffix}",
-            f"Mean time of each method divided by that of {baseline}, with {learner_title(learner)}. "
+            f"Mean time of each method divided by that of {baseline}, "
+            f"with {learner_title(learner)}. "
             "Best-of-K runs on K cores. Lines are rough 95% intervals from the timed pools.",
             bars(
                 ratios.xs(learner, level="learner"),

@@ -13,7 +13,8 @@ def _check(config: Config) -> None:
     for key, names in (("baseline", [study["baseline"]]), ("diagram", study["diagram"] or [])):
         if unknown := [name for name in names if name not in columns]:
             raise InputError(
-                f"Bad config at best_of_k.{key}: no column {unknown[0]!r}. There are {', '.join(columns)}."
+                f"Bad config at best_of_k.{key}: no column {unknown[0]!r}. "
+                f"There are {', '.join(columns)}."
             )
     if study["readings"]["prediction"] == "margin":
         for learner in study["learners"]:

@@ -137,7 +137,8 @@ def _protocol(ran: list[str], wanted: list[str]) -> Paragraph:
     text = (
         "The self-tuning ensemble does its own search and calibration. "
         * ("tuned" in ran)
-        + "Each of the methods below chooses one setting from three values, by accuracy on the same held-out "
+        + "Each of the methods below chooses one setting from three values, "
+        "by accuracy on the same held-out "
         "fifth of the training rows, is calibrated on those rows, and is then trained on all "
         f"training rows: {choices}. "
         "Trees have logistic nodes unless they say CART. CART nodes are not run on text, "
@@ -167,7 +168,8 @@ def _results(means: pd.DataFrame) -> Table:
         panels.append(Panel.of(cells, str(dataset), best=best_of(costs, axis=0, lowest=True)))
     caption = (
         "Results on the test rows, averaged over the splits, with the best of each column in bold. "
-        "The interval allows for the number of test rows. Calibrated is the log-loss after calibration. Times are CPU time on one thread, for the "
+        "The interval allows for the number of test rows. Calibrated is the log-loss after "
+        "calibration. Times are CPU time on one thread, for the "
         "final fit and for the most probable class, and leave out the making of features. "
         '"One row" is a call with a single row. Size is that of the stored model.'
     )

@@ -123,7 +123,8 @@ class Evidence:
         return Finding(
             text,
             grade(nearer >= FAR_IMAGE * between, nearer > between),
-            brief=f"It is at least {nearer / between:.1f} times as far from them as they are apart.",
+            brief=f"It is at least {nearer / between:.1f} times as far from them "
+            "as they are apart.",
         )
 
     def best_tree(self) -> Finding:

@@ -115,7 +115,8 @@ def _defects(found: Findings) -> list[str]:
             found.metric == "accuracy"
         )
         defects.append(
-            f"On held-out rows, the saved method never predicted {in_words(missed[:5] + more)}.{remedy}"
+            "On held-out rows, "
+            f"the saved method never predicted {in_words(missed[:5] + more)}.{remedy}"
         )
     if found.log_loss is not None and found.log_loss > found.guess_log_loss:
         defects.append(
@@ -157,9 +158,12 @@ def _folds(found: Findings) -> list[str]:
         else column
     )
     why = {
-        "groups": f"Rows that share {shared} resemble each other, so each such group was kept in one fold",
-        "order": f"The rows change with {column}, so each fold trains on the past and tests on what follows",
-        "blocks": "Neighbouring rows of the file resemble each other, so each fold tests consecutive rows of each class",
+        "groups": f"Rows that share {shared} resemble each other, "
+        "so each such group was kept in one fold",
+        "order": f"The rows change with {column}, "
+        "so each fold trains on the past and tests on what follows",
+        "blocks": "Neighbouring rows of the file resemble each other, "
+        "so each fold tests consecutive rows of each class",
     }[folding["kind"]]
     return [
         f"{why}. Shuffled folds would claim {number(found.shuffled)}, which holds only for rows "
@@ -178,5 +182,6 @@ def _model(found: Findings, path: str) -> str:
     calibrated = ", with probabilities calibrated on held-out rows," * found.is_calibrated
     text = f"{who} is fitted on all rows{calibrated} and saved as {path}."
     if found.test_score is not None:
-        text += f" On the {found.test_rows:,} rows of the test file, its {METRICS[found.metric].title} is {number(found.test_score)}."
+        text += f" On the {found.test_rows:,} rows of the test file, "
+        text += f"its {METRICS[found.metric].title} is {number(found.test_score)}."
     return text

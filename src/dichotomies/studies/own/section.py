@@ -264,6 +264,6 @@ def _tree(
             splits["columns that matter"] = named.reindex(
                 range(len(splits)), fill_value=""
             ).to_numpy()
-            caption += " A column's figure is the held-out accuracy that the split loses if it is shuffled."
+            caption += " A column's figure is the held-out accuracy lost by shuffling it."
         yield plain_table(f"splits_{name}", caption, splits, ".0%")
     yield Paragraph(f"As Newick: {tree.to_newick()}")

@@ -137,8 +137,10 @@ def summary(columns: Columns) -> Summary:
     errors = columns.errors()
     described, chain = (errors.loc[LEGIBLE, FORMS[name]] for name in ("described", "chain"))
     return Summary(
-        "The likely cause is a fault in the paper's RPND, though this is no proof. A faulty version "
-        f"that we call the chain is within {MATCH} of {chain['within']:.0f} of the {chain['count']:.0f} "
+        "The likely cause is a fault in the paper's RPND, though this is no proof. "
+        "A faulty version "
+        f"that we call the chain is within {MATCH} of {chain['within']:.0f} of the "
+        f"{chain['count']:.0f} "
         f"printed RPND values that can be read. RPND as described is on {described['within']:.0f}, "
         f"and a random tree on {errors.loc[(LEGIBLE, CONTROL), 'within']:.0f}.",
         about="best-of-k",
