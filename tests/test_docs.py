@@ -7,18 +7,21 @@ PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 EXAMPLES = [
     pytest.param(code, id=page.name)
     for page in PAGES
-    if page.name != "tutorial.md"  # its steps build on each other, and tests/system runs them
+    if page.name not in ("tutorial.md", "extending.md")  # tests/system follows their steps
     for code in re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 ]
 
 
 @pytest.mark.parametrize("code", EXAMPLES)
-def test_examples_run(code):
+def test_examples_run(code, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     if 'method="temperature"' in code:  # as the page says
         pytest.importorskip("sklearn", minversion="1.8")
     names = {}
     exec(code, names)
-    assert any(name.endswith("Classifier") for name in names)
+    assert any("Classifier" in name for name in names)
+    for picture in tmp_path.glob("*.png"):
+        assert (PROJECT / "docs/images" / picture.name).exists()
 
 
 def anchors(page):

@@ -22,10 +22,6 @@ wildcard_constraints:
     folds=batches.SPAN,
 
 
-def heuristic_of(wildcards):
-    return batches.named_in(config, wildcards.get("heuristic", ""))[0] or None
-
-
 rule best_of_k_cells:
     input:
         PREPARED,
@@ -221,14 +217,6 @@ use rule best_of_k_reuse as best_of_k_reuse_density with:
             count=BEST["density"]["trees"],
             readings=DENSITY_READINGS,
         ),
-
-
-def of_whole_methods(step):
-    return [
-        step.output[0].format(dataset=dataset, learner=learner, method=method)
-        for dataset in BEST["datasets"]
-        for learner, method in WHOLE
-    ]
 
 
 PAIRS = dict(dataset=BEST["datasets"], learner=BEST["learners"])

@@ -10,6 +10,7 @@ from dichotomies.pipeline.reusable import SECOND_PAPERS_SETTINGS, reusable
 from dichotomies.pipeline.staleness import Planner
 from dichotomies.report.outputs import list_benchmarks
 from dichotomies.evaluation import plugins
+from dichotomies.studies.best_of_k import batches
 from dichotomies.studies.own.methods import ranked_datasets
 from dichotomies.studies.registry import STUDIES
 
@@ -49,6 +50,23 @@ def published_parts(wildcards):
         return report_settings.to_publish(config, reported_studies(wildcards))
     except InputError as error:
         raise SystemExit(error) from None
+
+
+def heuristic_of(wildcards):
+    return batches.named_in(config, wildcards.get("heuristic", ""))[0] or None
+
+
+def of_whole_methods(step):
+    return [
+        step.output[0].format(dataset=dataset, learner=learner, method=method)
+        for dataset in config["best_of_k"]["datasets"]
+        for learner, method in WHOLE
+    ]
+
+
+def mental_part(dataset, table):
+    step = rules.mental_reuse if dataset in REUSED.table3 else rules.mental_study
+    return [step.output[table].format(dataset=dataset)] if table in step.output.keys() else []
 
 
 def conda_environment(wildcards):

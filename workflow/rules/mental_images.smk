@@ -29,11 +29,6 @@ rule mental_study:
         "../scripts/measure.py"
 
 
-def mental_part(dataset, table):
-    step = rules.mental_reuse if dataset in REUSED.table3 else rules.mental_study
-    return [step.output[table].format(dataset=dataset)] if table in step.output.keys() else []
-
-
 use rule best_of_k_reuse as mental_reuse with:
     input:
         PREPARED,

@@ -278,8 +278,8 @@ def _same_trees(scores: pd.DataFrame, settings: dict[str, Any]) -> Blocks:
                 f"With CART, several columns are nearly identical. {low} and {high} chose the same "
                 "tree in "
                 + in_words(f"{share:.0%} of the cells of {name}" for name, share in shares.items())
-                + ". A decision tree fits the training rows as well under one tree of classes as under "
-                "another, and the earliest candidate wins a tie."
+                + ". A decision tree fits the training rows as well under one tree of classes as "
+                "under another, and the earliest candidate wins a tie."
             )
 
 
