@@ -33,7 +33,11 @@ for dataset in [name for paper in PROTOCOL.values() for name in paper["datasets"
         "folds": facts["folding"]["kind"],
         "column": facts["folding"]["column"] or "",
         "giveaways": " ".join(facts["giveaways"]),
-        "left out": " ".join(column["name"] for column in facts["schema"]["left_out"]),
+        "left out": " ".join(
+            column["name"]
+            for column in facts["schema"]["left_out"]
+            if column["name"] != facts["folding"]["column"]
+        ),
     }
 table = pd.DataFrame(found).T.replace("shuffled", "")
 print(

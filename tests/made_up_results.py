@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from dichotomies.files import write_rows
 from dichotomies.pipeline.origin import record_origin
 from dichotomies.report.stored import read_table
 from dichotomies.studies.protocol import name_of
@@ -187,4 +188,6 @@ def make_up(folder, config, studies, labels=tuple("1234567")):
         (folder / study).mkdir(parents=True, exist_ok=True)
         for name, rows in makers[study]().items():
             rows.to_csv(folder / study / f"{name}.csv", index=False)
+        if study in ("best-of-k", "mental-images"):
+            write_rows(folder / study / "reused.csv", [])
         record_origin(folder / study / "origin.json", PROJECT)

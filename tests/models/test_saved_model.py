@@ -67,7 +67,7 @@ def test_every_method_is_saved_and_takes_the_users_columns(dataset, tmp_path, le
 
 @pytest.mark.parametrize(
     ("learner", "name"),
-    [("cart", "RPND"), ("logistic-scaled", "10 k-means"), ("logistic-scaled", "multinomial")],
+    [("cart", "RPND"), ("none", "tuned ensemble"), ("logistic-scaled", "multinomial")],
 )
 def test_a_model_of_sparse_text_is_saved(tmp_path, learner, name):
     frame = table(1200)[["kind"]]

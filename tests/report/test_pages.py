@@ -119,7 +119,7 @@ def test_csv_tables_have_the_columns_of_their_published_twins(redrawn):
 
 def test_a_full_run_opens_with_its_findings_and_states_its_gaps(redrawn):
     text = page(redrawn)
-    order = ["measured by commit", "We confirm that", "figure3_acc", "## Verdicts", "Figure 1."]
+    order = ["measured by commit", "We confirm that", "overview.png", "## Verdicts", "Figure 1."]
     assert sorted(order, key=text.index) == order
     assert "too small" not in text and "differ from those" not in text
     assert not re.search(r"\b(bar|goal):", text)
@@ -184,7 +184,8 @@ def test_further_learners_and_heuristics_are_shown_but_judge_nothing(tmp_path):
     bars = found["figure3_accuracy_difference_bayes"].drawing.axes[0]
     assert [text.get_text() for text in bars.get_legend().texts] == ["Bo1", "Bo5", "Bold"]
     rpnd = scores.query("learner == 'bayes' and method == 'RPND' and dataset == 'zoo'")["accuracy"]
-    assert bars.containers[2][0].get_height() == pytest.approx(0.999 - rpnd.mean())
+    bold = [each for each in bars.containers if each.get_label() == "Bold"]
+    assert bold[0][0].get_height() == pytest.approx(0.999 - rpnd.mean())
     tests = found["tests"].numbers.set_index(["family", "comparison"])
     assert tests.loc[("bayes, against our RPND", "Bold"), "wins"] == 2
 

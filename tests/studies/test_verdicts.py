@@ -67,7 +67,9 @@ def test_a_stronger_rpnd_overturns_only_the_comparisons_with_ours(first_paper):
     evidence = shifted(first_paper, "logistic", "RPND", 0.1)
     assert [evidence.wins().verdict, evidence.gain().verdict] == [FAILS, FAILS]
     assert [evidence.wins(printed=True).verdict, evidence.gain(printed=True).verdict] == [HOLDS] * 2
-    assert evidence.cells(["RPND"])[:2] == ("5 of 18 cells within 0.03", FAILS)
+    cells = evidence.cells(["RPND"])
+    assert cells.ours.startswith("5 of 18 cells within 0.03 and 5 within 0.01; the control")
+    assert cells.verdict == FAILS
 
 
 @pytest.mark.parametrize(
@@ -98,7 +100,7 @@ def test_a_gain_found_only_by_tuning_on_test_rows_holds_in_part(second_paper):
     gains = second_paper.gains.copy()
     gains.loc["nested", ["gain", "delta_r"]] = -0.01
     findings = [check.find() for check in replace(second_paper, gains=gains).checks()[:4]]
-    assert {finding[1:] for finding in findings} == {(IN_PART, "only when tuned on test rows")}
+    assert {finding[1:3] for finding in findings} == {(IN_PART, "only when tuned on test rows")}
 
 
 def test_a_miss_is_worded_as_the_reconstructions(second_paper):
@@ -108,8 +110,8 @@ def test_a_miss_is_worded_as_the_reconstructions(second_paper):
         trees=second_paper.trees.assign(score=0.7),
         images=second_paper.images.rename(columns={"3": "4", "4": "3"}),
     )
-    findings = {check.find()[1:] for check in evidence.checks()[:7]}
-    assert findings == {(FAILS, "not reproduced by this reconstruction")}
+    findings = {check.find()[1:3] for check in evidence.checks()[:7]}
+    assert findings == {(FAILS, "in our reconstruction")}
 
 
 @pytest.mark.parametrize(

@@ -42,3 +42,9 @@ def test_an_edit_to_a_users_module_retrains_only_its_cells_on_pbs(tmp_path):
     assert "best_of_k_times" not in jobs
     pairs = zip(before, read_rows(results / "scores.csv"), strict=True)
     assert {old["method"] for old, new in pairs if old != new} == {"outlier"}
+
+
+def test_a_job_that_slurm_refuses_ends_with_its_reason(tmp_path):
+    nowhere = ["--default-resources", "slurm_partition=nowhere", "--retries", "0"]
+    output = run([*DEMO, "--profile", "slurm", *EAGER, *nowhere, *SMALL], tmp_path, succeeds=False)
+    assert re.search("SLURM refused a job: .*[Ii]nvalid partition", output)

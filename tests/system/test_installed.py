@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 
@@ -31,7 +32,8 @@ def test_a_wheel_verifies_and_runs_the_example(venv, tmp_path):
     run([sys.executable, "-m", "build", "--outdir", venv / "dist", PROJECT], venv, ENV)
     install(*(venv / "dist").glob("*.whl"), venv)
     program = venv / "bin/dichotomies"
-    assert "280 of 280 equal" in run([program, "verify"], tmp_path, ENV)
+    checked = re.search(r"cells: (\d+) of \1 equal", run([program, "verify"], tmp_path, ENV))
+    assert int(checked[1]) >= 280
 
     for name in ("config.yaml", "my_methods.py"):
         shutil.copy(PROJECT / "examples" / name, tmp_path)

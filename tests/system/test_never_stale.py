@@ -86,7 +86,7 @@ class Tiny:
 
     def moved(self):
         copy = self.folder.with_name(self.folder.name + "-moved")
-        self.folder = shutil.copytree(self.folder, copy, copy_function=shutil.copy)
+        self.folder = shutil.copytree(self.folder, copy)
 
     def run(self, *arguments, folder=None, succeeds=True, before=(), **variables):
         folder = folder or self.folder

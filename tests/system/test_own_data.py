@@ -17,23 +17,21 @@ LABELS = ["<b>é</b>", "$(touch x)", "01", "it's; 50%", "山鸢尾"]
 def test_the_tutorial_leads_from_a_grouped_table_to_predictions(tmp_path):
     steps = re.findall(r"```(python|sh)\n(.*?)```", TUTORIAL, re.DOTALL)
     programs = {"python": sys.executable, "sh": "sh"}
-    _, _, renamed, _, printed = (
-        run([programs[kind], "-c", code], tmp_path) for kind, code in steps
-    )
-    assert "own_model" in planned(renamed)
-    assert "own_compare" not in planned(renamed)
+    _, advice, _, _, printed = (run([programs[kind], "-c", code], tmp_path) for kind, code in steps)
+    assert "Rows that share “plant” resemble each other" in advice
+    assert len(advice.splitlines()) < 20
+    jobs = planned((tmp_path / "logs/leaves/snakemake.log").read_text(encoding="utf-8"))
+    assert "own_model" in jobs and "own_compare" not in jobs
 
     results = tmp_path / "results/leaves"
     (path,) = (results / "models").iterdir()
     assert load_model(path).facts_["method"] == "multinomial (logistic-scaled)"
     page = unescape((results / "report.html").read_text(encoding="utf-8"))
-    assert re.search(
-        r"To predict “species” in leaves.csv, use .*new “plant” it has a macro F1", page
-    )
+    assert re.search(r"To predict “species” in leaves.csv, use .*new “plant” it has an acc", page)
     assert page.index("To predict") < page.index("<table")
     ranking = pd.read_csv(results / "own/analysis/ranking_leaves.csv")
-    assert ranking["f1"].is_monotonic_decreasing
-    assert len(ranking) == 20
+    assert ranking["accuracy"].is_monotonic_decreasing
+    assert {"RBF SVC", "extra trees", "tuned ensemble"} <= set(ranking["method"])
 
     out = pd.read_csv(tmp_path / "out.csv")
     assert list(out["leaf"]) == list(pd.read_csv(tmp_path / "new.csv")["leaf"])

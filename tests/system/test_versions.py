@@ -4,7 +4,8 @@ import os
 import sys
 
 import pytest
-from running import BIN, PROJECT, run
+from running import BIN, PROJECT, planned, run
+from sklearn.datasets import load_iris
 
 NEWER_PYTHON = os.environ.get("NEWER_PYTHON", "3.13")
 
@@ -20,9 +21,25 @@ def environment(folder, python, *pins):
 def programs(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     if request.param == "oldest":
-        return environment(folder, sys.executable, "scikit-learn==1.7.0")
+        return environment(folder, sys.executable, "scikit-learn==1.7.0", "snakemake==9.23.0")
     return environment(folder, NEWER_PYTHON, "scikit-learn>=1.10")
 
 
 def test_saved_models_open(programs):
     run([programs / "pytest", "-p", "no:cacheprovider", "tests/models/test_portable.py"], PROJECT)
+
+
+def test_snakemake_reruns_by_content(programs, tmp_path):
+    table, file = load_iris(as_frame=True).frame, tmp_path / "iris.csv"
+    first = "datasets: [own/iris], learners: [cart], k: [1], seeds: 1, folds: 2, batch: {folds: 2}"
+    command = [programs / "dichotomies", scores := "results/papers/best-of-k/scores.csv"]
+    command += ["--config", f"best_of_k={{{first}}}", "own={datasets: {iris: {path: iris.csv}}}"]
+    table.to_csv(file, index=False)
+    run(command, tmp_path)
+    before = (tmp_path / scores).read_text()
+    file.touch()
+    assert "Nothing to be done" in run(command, tmp_path)
+    table[::2].to_csv(file, index=False)
+    os.utime(file, (1e9, 1e9))
+    assert planned(run(command, tmp_path))["best_of_k_cells"] == 1
+    assert (tmp_path / scores).read_text() != before

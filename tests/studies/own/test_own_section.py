@@ -222,6 +222,18 @@ def test_a_feature_with_many_categories_is_no_group(tmp_path):
     assert advised(tmp_path)["folding"] == "shuffled" and advised(tmp_path)["score"] > 0.7
 
 
+@pytest.mark.parametrize("is_subject", [True, False])
+def test_scattered_whole_numbers_are_groups_unless_they_measure_something(tmp_path, is_subject):
+    rng = np.random.default_rng(0)
+    code = rng.integers(0, 12, 900)
+    places = rng.normal(0, 2, (12, 3))[code] if is_subject else code[:, None] * [0.3, 0.3, 0.3]
+    frame = pd.DataFrame(places + rng.normal(0, 1, (900, 3)), columns=[*"xyz"]).assign(v=code)
+    kind = np.where(rng.random(900) < 0.9, code // 3, rng.integers(0, 4, 900))
+    frame.assign(kind=np.array([*"abcd"])[kind]).to_csv(tmp_path / "a.csv", index=False)
+    folding = examined("a", {}, tmp_path / "a.csv", 5).facts["folding"]
+    assert folding["kind"] == ("groups" if is_subject else "shuffled")
+
+
 def test_a_gap_is_a_signal_and_its_column_matters_most(tmp_path):
     assert case(tmp_path, "gaps")["score"] > 0.87
     importance = pd.read_csv(tmp_path / "own/importance.csv").set_index("column")["importance"]

@@ -23,6 +23,7 @@ from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.methods import Method
 from dichotomies.evaluation.validation import cross_validate
 from dichotomies.models.encoding import encoded_columns
+from dichotomies.tables.leakage import GROUP_NAME
 from dichotomies.tables.matrix import to_matrix
 from dichotomies.tables.table import Table
 
@@ -32,6 +33,7 @@ QUICK = Method("30 extra trees", "extra_trees", options={"n_estimators": 30})
 _ONE_TREE = Method("one tree", "flat", "cart", {"min_impurity_decrease": 0})
 MARGIN, STANDARD_ERRORS = 0.05, 2.5  # a drop in accuracy is real beyond both
 GIVEAWAY = 0.04  # of the errors of a guess: columns that leave fewer give the class away
+SMALL_STEP = 0.25  # between two values' rows: a squared distance, in variances at one value
 FOLDS, FEWEST_ROWS, MOST_ROWS = 5, 30, 10_000
 MOST_GROUPINGS, MOST_SUSPECTS = 4, 5
 _PREFIXES = (r"^[^-_./: ]+", r"^.+(?=[-_./: ])", r"^\D*\d+")
@@ -67,6 +69,8 @@ class Quick:
         self.dataset, self.y, encoding = dataset, dataset.y, dataset.encoding()
         self.X = to_matrix(dataset.features, encoding["plan"], dataset.is_sparse)
         self.owners = np.array([column for column, _ in encoded_columns(encoding)], object)
+        columns = dataset.facts["schema"]["columns"]
+        self.names = [c["name"] for c in columns if c["kind"] not in ("text", "sparse")]
         self._guess_errors = 1 - np.bincount(self.y).max() / len(self.y)
         self._known: dict[Any, tuple[float, float]] = {}
 
@@ -135,8 +139,7 @@ class Quick:
 
     def giveaways(self) -> list[str]:
         """Columns that give the class, alone or in a pair, unless they are all that there is."""
-        columns = self.dataset.facts["schema"]["columns"]
-        names = [c["name"] for c in columns if c["kind"] not in ("text", "sparse")]
+        columns, names = self.dataset.facts["schema"]["columns"], self.names
         if len(self.y) < FEWEST_ROWS or not names:
             return []
         rows = np.sort(np.random.default_rng(0).permutation(len(self.y))[: MOST_ROWS // 2])
@@ -179,6 +182,8 @@ def _groupings(table: Table, quick: Quick, folds: int) -> list[Candidate]:
         for pattern, values in versions.items():
             codes = pd.factorize(values)[0]
             if codes.min() >= 0 and _could_be_groups(codes, is_number, folds):
+                if is_number and not _in_runs(codes) and _is_measurement(column, quick):
+                    continue
                 options = {"group_by": name} | ({"group_pattern": pattern} if pattern else {})
                 found.setdefault(codes.tobytes(), Candidate(options, codes, name))
     if len(candidates := [*found.values()]) <= MOST_GROUPINGS:
@@ -196,8 +201,29 @@ def _groupings(table: Table, quick: Quick, folds: int) -> list[Candidate]:
     return sorted(candidates, key=surprise)[:MOST_GROUPINGS]
 
 
+def _is_measurement(column: pd.Series, quick: Quick) -> bool:
+    """Heights of 7 and 8 go with nearly the same rows, while subjects 7 and 8 are unlike.
+
+    Holding out a measurement's values would ask for an extrapolation that new rows do not need.
+    """
+    if GROUP_NAME.search(str(column.name)):
+        return False
+    others = pd.DataFrame(quick.dataset.values, columns=quick.names)
+    others = others.drop(columns=column.name, errors="ignore")
+    residuals = others - others.groupby(quick.y).transform("mean")
+    by_value = (residuals / residuals.std()).dropna(axis=1, how="all").groupby(column.to_numpy())
+    freedom = by_value.count() - 1
+    within = (by_value.var() * freedom).sum() / freedom.clip(lower=0).sum()
+    noise = (1 / by_value.size()).rolling(2).sum().to_numpy()[:, None] * within.to_numpy()
+    steps = (by_value.mean().diff() ** 2 - noise) / within.clip(lower=0.1)
+    return bool(steps.mean(axis=1).median() < SMALL_STEP)
+
+
+def _in_runs(codes: np.ndarray) -> bool:
+    return bool(np.count_nonzero(np.diff(codes)) < 2 * (codes.max() + 1))
+
+
 def _could_be_groups(codes: np.ndarray, is_number: bool, folds: int) -> bool:
     sizes = np.bincount(codes)
-    in_runs = np.count_nonzero(np.diff(codes)) < 2 * len(sizes)
-    fewest = 10 if is_number and not in_runs else folds
+    fewest = 10 if is_number and not _in_runs(codes) else folds
     return max(fewest, folds) <= len(sizes) <= len(codes) / 2 and sizes.max() <= len(codes) / 3
