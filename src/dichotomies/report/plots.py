@@ -149,12 +149,12 @@ def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Fi
         ax.hlines(places, ranks - reach, ranks + reach, list(colour))
         ax.scatter(ranks, places, c=colour, zorder=3)
         ax.set_yticks(places, [short(str(method)) for method in ranks.index])
-        ax.set(xlabel="Mean rank", ylim=(len(ranks) - 0.4, -0.6))
+        ax.set(xlabel="Mean rank", xlim=(0.5, len(ranks) + 0.5), ylim=(len(ranks) - 0.4, -0.6))
         p = friedman_p(frame)
         test = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
         ax.set_title(f"{short(title)}\n{len(frame)} datasets, Friedman's {test}")
     caption = (
-        f"Mean ranks by {subject}; the lowest is best. Each line is as long as the critical "
+        f"Mean ranks by {subject}; the lowest is best. Each line spans the critical "
         "difference of Nemenyi's test at the 5% level, so two methods differ significantly if "
         "their lines do not overlap and Friedman's p is below 0.05. Grey methods are "
         "significantly worse than the first."

@@ -102,7 +102,7 @@ def _mental_images(run: Run) -> Blocks:
         linewidth=1.3,
         ax=ax,
     )
-    ax.set(xlabel="The hierarchy raises F1 by 0.013 on average", ylabel="")
+    ax.set(xlabel="Mean Δr", ylabel="")
     caption = "Hierarchical minus flat F1 under each reading, with 95% bootstrap intervals."
     printed = run.published("mental_images_table3_f1").set_index("dataset")["delta_r"]
     if points["dataset"].isin(papers_datasets(run.config, "mental_images")).all():
