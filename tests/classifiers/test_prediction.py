@@ -71,6 +71,18 @@ def test_a_large_batch_gets_the_answers_of_the_search(learner):
     np.testing.assert_array_equal(model.predict(X)[-200:], model.predict(X[-200:]))
 
 
+@settings(max_examples=20)
+@given(st.integers(0, 10**6), st.integers(1, 6), st.sampled_from([0, 0.005]), st.booleans())
+def test_votes_among_many_classes_give_the_most_probable(seed, trees, pruning, hard):
+    rng, y = np.random.default_rng(seed), np.arange(300) % 40
+    X = (rng.normal(size=(40, 3))[y] + rng.normal(0, 0.5, (2, 300, 3))).round()  # with many ties
+    model = DichotomyEnsembleClassifier(
+        CompiledCart(pruning), n_trees=trees, heuristic="uniform", random_state=seed
+    )
+    model.set_params(prediction="hard" if hard else "soft").fit(X[0], y)
+    check_predictions(model, X[1], X[1], 1)
+
+
 def test_top_k_gives_labels_under_any_learner():
     X, y = problem("plain", 0)
     model = NestedDichotomyClassifier(GaussianNB()).fit(X, np.array(list("abcd"))[y])

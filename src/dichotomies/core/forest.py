@@ -9,7 +9,7 @@ from scipy import sparse
 
 from dichotomies.learners import walking
 from dichotomies.learners.base import CompiledModel, SparseModel, csr_parts
-from dichotomies.learners.routing import TIE
+from dichotomies.learners.routing import TIE, TREE
 from dichotomies.trained import TrainedTree, most_probable
 
 MAX_SEARCHED = 64  # for a larger k, sorting all probabilities is quicker than a search
@@ -113,9 +113,16 @@ class Forest:
         return found
 
     def predict(self, X: Any) -> np.ndarray:
-        return (
-            most_probable(self.predict_proba(X)) if self._node_by_node(X) else self._search(X, 1)[2]
-        )
+        if self._node_by_node(X):
+            return most_probable(self.predict_proba(X))
+        if self._packed.kind != TREE or not isinstance(X, np.ndarray) or len(X) < MANY_ROWS:
+            return self._search(X, 1)[2]
+        winners, step = np.empty(len(X), np.int64), 1 + 2**20 // len(self.trees)
+        for at in range(0, len(X), step):  # CART's nodes are nearly certain, so votes settle most
+            walking.by_votes(self._packed, self._rows(X[at : at + step]), winners[at : at + step])
+        if len(unsettled := np.flatnonzero(winners < 0)):
+            winners[unsettled] = self._search(X[unsettled], 1)[2]
+        return winners
 
     def top_k(self, X: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
         if not self.compiled or k > MAX_SEARCHED:

@@ -135,6 +135,40 @@ def ask(f: Packed, X: Rows, models: np.ndarray, result: np.ndarray) -> None:
                 result[row, at] = _first_side(f, X, row, models[row, at], logits, ready)
 
 
+@kernel
+def by_votes(f: Packed, X: Rows, winners: np.ndarray) -> None:
+    """Each dense row's prediction if the trees' likeliest paths settle it, and otherwise −1.
+
+    They do once a class leads by more than all the probability that no such path has placed. All
+    rows go through one tree before the next, which keeps it in the processor's cache.
+    """
+    (trees, classes), count, unused = f.above_leaf.shape, len(winners), np.empty(0)
+    voted, votes = np.empty((count, trees), np.int64), np.empty((count, trees))
+    leaders, tallies = np.empty(count, np.int64), np.empty((count, 3))
+    for row in range(count):
+        winners[row] = leaders[row] = -1
+        tallies[row, 0], tallies[row, 1], tallies[row, 2] = 0, 0, trees * (1 + 2 * TIE)
+    for tree in range(trees):
+        for row in range(count):
+            if winners[row] >= 0:
+                continue
+            node, reach = (tree + 1) * (classes - 1) - 1, 1.0
+            while node >= 0:
+                p = _first_side(f, X, row, f.model_of[u(node)], unused, False)
+                node, reach = f.children[u(node), int(p < 0.5)], reach * max(p, 1 - p)
+            voted[row, tree], votes[row, tree], total = ~node, reach, 0.0
+            for earlier in range(tree + 1):
+                total += votes[row, earlier] * (voted[row, earlier] == ~node)
+            first, second, unplaced = tallies[row, 0], tallies[row, 1], tallies[row, 2] - reach
+            if ~node != leaders[row]:
+                second = max(second, min(total, first))
+            if total > first:
+                first, leaders[row] = total, ~node
+            tallies[row, 0], tallies[row, 1], tallies[row, 2] = first, second, unplaced
+            if first - second > unplaced:
+                winners[row] = leaders[row]
+
+
 @lean
 def _push(reaches: np.ndarray, nodes: np.ndarray, size: int, reach: float, node: int) -> None:
     at = size
