@@ -52,7 +52,7 @@ def test_the_report_shows_every_part_and_judges_only_what_needs_no_data(results)
     for part in ("accuracy_against_chain.png", "yardstick.png", "row by row", "Other readings"):
         assert part in section
     report = (results / "report.md").read_text(encoding="utf-8")
-    rows = [line for line in report.splitlines() if line.startswith("|")]
+    rows = [line for line in report.splitlines() if line.startswith(("|", "- With"))]
     chained = [row for row in rows if "the faulty chain" in row]
     assert len(chained) == 6
     assert not any("holds" in row or "does not hold" in row for row in chained)
