@@ -234,6 +234,15 @@ def test_scattered_whole_numbers_are_groups_unless_they_measure_something(tmp_pa
     assert folding["kind"] == ("groups" if is_subject else "shuffled")
 
 
+def test_columns_that_only_recognise_a_subject_give_nothing_away(tmp_path):
+    rng, plant = np.random.default_rng(0), np.repeat(np.arange(40), 8)
+    sizes = rng.normal(0, 2, (40, 2))[plant] + rng.normal(0, 0.02, (320, 2))
+    frame = pd.DataFrame(sizes, columns=[*"xy"]).assign(plant=plant, kind=plant % 4)
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    facts = examined("a", {}, tmp_path / "a.csv", 5).facts
+    assert (facts["folding"]["column"], facts["giveaways"]) == ("plant", [])
+
+
 def test_a_gap_is_a_signal_and_its_column_matters_most(tmp_path):
     assert case(tmp_path, "gaps")["score"] > 0.87
     importance = pd.read_csv(tmp_path / "own/importance.csv").set_index("column")["importance"]

@@ -6,7 +6,7 @@ its score drops. A column is left out of its own test, so predicting well does n
 
 import logging
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -112,9 +112,13 @@ class Quick:
         return drop if drop > max(margin, STANDARD_ERRORS * (usual[1] + cautious[1]) ** 0.5) else 0
 
     def worst_drop(self, candidates: list[Candidate], giveaways: list[str]) -> Entry:
-        """Blocks cut through subjects, so they count only if no column explains a drop."""
-        for each in (candidates, [Candidate({"folding": "blocks"})]):
-            drops = [self.drop(c, giveaways) for c in each if len(self.y) >= FEWEST_ROWS]
+        """Blocks cut through subjects, so they count only if no column explains a drop.
+
+        Columns that give the class away may mask a dependence, or may do so only because of one.
+        """
+        blocks = [Candidate({"folding": "blocks"})]
+        for each, hidden in product((candidates, blocks), ([], giveaways) if giveaways else ([],)):
+            drops = [self.drop(c, hidden) for c in each if len(self.y) >= FEWEST_ROWS]
             if any(drops):
                 return each[int(np.argmax(drops))].options
         return {}
