@@ -7,6 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 import dichotomies
+from dichotomies.models.table_classifier import TableClassifier
 from dichotomies.pipeline import cli, config, predict_command
 from dichotomies.pipeline.options import READER_OPTIONS
 from dichotomies.studies.study import PROJECT, defaults
@@ -22,21 +23,20 @@ _METHODS = """fit predict predict_proba predict_top_k predict_coarse predict_gro
     restrict"""
 
 
+def _entry(title: str, found: object, path: str) -> str:
+    directive = f".. autofunction:: {path}"
+    if inspect.isclass(found):
+        methods = [method for method in _METHODS.split() if hasattr(found, method)]
+        directive = "\n\n   .. automethod:: ".join([f".. autoclass:: {path}", *methods])
+    return f"\n## {title}\n\n```{{eval-rst}}\n{directive}\n```\n"
+
+
 def _classes() -> str:
     text = "# Classes and functions\n\nImport each of these from `dichotomies`.\n"
-    table_classifier = "dichotomies.models.table_classifier.TableClassifier"
     for name in sorted(dichotomies.__all__, key=lambda name: (name[0].islower(), name)):
-        found = getattr(dichotomies, name)
-        directive = f".. autofunction:: dichotomies.{name}"
-        if inspect.isclass(found):
-            methods = ", ".join(method for method in _METHODS.split() if hasattr(found, method))
-            directive = (
-                f".. autoclass:: dichotomies.{name}\n   :members: {methods}\n   :inherited-members:"
-            )
-        text += f"\n## {name}\n\n```{{eval-rst}}\n{directive}\n```\n"
-    members = ":members: fit, predict, predict_proba, explain, draw"
-    directive = f".. autoclass:: {table_classifier}\n   {members}"
-    return f"{text}\n## A run's saved model\n\n```{{eval-rst}}\n{directive}\n```\n"
+        text += _entry(name, getattr(dichotomies, name), f"dichotomies.{name}")
+    path = f"{TableClassifier.__module__}.TableClassifier"
+    return text + _entry("A run's saved model", TableClassifier, path)
 
 
 def _commands() -> str:
