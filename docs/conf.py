@@ -58,8 +58,8 @@ def _keys(schema: dict, default: object, path: str = "") -> list[str]:
             flag and f"As `--{key.replace('_', '-')}`: {flag['help']}."
         ):
             shown = json.dumps(value)
-            shown = "" if value is None else f"`{shown}`" if len(shown) < 40 else "See the file"
-            rows.append(f"| `{path}{key}` | {shown} | {meaning} |")
+            shown = f" The default is `{shown}`." * (value not in (None, {}) and len(shown) < 40)
+            rows.append(f"- **`{path}{key}`**: {meaning}{shown}")
         rows += _keys(inner, value, f"{path}{key}.")
     return rows
 
@@ -70,7 +70,8 @@ def _config() -> str:
         "# Config keys\n\nYour config file overrides part of [the default "
         "one](../../config/config.yaml). "
         "Dictionaries are merged, lists are replaced, and an unknown key is refused.\n\n"
-        "| Key | Default | Meaning |\n|---|---|---|\n" + "\n".join(rows) + "\n"
+        + "\n".join(rows)
+        + "\n"
     )
 
 
@@ -87,6 +88,7 @@ def _with_shared_parameters(app, what, name, found, options, lines) -> None:
         if not re.search(rf"^{p} : ", text, re.MULTILINE)
     ]
     heading = "Parameters\n----------\n"
+    text = re.sub(r"^The other parameters.*\n", "", text, flags=re.MULTILINE)
     text = text if heading in text else f"{text}\n\n{heading}"
     lines[:] = text.replace(heading, heading + "".join(entries[p] for p in missing)).splitlines()
 
