@@ -43,7 +43,9 @@ def offline(tmp_path, monkeypatch):
     return run
 
 
-def test_led24_verifies_without_any_download(offline, led24_cells, tmp_path):
+@pytest.mark.parametrize("mirror", ["", "."], ids=["no mirror", "one that lacks the files"])
+def test_led24_verifies_without_any_download(offline, led24_cells, tmp_path, monkeypatch, mirror):
+    monkeypatch.setenv("DICHOTOMIES_MIRROR", mirror)
     offline(led24_cells, said := [])
     assert said[-1] == "Checked 14 of 14 stored cells: 14 of 14 equal"
     assert said[-3].startswith("Not checked: 14 datasets, which this machine lacks")

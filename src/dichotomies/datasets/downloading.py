@@ -30,8 +30,11 @@ def _mirror(configured: str | None) -> str | None:
 
 
 def at_hand(path: str | Path, mirror: str | None) -> bool:
-    """Whether `download` would ask none of the public sites."""
-    return Path(path).exists() or bool(_mirror(mirror))
+    """Whether `download` can do without the public sites. A mirror's folder may lack the file."""
+    path, mirror = Path(path), _mirror(mirror)
+    if mirror and Path(mirror).expanduser().is_dir():
+        return path.exists() or Path(mirror, *path.parts[-2:]).expanduser().exists()
+    return path.exists() or bool(mirror)
 
 
 def download(
