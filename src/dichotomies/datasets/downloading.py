@@ -32,8 +32,8 @@ def _mirror(configured: str | None) -> str | None:
 def at_hand(path: str | Path, mirror: str | None) -> bool:
     """Whether `download` can do without the public sites. A mirror's folder may lack the file."""
     path, mirror = Path(path), _mirror(mirror)
-    if mirror and Path(mirror).expanduser().is_dir():
-        return path.exists() or Path(mirror, *path.parts[-2:]).expanduser().exists()
+    if mirror and (folder := Path(mirror.removeprefix("file://")).expanduser()).is_dir():
+        return path.exists() or folder.joinpath(*path.parts[-2:]).exists()
     return path.exists() or bool(mirror)
 
 
