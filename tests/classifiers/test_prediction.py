@@ -1,5 +1,7 @@
 """Compiled prediction against the plain product along each path, and looking inside a model."""
 
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,6 +25,7 @@ from dichotomies import (
     HierarchicalDRASiWClassifier,
     NestedDichotomyClassifier,
 )
+from dichotomies.core.forest import Forest
 from dichotomies.trained import most_probable
 
 forms = st.sampled_from([np.asarray, csr_array])
@@ -71,16 +74,34 @@ def test_a_large_batch_gets_the_answers_of_the_search(learner):
     np.testing.assert_array_equal(model.predict(X)[-200:], model.predict(X[-200:]))
 
 
-@settings(max_examples=20)
-@given(st.integers(0, 10**6), st.integers(1, 6), st.sampled_from([0, 0.005]), st.booleans())
-def test_votes_among_many_classes_give_the_most_probable(seed, trees, pruning, hard):
+@settings(max_examples=40)
+@given(
+    st.sampled_from([CompiledCart(0), CompiledCart(0.005), *map(CompiledLogistic, (0.3, 30))]),
+    *(forms, st.integers(0, 10**6), st.integers(1, 6), st.booleans()),
+)
+def test_votes_among_many_classes_give_the_most_probable(learner, form, seed, trees, hard):
     rng, y = np.random.default_rng(seed), np.arange(300) % 40
-    X = (rng.normal(size=(40, 3))[y] + rng.normal(0, 0.5, (2, 300, 3))).round()  # with many ties
+    X = (rng.normal(size=(40, 4))[y] + rng.normal(0, 0.5, (2, 300, 4))).round()  # with many ties
     model = DichotomyEnsembleClassifier(
-        CompiledCart(pruning), n_trees=trees, heuristic="uniform", random_state=seed
+        learner, n_trees=trees, heuristic="kmeans", random_state=seed
     )
-    model.set_params(prediction="hard" if hard else "soft").fit(X[0], y)
-    check_predictions(model, X[1], X[1], 1)
+    model.set_params(prediction="hard" if hard else "soft").fit(form(X[0]), y)
+    check_predictions(model, form(X[1]), X[1], 1)
+
+
+@pytest.mark.parametrize("structure", ["kmeans", reduce(lambda a, b: (a, b), range(60))])
+def test_votes_settle_most_rows_of_a_text(structure, monkeypatch):
+    rng, y = np.random.default_rng(0), np.arange(1200) % 60
+    X = rng.random((1200, 900)) < 0.005 + 0.4 * (np.arange(900) // 15 == y[:, None])
+    model = NestedDichotomyClassifier(CompiledLogistic(30), structure, random_state=0)
+    model.fit(csr_array(X[:600]), y[:600])
+    check_predictions(model, csr_array(X[600:]), X[600:], 1)
+    searched, search = [], Forest._search
+    monkeypatch.setattr(
+        Forest, "_search", lambda own, X, k: searched.append(X.shape[0]) or search(own, X, k)
+    )
+    model.predict(csr_array(X[600:]))
+    assert sum(searched) < 60
 
 
 def test_top_k_gives_labels_under_any_learner():

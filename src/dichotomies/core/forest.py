@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from dichotomies.learners import walking
+from dichotomies.learners import voting, walking
 from dichotomies.learners.base import CompiledModel, SparseModel, csr_parts
-from dichotomies.learners.routing import TIE, TREE
+from dichotomies.learners.routing import TIE
 from dichotomies.trained import TrainedTree, most_probable
 
 MAX_SEARCHED = 64  # for a larger k, sorting all probabilities is quicker than a search
 FEW_CLASSES, MANY_ROWS = 32, 256  # then it is quicker to send all dense rows through every node
+WEIGHTS_PER_ROW = 2000  # with more sparse weights, spreading them out costs more than votes save
 _NOT_SPARSE = (np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0))
 
 
@@ -47,16 +48,31 @@ def is_compiled(models: Sequence[Any]) -> bool:
     return bool(models) and isinstance(models[0], CompiledModel | SparseModel)
 
 
+def sparse_weights(models: Sequence[SparseModel], width: int) -> Any:
+    """A CSR matrix with a row for each model."""
+    parts = (
+        np.concatenate([model.weights for model in models]),
+        np.concatenate([model.columns for model in models]),
+        np.cumsum([0, *(len(model.columns) for model in models)]),
+    )
+    return sparse.csr_array(parts, (len(models), width))
+
+
+def _by_column(weights: Any) -> Any:
+    """CSC. Zeros fill the columns that most models use, which can then be added as vectors."""
+    models = weights.shape[0]
+    common = np.flatnonzero(2 * np.bincount(weights.col) > models)
+    rows = np.append(weights.row, np.tile(np.arange(models), len(common)))
+    columns = np.append(weights.col, common.repeat(models))
+    values = np.append(weights.data, np.zeros(models * len(common)))
+    return sparse.csc_array((values, (rows, columns)), weights.shape)
+
+
 def packed_models(models: Sequence[Any], width: int) -> walking.Packed:
     """Compiled models in no tree."""
     if isinstance(models[0], SparseModel):
         kind, parameters = walking.SPARSE, [np.array([model.intercept]) for model in models]
-        by_model = (
-            np.concatenate([model.weights for model in models]),
-            np.concatenate([model.columns for model in models]),
-            np.cumsum([0, *(len(model.columns) for model in models)]),
-        )
-        by_column = csr_parts(sparse.csr_array(by_model, (len(models), width)).tocsc())
+        by_column = csr_parts(_by_column(sparse_weights(models, width).tocoo()))
     else:
         kind, parameters, by_column = models[0].kind, [m.parameters for m in models], _NOT_SPARSE
     flat, table = np.empty(0, np.int64), np.empty((0, 2), np.int64)
@@ -112,14 +128,27 @@ class Forest:
         walking.best_first(self._packed, self._rows(X), *found)
         return found
 
+    @cached_property
+    def _weights_by_model(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        if self._packed.kind != walking.SPARSE:
+            return _NOT_SPARSE
+        return csr_parts(sparse_weights(distinct_models(self.trees)[0], self.width))
+
+    def _suits_votes(self, X: Any) -> bool:
+        if self._packed.kind != walking.SPARSE and not isinstance(X, np.ndarray):
+            return False
+        return X.shape[0] >= max(MANY_ROWS, len(self._packed.weights) / WEIGHTS_PER_ROW)
+
     def predict(self, X: Any) -> np.ndarray:
         if self._node_by_node(X):
             return most_probable(self.predict_proba(X))
-        if self._packed.kind != TREE or not isinstance(X, np.ndarray) or len(X) < MANY_ROWS:
+        if not self._suits_votes(X):
             return self._search(X, 1)[2]
-        winners, step = np.empty(len(X), np.int64), 1 + 2**20 // len(self.trees)
-        for at in range(0, len(X), step):  # CART's nodes are nearly certain, so votes settle most
-            walking.by_votes(self._packed, self._rows(X[at : at + step]), winners[at : at + step])
+        winners, step = np.empty(X.shape[0], np.int64), 1 + 2**19 // len(self.trees)
+        weights = walking.Rows(np.zeros((1, self.width)), *self._weights_by_model)
+        for at in range(0, len(winners), step):
+            rows = self._rows(X if step >= len(winners) else X[at : at + step])
+            voting.by_votes(self._packed, weights, rows, winners[at : at + step])
         if len(unsettled := np.flatnonzero(winners < 0)):
             winners[unsettled] = self._search(X[unsettled], 1)[2]
         return winners

@@ -53,9 +53,8 @@ class Playoff:
 def linear_weights(models: Sequence[Any], width: int) -> tuple[Any, np.ndarray] | None:
     """Columns × models, and the intercepts, if the models are compiled and linear."""
     if isinstance(models[0], SparseModel):
-        packed = forest.packed_models(models, width)
-        parts = packed.weights, packed.owners, packed.column_starts
-        return sparse.csr_array(parts, (width, len(models))), packed.parameters
+        intercepts = np.array([model.intercept for model in models])
+        return forest.sparse_weights(models, width).T.tocsr(), intercepts
     if getattr(models[0], "kind", None) != LINEAR:
         return None
     weights = np.array([model.parameters for model in models]).T

@@ -2,7 +2,7 @@
 
 numba's own loop vectoriser loses about two thirds of the speed on the short loops of the node
 learners. Vectors support + − * /, with each other and with scalars. Positions are flat indices
-into C-contiguous arrays, and are not checked.
+into C-contiguous arrays, or from a pointer, and are not checked.
 """
 
 import operator
@@ -15,7 +15,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from dichotomies.core.jit import inner
+
 I32 = ir.IntType(32)
+Pointer = Any  # what `at` returns
 
 
 def aligned(array: np.ndarray, dtype: Any) -> np.ndarray:
@@ -41,9 +44,29 @@ class _Model(models.PrimitiveModel):
 
 
 def _pointer(context: Any, builder: Any, signature: Any, arguments: Any, lanes: Lanes) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    data = arguments[0]
+    if isinstance(signature.args[0], types.Array):
+        data = context.make_array(signature.args[0])(context, builder, data).data
     index = context.cast(builder, arguments[1], signature.args[1], types.intp)
     return builder.bitcast(builder.gep(data, [index]), context.get_value_type(lanes).as_pointer())
+
+
+@intrinsic
+def at(_: Any, array: Any, index: Any) -> Any:
+    """A pointer to a position. It is indexed like a flat array, and compiles far more quickly."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = _pointer(context, builder, signature, arguments, Lanes(array.dtype, 1))
+        return builder.bitcast(pointer, context.get_value_type(signature.return_type))
+
+    return types.CPointer(array.dtype)(array, index), generate
+
+
+@intrinsic
+def is_single(_: Any, array: Any) -> Any:
+    """Whether it holds single precision. The branch that does not apply is left out."""
+    answer = array.dtype == types.float32
+    return types.boolean(array), lambda context, *_: context.get_constant(types.boolean, answer)
 
 
 @intrinsic(prefer_literal=True)
@@ -203,3 +226,26 @@ def split_power(_: Any, x: Any) -> Any:
         return context.make_tuple(builder, signature.return_type, parts)
 
     return types.UniTuple(x, 2)(x), generate
+
+
+@intrinsic
+def as_written(_: Any) -> Any:
+    """Keep LLVM from unrolling and vectorising the caller's loops, which takes it long."""
+
+    def generate(context: Any, builder: Any, *_: Any) -> None:
+        builder.function.attributes.add("optsize")
+
+    return types.void(), generate
+
+
+@inner(forceinline=True)
+def decay(z: Any, like: Any) -> Any:
+    """exp(−|z|) to 13 digits, or to 7 in the single precision of the array `like`."""
+    x, floor = if_less(z, 0 - z, z, 0 - z), -45.0 if is_single(like) else -200.0
+    power, r = split_power(if_less(x, floor, floor, x) * 1.4426950408889634)
+    r = r * 0.6931471805599453
+    tail = if_less(r, r, r, 1 / 720)  # that number in every lane
+    if not is_single(like):
+        tail = tail + r * (1 / 5040 + r * (1 / 40320 + r * (1 / 362880 + r * (1 / 3628800))))
+    series = 1 + r * (1 + r * (0.5 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * tail)))))
+    return power * series

@@ -60,8 +60,13 @@ def _enter(f: Packed, X: Rows, row: int, budget: float, logits: np.ndarray) -> b
         logits[model] = f.parameters[model]
     for entry in range(u(X.starts[row]), u(X.starts[row + 1])):
         column, value = u(X.columns[entry]), X.values[entry]
-        for i in range(u(f.column_starts[column]), u(f.column_starts[column + u(1)])):
-            logits[u(f.owners[i])] += value * f.weights[i]
+        start, stop = u(f.column_starts[column]), u(f.column_starts[column + u(1)])
+        if stop - start == len(logits):
+            for model in range(u(len(logits))):
+                logits[model] += value * f.weights[start + model]
+        else:
+            for i in range(start, stop):
+                logits[u(f.owners[i])] += value * f.weights[i]
     return True
 
 
@@ -74,7 +79,7 @@ def _linear(parameters: np.ndarray, at: int, X: np.ndarray, line: int) -> float:
 
 
 @lean
-def _first_side(f: Packed, X: Rows, row: int, model: int, logits: np.ndarray, ready: bool) -> float:
+def first_side(f: Packed, X: Rows, row: int, model: int, logits: np.ndarray, ready: bool) -> float:
     line = 0 if len(X.starts) else row
     if f.kind == TREE:
         base = at = f.offsets[model]
@@ -115,7 +120,7 @@ def spread(f: Packed, X: Rows, result: np.ndarray) -> None:
             for node in range(root, root - classes + 1, -1):
                 here, p = reach[u(node)], 0.0
                 if here != 0:
-                    p = _first_side(f, X, row, f.model_of[u(node)], logits, ready)
+                    p = first_side(f, X, row, f.model_of[u(node)], logits, ready)
                 for side in range(2):
                     child, share = f.children[u(node), side], here * (1 - p if side else p)
                     if child >= 0:
@@ -132,41 +137,7 @@ def ask(f: Packed, X: Rows, models: np.ndarray, result: np.ndarray) -> None:
         ready = _enter(f, X, row, LOOK_UP_COST * models.shape[1], logits)
         for at in range(models.shape[1]):
             if models[row, at] >= 0:
-                result[row, at] = _first_side(f, X, row, models[row, at], logits, ready)
-
-
-@kernel
-def by_votes(f: Packed, X: Rows, winners: np.ndarray) -> None:
-    """Each dense row's prediction if the trees' likeliest paths settle it, and otherwise −1.
-
-    They do once a class leads by more than all the probability that no such path has placed. All
-    rows go through one tree before the next, which keeps it in the processor's cache.
-    """
-    (trees, classes), count, unused = f.above_leaf.shape, len(winners), np.empty(0)
-    voted, votes = np.empty((count, trees), np.int64), np.empty((count, trees))
-    leaders, tallies = np.empty(count, np.int64), np.empty((count, 3))
-    for row in range(count):
-        winners[row] = leaders[row] = -1
-        tallies[row, 0], tallies[row, 1], tallies[row, 2] = 0, 0, trees * (1 + 2 * TIE)
-    for tree in range(trees):
-        for row in range(count):
-            if winners[row] >= 0:
-                continue
-            node, reach = (tree + 1) * (classes - 1) - 1, 1.0
-            while node >= 0:
-                p = _first_side(f, X, row, f.model_of[u(node)], unused, False)
-                node, reach = f.children[u(node), int(p < 0.5)], reach * max(p, 1 - p)
-            voted[row, tree], votes[row, tree], total = ~node, reach, 0.0
-            for earlier in range(tree + 1):
-                total += votes[row, earlier] * (voted[row, earlier] == ~node)
-            first, second, unplaced = tallies[row, 0], tallies[row, 1], tallies[row, 2] - reach
-            if ~node != leaders[row]:
-                second = max(second, min(total, first))
-            if total > first:
-                first, leaders[row] = total, ~node
-            tallies[row, 0], tallies[row, 1], tallies[row, 2] = first, second, unplaced
-            if first - second > unplaced:
-                winners[row] = leaders[row]
+                result[row, at] = first_side(f, X, row, models[row, at], logits, ready)
 
 
 @lean
@@ -230,7 +201,7 @@ def best_first(
             while node >= 0:
                 model = f.model_of[u(node)]
                 if known_for[u(model)] != row:
-                    known[u(model)] = _first_side(f, X, row, model, logits, ready)
+                    known[u(model)] = first_side(f, X, row, model, logits, ready)
                     known_for[u(model)] = row
                 p = known[u(model)]
                 side, more, less = int(p < 0.5), reach * max(p, 1 - p), reach * min(p, 1 - p)
@@ -257,7 +228,7 @@ def best_first(
                     depth -= 1
                     model = f.model_of[path[depth] >> 1]
                     if known_for[model] != row:
-                        known[model] = _first_side(f, X, row, model, logits, ready)
+                        known[model] = first_side(f, X, row, model, logits, ready)
                         known_for[model] = row
                     reach *= 1 - known[model] if path[depth] & 1 else known[model]
                 mean += reach
