@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from numba import config, njit
@@ -36,14 +36,18 @@ def _refuse(*arguments: Any) -> None:
     raise RuntimeError("dichotomies cannot run without numba's compiler. Unset NUMBA_DISABLE_JIT.")
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any] | None = None, *, allocates: bool = True) -> Any:
     """Compile a function that Python calls, and cache it on disk.
 
-    Callers always pass the same types, since every further signature is compiled anew.
+    Callers always pass the same types, since every further signature is compiled anew. One
+    that allocates no array counts no references, and compiles more quickly.
     """
+    if function is None:
+        return partial(kernel, allocates=allocates)
     if config.DISABLE_JIT:
         return _refuse
-    compiled = njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)(function)
+    decorate = njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True, _nrt=allocates)
+    compiled = decorate(function)
     compiled.compile = _without_collector()(compiled.compile)
     with suppress(RuntimeError):  # neither the package's folder nor the user's cache is writable
         compiled._cache = CodeCache(function)

@@ -7,9 +7,10 @@ import numpy as np
 
 from dichotomies.core.threads import one_thread
 from dichotomies.learners import newton
+from dichotomies.learners.algebra import TILE
 from dichotomies.learners.base import CompiledModel, Fit, Learner, SparseModel, csr_parts, sigmoid
 from dichotomies.learners.lanes import aligned
-from dichotomies.learners.newton import ROWS, TILE, NewtonProblem
+from dichotomies.learners.newton import ROWS, NewtonProblem, Room
 from dichotomies.learners.routing import LINEAR
 
 TYPICAL_CURVATURE = 0.05  # of one row's loss; it only affects rounding
@@ -112,12 +113,16 @@ class Logistic(Learner):
     def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
         classes, count = np.concatenate([first, second]), len(self.sizes)
         steps = min(MAX_STEPS, newton.SINGLE_PRECISION_STEPS) if self.try_single else 0
-        weights, fitted, converged = newton.solve(self.problem, classes, len(first), steps)
-        if not converged:
+        problem, weights = self.problem, np.empty(len(self.problem.penalty))
+        room = Room.for_problem(problem, np.float32)
+        size = newton.solve(problem, classes, len(first), False, weights, steps, room)
+        if not (converged := size > 0):
             watched = np.arange(count) if count <= MAX_WATCHED_CLASSES else classes
-            fitted, converged = newton.refine(
-                self.problem, classes, len(first), watched, np.eye(len(weights)), weights, MAX_STEPS
+            room, identity = Room.for_problem(problem, np.float64), np.eye(len(weights))
+            size, converged = newton.refine(
+                problem, classes, len(first), watched, identity, weights, MAX_STEPS, room
             )
+        fitted = room.fitted[:size].copy()
         weights = weights[: self.X.shape[1] + 1] * self.scale
         if self.tiny:
             rows, border, ones = self.problem_of(first, second)
