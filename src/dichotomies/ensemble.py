@@ -10,9 +10,16 @@ from dichotomies import heuristics
 from dichotomies.core import selection
 from dichotomies.core.base import BaseDichotomyClassifier, check_count
 from dichotomies.core.inspection import Step
-from dichotomies.core.nodes import Nodes
-from dichotomies.core.pooling import Playoff, Pooled
+from dichotomies.core.nodes import Groups, Nodes, groups_of
+from dichotomies.core.pooling import Playoff, Pooled, groups_of_pairs
 from dichotomies.tree import Dichotomy
+
+
+def check_pooling(pooling: Any, playoff: Any) -> None:
+    if pooling not in ("mean", "geometric"):
+        raise ValueError(f'pooling must be "mean" or "geometric", not {pooling!r}.')
+    if playoff is not None and not (isinstance(playoff, Integral) and int(playoff) > 1):
+        raise ValueError(f"playoff must be None or a whole number of at least 2, not {playoff!r}.")
 
 
 class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
@@ -96,14 +103,7 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Choose the trees from these rows, and train their nodes and any play-off on them."""
-        if self.pooling not in ("mean", "geometric"):
-            raise ValueError(f'pooling must be "mean" or "geometric", not {self.pooling!r}.')
-        if self.playoff is not None and not (
-            isinstance(self.playoff, Integral) and self.playoff > 1
-        ):
-            raise ValueError(
-                f"playoff must be None or a whole number of at least 2, not {self.playoff!r}."
-            )
+        check_pooling(self.pooling, self.playoff)
         has_probabilities = isinstance(self.estimator, str) or hasattr(
             self.estimator, "predict_proba"
         )
@@ -121,6 +121,16 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
         self._pooling, self._playoff = self.pooling, None
         if self.playoff:
             self._playoff = Playoff.train(nodes, super()._predictor(), int(self.playoff))
+
+    def _node_models(self) -> dict[Groups, Any]:
+        """Those of the trees and of the play-off, by the two groups that each separates."""
+        found: dict[Groups, Any] = {}
+        for trained in self._trained:
+            found.update(zip(groups_of(trained.tree), trained.models, strict=True))
+        if self._playoff:
+            pairs = groups_of_pairs(self._playoff.pairs, len(self._present))
+            found.update(zip(pairs, self._playoff.models, strict=True))
+        return found
 
     def _predictor(self) -> Any:
         forest = super()._predictor()

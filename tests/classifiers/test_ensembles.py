@@ -1,6 +1,7 @@
 """Pooling, the play-off, the search, taxonomies and ONNX, each against a plain version."""
 
 import pickle
+import warnings
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +14,7 @@ from matplotlib.figure import Figure
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.datasets import make_classification
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 from sklearn.model_selection import GroupKFold
 from sklearn.naive_bayes import GaussianNB
@@ -24,6 +26,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from dichotomies import (
     BestOfKClassifier,
     CompiledCart,
+    CompiledLogistic,
     DichotomyEnsembleClassifier,
     DichotomyEnsembleClassifierCV,
     DRASiWClassifier,
@@ -36,6 +39,9 @@ from dichotomies import (
 )
 from dichotomies.core import pooling
 from dichotomies.core.forest import largest
+from dichotomies.core.nodes import Nodes
+from dichotomies.learners import logistic
+from dichotomies.learners.base import Start
 
 X, codes = make_classification(
     900, 8, n_informative=6, n_classes=9, n_clusters_per_class=1, random_state=0
@@ -162,8 +168,77 @@ def test_the_search_needs_no_scaling_takes_lone_classes_and_is_calibrated(tmp_pa
     assert (load_model(tmp_path / "a.skops").predict_proba(X) == a.predict_proba(X)).all()
     sure = DichotomyEnsembleClassifierCV(Cs=[1e4], n_trees=3, random_state=0).fit(X[:90], y[:90])
     calibrated = log_loss(y[90:], sure.predict_proba(X[90:]))
-    sure.temperature_ = 1
+    sure.temperature_, sure.even_share_ = 1, 0
     assert calibrated < 0.7 * log_loss(y[90:], sure.predict_proba(X[90:]))
+
+
+@pytest.mark.parametrize(
+    ("form", "weights"),
+    [(np.asarray, None), (np.asarray, 1 + np.arange(600) % 2), (sparse.csr_array, None)],
+)
+def test_a_warm_start_gives_the_scores_of_a_cold_one(form, weights, monkeypatch):
+    def scores(Cs):
+        search = DichotomyEnsembleClassifierCV(
+            Cs=Cs, n_trees=2, playoffs=[None, 3], scoring="neg_log_loss", random_state=0
+        )
+        return search.fit(form(X[:600]), y[:600], weights).cv_results_["mean_test_score"]
+
+    starts, fit = [], Nodes._fit
+    monkeypatch.setattr(
+        Nodes,
+        "_fit",
+        lambda own, a, b: starts.append((tuple(a), tuple(b)) in own.warm) or fit(own, a, b),
+    )
+    cold = np.concatenate([scores([C]) for C in (3, 300, 0.1)])
+    assert not any(starts)
+    starts.clear()
+    np.testing.assert_allclose(scores([3, 300, 0.1]), cold, rtol=1e-3)
+    assert np.mean(starts) > 0.5
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_node_that_starts_at_its_optimum_needs_no_more_steps(form, monkeypatch):
+    learner = Nodes(CompiledLogistic(30), form(X), np.unique(y, return_inverse=True)[1]).learner
+    node = np.array([0, 2]), np.array([1, 3, 4]), 0
+    optimum = learner.fit(*node)
+    monkeypatch.setattr(logistic, "MAX_STEPS", 1)
+    monkeypatch.setattr(logistic, "MAX_SWEEPS", 1)
+    with pytest.warns(ConvergenceWarning):
+        learner.fit(*node)
+    with warnings.catch_warnings(action="error"):
+        again = learner.refit(*node, Start(optimum.model, 1.0))
+    np.testing.assert_allclose(again.fitted, optimum.fitted, atol=1e-3)
+
+
+def test_the_search_scores_probabilities_though_a_lone_class_is_never_held_out():
+    labels = np.where(np.arange(300) == 0, "lone", y[:300])
+    search = DichotomyEnsembleClassifierCV(n_trees=1, scoring="neg_log_loss", random_state=0)
+    assert -np.log(10) < search.fit(X[:300], labels).best_score_ < 0
+
+
+def test_rows_that_weigh_nothing_reach_neither_the_choice_nor_the_calibration():
+    weights, wrong = np.arange(400) % 4 > 0, np.roll(y[:400], 1)
+    cv = [(range(200), range(200, 400))]
+    a, b = (
+        DichotomyEnsembleClassifierCV(n_trees=1, cv=cv, random_state=0).fit(X[:400], own, weights)
+        for own in (y[:400], np.where(weights, y[:400], wrong))
+    )
+    np.testing.assert_array_equal(a.predict_proba(X), b.predict_proba(X))
+
+
+def test_the_search_stays_unsure_between_classes_that_it_always_told_apart():
+    rows = np.r_[np.linspace(-2, -1, 15), np.linspace(1, 2, 15)][:, None]
+    search = DichotomyEnsembleClassifierCV(random_state=0).fit(rows, rows[:, 0] > 0)
+    assert search.best_score_ == 1
+    assert 0.5 < search.predict_proba([[0.1]])[0, 1] < 0.8 < search.predict_proba([[2]])[0, 1] < 1
+
+
+@pytest.mark.parametrize(
+    "options", [{"Cs": []}, {"Cs": 3}, {"Cs": [1, 0]}, {"poolings": "mean"}, {"playoffs": [1, 5]}]
+)
+def test_bad_lists_are_refused(options):
+    with pytest.raises(ValueError, match=next(iter(options))[:-1]):
+        DichotomyEnsembleClassifierCV(**options).fit(X, y)
 
 
 @pytest.mark.parametrize("cv", [None, 3, GroupKFold(3)])

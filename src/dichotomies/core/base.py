@@ -99,6 +99,9 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
 
         A row counts as `sample_weight` × `class_weight` rows, in the nodes and in the choice.
         """
+        return self._fit(X, y, sample_weight)
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, warm: Any = None) -> Self:
         if self.prediction not in ("soft", "hard", "margin"):
             raise ValueError(
                 f'prediction must be "soft", "hard" or "margin", not {self.prediction!r}.'
@@ -119,6 +122,7 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
                 margin=self.prediction == "margin",
                 weights=weights,
                 n_jobs=self.n_jobs,
+                warm=warm,
             )
             self._paths = taxonomies.paths_of(self.taxonomy, self.classes_.tolist())
             trees = self._trees(nodes, np.random.default_rng(self.random_state))

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 LEAST_PROBABILITY = 1e-15
 
@@ -25,18 +25,19 @@ class Calibration(NamedTuple):
         shares = softmax(scores / self.temperature, axis=1)
         return (1 - self.even_share) * shares + self.even_share / scores.shape[1]
 
-    def log_loss(self, scores: np.ndarray, y: np.ndarray) -> float:
-        scaled = scores / self.temperature
-        own = np.exp(scaled[np.arange(len(y)), y] - logsumexp(scaled, axis=1))
+    def log_loss(self, scores: np.ndarray, y: np.ndarray, weights: Any = None) -> float:
+        shares = np.exp((scores - scores.max(axis=1, keepdims=True)) / self.temperature)
+        own = shares[np.arange(len(y)), y] / shares.sum(axis=1)
         mixed = (1 - self.even_share) * own + self.even_share / scores.shape[1]
-        return float(-np.log(np.maximum(mixed, LEAST_PROBABILITY)).mean())
+        return float(np.average(-np.log(np.maximum(mixed, LEAST_PROBABILITY)), weights=weights))
 
     @classmethod
-    def fit(cls, scores: np.ndarray, y: np.ndarray) -> "Calibration":
-        found = minimize(
-            lambda logs: cls(*np.exp(logs)).log_loss(scores, y),
-            np.log([1, 0.01]),
-            bounds=np.log([(0.01, 100), (1e-6, 0.5)]),
-            tol=1e-6,
-        )
-        return cls(*np.exp(found.x).tolist())
+    def fit(cls, scores: np.ndarray, y: np.ndarray, weights: Any = None) -> "Calibration":
+        """A prior worth about one row keeps it from certainty where no held-out row is wrong."""
+
+        def loss(logs: np.ndarray) -> float:
+            prior = logs[0] ** 2 - logs[1] / 2
+            return cls(*np.exp(logs)).log_loss(scores, y, weights) + prior / len(y)
+
+        bounds = np.log([(0.01, 100), (1e-6, 0.5)])
+        return cls(*np.exp(minimize(loss, np.log([1, 0.01]), bounds=bounds, tol=1e-6).x).tolist())

@@ -1,7 +1,7 @@
 """The node models of one training set, shared by every tree that is tried on it."""
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from dichotomies.learners import routing
-from dichotomies.learners.base import Fit
+from dichotomies.learners.base import Fit, Start
 from dichotomies.learners.choosing import make_learner
 from dichotomies.seeds import seed_for
 from dichotomies.trained import TrainedTree
@@ -62,7 +62,7 @@ def sides(tree: Dichotomy) -> list[tuple[int, int]]:
     return [(groups[a], groups[b]) for a, b in tree.merges]
 
 
-def _groups(tree: Dichotomy) -> list[Groups]:
+def groups_of(tree: Dichotomy) -> list[Groups]:
     """Like `sides`, without masks: a mask is as long as there are classes, however few it holds."""
     below: list[tuple[int, ...]] = [(label,) for label in tree.classes]
     for a, b in tree.merges:
@@ -88,7 +88,7 @@ class Nodes:
 
     Classes are the numbers 0 to c − 1, and each has rows. A node's model depends on its two groups
     of classes alone, never on the tree or on what was fitted before, so sharing it is exact.
-    Rows that weigh nothing are left out.
+    Rows that weigh nothing are left out. A node that is in `warm` is solved from that start.
     """
 
     def __init__(
@@ -103,6 +103,7 @@ class Nodes:
         margin: bool = False,
         weights: np.ndarray | None = None,
         n_jobs: int | None = None,
+        warm: Mapping[Groups, Start] | None = None,
     ) -> None:
         weights = np.ones(len(y)) if weights is None else weights
         by_class = np.argsort(y, kind="stable")
@@ -120,7 +121,7 @@ class Nodes:
         self.classes = list(range(len(self.sizes)))
         self.starts = np.append(0, np.cumsum(self.sizes))
         self.estimator, self.engine, self.hard = estimator, engine, hard
-        self.margin, self.n_jobs = margin, n_jobs
+        self.margin, self.n_jobs, self.warm = margin, n_jobs, warm or {}
         self._unequal = None if (self.weights == 1).all() else self.weights
         self.learner = make_learner(
             estimator, engine, self.data, self.starts, self._unequal, margin
@@ -159,7 +160,8 @@ class Nodes:
         return twin
 
     def _fit(self, a: list[int], b: list[int]) -> Fit:
-        return self.learner.fit(np.array(a), np.array(b), seed_for(a, b))
+        start = self.warm.get((tuple(a), tuple(b))) if self.warm else None
+        return self.learner.refit(np.array(a), np.array(b), seed_for(a, b), start)
 
     def node(self, first: int, second: int) -> Node:
         """The node between two groups. Its first group is the one with the earliest class."""
@@ -234,7 +236,7 @@ class Nodes:
 
     def train_all(self, trees: Sequence[Dichotomy]) -> list[TrainedTree]:
         """The final trees. Their missing nodes are fitted once each, on `n_jobs` cores."""
-        groups = [_groups(tree) for tree in trees]
+        groups = [groups_of(tree) for tree in trees]
         models = self.models_of([pair for pairs in groups for pair in pairs])
         return [
             TrainedTree(tree, [models[pair] for pair in pairs], self.hard)

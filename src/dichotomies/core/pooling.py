@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 from dichotomies.core import forest, inputs
 from dichotomies.core.forest import Forest, largest, with_exact_ties
-from dichotomies.core.nodes import Nodes
+from dichotomies.core.nodes import Groups, Nodes
 from dichotomies.learners import walking
-from dichotomies.learners.base import SparseModel
+from dichotomies.learners.base import SparseModel, sigmoid
 from dichotomies.learners.routing import LINEAR
 from dichotomies.trained import TrainedTree
 
@@ -46,8 +46,11 @@ class Playoff:
         a, b = np.divmod(keys, count)
         kept = np.arange(len(keys)) - np.searchsorted(a, a) < PAIRS_PER_PLACE * places
         pairs = np.unique((np.minimum(a, b) * count + np.maximum(a, b))[kept])
-        wanted = [((key // count,), (key % count,)) for key in pairs.tolist()]
-        return cls(places, pairs, [*nodes.models_of(wanted).values()])
+        return cls(places, pairs, [*nodes.models_of(groups_of_pairs(pairs, count)).values()])
+
+
+def groups_of_pairs(pairs: np.ndarray, classes: int) -> list[Groups]:
+    return [((key // classes,), (key % classes,)) for key in pairs.tolist()]
 
 
 def linear_weights(models: Sequence[Any], width: int) -> tuple[Any, np.ndarray] | None:
@@ -110,7 +113,7 @@ class Pooled:
             if linear:
                 logits = rows @ linear[0]
                 logits = (logits.toarray() if sparse.issparse(logits) else logits) + linear[1]
-                first = expit(np.ascontiguousarray(logits.T))
+                first = sigmoid(np.ascontiguousarray(logits.T))
             else:
                 first = np.array([model.first_side(rows) for model in models])
             sides = np.log(np.maximum(np.vstack([first, 1 - first]), LEAST))

@@ -1,7 +1,7 @@
 """What a node learner is."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -83,6 +83,13 @@ class Fit:
         return self.model
 
 
+class Start(NamedTuple):
+    """A node's model of the same rows under another C."""
+
+    model: Any
+    ratio: float  # the new C over that one
+
+
 class Learner:
     """Fits nodes on rows that are sorted by class: class c has rows starts[c] to starts[c + 1].
 
@@ -112,6 +119,10 @@ class Learner:
     def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
         """Separate two groups of classes, each of which has rows."""
         raise NotImplementedError
+
+    def refit(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Fit:
+        """The same, to within the learner's tolerance, but more quickly from a good start."""
+        return self.fit(first, second, seed)
 
     def size_of(self, fit: Fit) -> int:
         """The bytes that it takes to keep."""

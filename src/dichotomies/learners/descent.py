@@ -84,13 +84,16 @@ def solve(
     width: int,
     border: int,
     costs: np.ndarray,
+    earlier: np.ndarray,
+    shift: float,
     seed: int,
     tolerance: float,
     sweeps: int,
 ) -> tuple[np.ndarray, np.ndarray, bool]:
     """The weights with the intercept last, the rows' probabilities, and whether it converged.
 
-    It has converged when a sweep over all rows moves no row's own logit by the tolerance.
+    It has converged when a sweep over all rows moves no row's own logit by the tolerance. If
+    `earlier` holds weights, each row's p starts from its margin under them, plus `shift`.
     """
     count = len(costs)
     w, stiffness, fitted = np.empty(width + 1), np.empty(count), np.empty(count)
@@ -105,7 +108,16 @@ def solve(
         if not stiffness[i] < MAX_STIFFNESS:
             return w, fitted, False
 
-    random, intercept, active, work, converged = u(seed), 0.0, count, 0, False
+    intercept = 0.0
+    for row in range(count if len(earlier) else 0):
+        sign, start, stop = 1.0 if row < border else -1.0, starts[row], starts[row + 1]
+        own[row] = shift + sign * (earlier[width] + _dot(places, values, start, stop, earlier))
+        p[row] = 1 / (1 + np.exp(own[row]))
+        intercept += sign * costs[row] * p[row]
+        for entry in range(u(start), u(stop)):
+            w[places[entry]] += sign * costs[row] * p[row] * values[entry]
+
+    random, active, work, converged = u(seed), count, 0, False
     while work < sweeps * count and not converged:
         for k in range(active - 1, 0, -1):
             random = random * u(6364136223846793005) + u(1442695040888963407)

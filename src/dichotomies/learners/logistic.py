@@ -8,7 +8,15 @@ import numpy as np
 from dichotomies.core.threads import one_thread
 from dichotomies.learners import newton
 from dichotomies.learners.algebra import TILE
-from dichotomies.learners.base import CompiledModel, Fit, Learner, SparseModel, csr_parts, sigmoid
+from dichotomies.learners.base import (
+    CompiledModel,
+    Fit,
+    Learner,
+    SparseModel,
+    Start,
+    csr_parts,
+    sigmoid,
+)
 from dichotomies.learners.lanes import aligned
 from dichotomies.learners.newton import ROWS, NewtonProblem, Room
 from dichotomies.learners.routing import LINEAR
@@ -20,6 +28,7 @@ MAX_STEPS = 1000
 MAX_SWEEPS = 300
 FEW_VALUES = 100_000  # a sparse training set with fewer can afford a hundredth of the tolerance
 MAX_WATCHED_CLASSES = 64  # with more, a node's test of convergence reads only its own rows
+GROWTH = 0.1  # weights grow about as this power of C; it only affects the speed of a warm start
 GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples spread evenly over the unit interval
 
 
@@ -71,7 +80,16 @@ def _layouts(by_row: np.ndarray, width: int, precision: type) -> tuple[np.ndarra
     return aligned(by_block, precision), aligned(by_row, precision)
 
 
-class Logistic(Learner):
+class Restartable(Learner):
+    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+        return self.refit(first, second, seed, None)
+
+
+def _stretched(start: Start) -> np.ndarray:
+    return start.model.parameters * start.ratio**GROWTH
+
+
+class Logistic(Restartable):
     """Whitens the columns once, and the penalty with them, so the optimum is the same."""
 
     def __init__(self, X: np.ndarray, starts: np.ndarray, C: float) -> None:
@@ -88,7 +106,8 @@ class Logistic(Learner):
         to_weights = np.eye(raw.shape[1])
         with one_thread():
             stacked = np.vstack([TYPICAL_CURVATURE**0.5 * raw[:, :width], np.eye(width)])
-            to_weights[:width, :width] = np.linalg.inv(np.linalg.qr(stacked, "r"))
+            self.whitening = np.linalg.qr(stacked, "r")
+            to_weights[:width, :width] = np.linalg.inv(self.whitening)
             whitened, penalty = raw @ to_weights, to_weights.T @ to_weights
             by_class = np.split(whitened, bounds[1:-1] * ROWS)
             squares = np.array([rows.T @ rows for rows in by_class])
@@ -110,12 +129,14 @@ class Logistic(Learner):
         self.try_single = np.abs(raw).max() <= MAX_SINGLE_PRECISION_VALUE
         self.tiny = is_tiny(X)
 
-    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+    def refit(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Fit:
         classes, count = np.concatenate([first, second]), len(self.sizes)
         steps = min(MAX_STEPS, newton.SINGLE_PRECISION_STEPS) if self.try_single else 0
-        problem, weights = self.problem, np.empty(len(self.problem.penalty))
+        problem, weights = self.problem, np.zeros(len(self.problem.penalty))
+        if start:
+            weights[: len(self.whitening)] = self.whitening @ _stretched(start) / self.scale
         room = Room.for_problem(problem, np.float32)
-        size = newton.solve(problem, classes, len(first), False, weights, steps, room)
+        size = newton.solve(problem, classes, len(first), bool(start), weights, steps, room)
         if not (converged := size > 0):
             watched = np.arange(count) if count <= MAX_WATCHED_CLASSES else classes
             room, identity = Room.for_problem(problem, np.float64), np.eye(len(weights))
@@ -132,20 +153,21 @@ class Logistic(Learner):
         return Fit(CompiledModel(LINEAR, weights), fitted)
 
 
-class PlainLogistic(Learner):
+class PlainLogistic(Restartable):
     """For dense rows that have weights, or too many columns for the kernel."""
 
     def __init__(self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float) -> None:
         super().__init__(X, starts, weights)
         self.C = C
 
-    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+    def refit(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Fit:
         rows, border, row_weights = self.problem_of(first, second)
-        weights, fitted = _solve_plainly(self.X[rows], border, self.C * row_weights)
+        weights = _stretched(start) if start else None
+        weights, fitted = _solve_plainly(self.X[rows], border, self.C * row_weights, weights)
         return Fit(CompiledModel(LINEAR, weights), fitted)
 
 
-class SparseLogistic(Learner):
+class SparseLogistic(Restartable):
     """Coordinate descent on a node's own rows and columns, and Newton's method where it stalls."""
 
     def __init__(
@@ -155,7 +177,7 @@ class SparseLogistic(Learner):
         self.C, self.parts = C, csr_parts(X)
         self.tol = tol / 100 if X.nnz < FEW_VALUES else tol
 
-    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+    def refit(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Fit:
         from scipy.sparse import csr_array
 
         from dichotomies.learners import descent
@@ -164,10 +186,15 @@ class SparseLogistic(Learner):
         costs = self.C * row_weights
         starts, places, values, columns = descent.gather(*self.parts, rows, self.X.shape[1])
         width = descent.PAD + len(columns)
+        earlier, shift = np.empty(0), 0.0
+        if start:  # a row's cost × p changes less than either
+            earlier = np.r_[np.zeros(descent.PAD), start.model.weights, start.model.intercept]
+            shift = np.log(start.ratio) / 2
         weights, fitted, converged = descent.solve(
-            starts, places, values, width, border, costs, seed, self.tol, MAX_SWEEPS
+            starts, places, values, width, border, costs, earlier, shift, seed, self.tol, MAX_SWEEPS
         )
         if not converged or is_tiny(self.X):
             own = csr_array((values, places.view(np.int32), starts), (len(rows), width))
-            weights, fitted = _solve_plainly(own, border, costs)
+            reached = weights if weights.any() or not start else earlier  # long rows get no sweep
+            weights, fitted = _solve_plainly(own, border, costs, reached)
         return Fit(SparseModel(columns, weights[descent.PAD : -1], float(weights[-1])), fitted)

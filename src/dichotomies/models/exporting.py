@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from dichotomies import estimators
 from dichotomies.core import forest
+from dichotomies.core.calibration import LEAST_PROBABILITY
 from dichotomies.core.inputs import last_step
 from dichotomies.core.pooling import LEAST, Playoff, linear_weights, paths
 from dichotomies.ensemble import DichotomyEnsembleClassifier
@@ -221,7 +222,9 @@ def _convert(scope: Any, operator: Any, container: Any) -> None:
     if playoff := getattr(model, "_playoff", None):
         shares = _after_playoff(g, X, shares, playoff, len(present), model.n_features_in_)
     if outer is not model:
-        shares = g.Softmax(g.Div(g.Log(shares), outer.temperature_), axis=1)
+        scores = g.Div(g.Log(g.Max(shares, LEAST_PROBABILITY)), outer.temperature_)
+        kept = g.Mul(g.Softmax(scores, axis=1), 1 - outer.even_share_)
+        shares = g.Add(kept, outer.even_share_ / len(present))
     places = np.full(len(model.classes_), len(present))
     places[present] = np.arange(len(present))
     shares = g.Gather(g.Pad(shares, [0, 0, 0, 1]), places, axis=1)
