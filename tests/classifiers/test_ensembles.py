@@ -73,6 +73,14 @@ def plain_geometric(model, rows):
     return np.exp(logs) / np.exp(logs).sum(axis=1, keepdims=True)
 
 
+@pytest.mark.parametrize("fit_form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_geometric_pooling_is_exact_for_near_and_far_rows(fit_form, form):
+    model, rows = ensemble(pooling="geometric"), X[:200] * np.geomspace(0.01, 1e4, 200)[:, None]
+    found = model.fit(fit_form(X), y).predict_proba(form(rows))
+    np.testing.assert_allclose(found, plain_geometric(model, rows), rtol=1e-9)
+
+
 @pytest.mark.parametrize(("learner", "form"), LEARNERS)
 def test_pooling_and_playoff_equal_their_definitions(learner, form, tmp_path):
     rows = form(X[600:620])

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from dichotomies.learners import voting, walking
 from dichotomies.learners.base import CompiledModel, SparseModel, csr_parts
-from dichotomies.learners.routing import TIE
+from dichotomies.learners.routing import LINEAR, TIE, TREE
 from dichotomies.trained import TrainedTree, most_probable
 
 MAX_SEARCHED = 64  # for a larger k, sorting all probabilities is quicker than a search
@@ -122,6 +122,20 @@ class Forest:
         result /= len(self.trees)
         return with_exact_ties(result)
 
+    @property
+    def is_linear(self) -> bool:
+        return self.compiled and self._packed.kind != TREE
+
+    def summed_logs(self, X: Any, least: float) -> np.ndarray:
+        """Of the linear trees' probabilities, where no node gives a side less than `least`."""
+        packed, logits = self._packed, np.empty((0, 0))
+        if packed.kind == LINEAR:
+            weights = packed.parameters.reshape(-1, self.width + 1)
+            logits = np.ascontiguousarray(X @ weights[:, :-1].T + weights[:, -1])
+        result = np.zeros((X.shape[0], self.classes))
+        walking.spread_logs(packed, self._rows(X), logits, np.log(least), result)
+        return result
+
     def _search(self, X: Any, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         count = X.shape[0]
         found = np.empty((count, k), np.int64), np.empty((count, k)), np.empty(count, np.int64)
@@ -172,6 +186,9 @@ def with_exact_ties(probabilities: np.ndarray) -> np.ndarray:
 
 def largest(probabilities: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's k most probable classes, the earliest first among equals, and their values."""
+    if k == 1:
+        labels = probabilities.argmax(axis=1, keepdims=True)
+        return labels, np.take_along_axis(probabilities, labels, axis=1)
     if 8 * k < probabilities.shape[1]:  # then only those from the k-th largest up are sorted
         least = np.partition(probabilities, -k, axis=1)[:, -k, None]
         above, level = probabilities > least, probabilities == least

@@ -13,8 +13,6 @@ from dichotomies.core import forest, inputs
 from dichotomies.core.forest import Forest, largest, with_exact_ties
 from dichotomies.core.nodes import Groups, Nodes
 from dichotomies.learners import walking
-from dichotomies.learners.base import SparseModel, sigmoid
-from dichotomies.learners.routing import LINEAR
 from dichotomies.trained import TrainedTree
 
 LEAST = 1e-12  # a node that is certain, as CART's are, must not make a logarithm infinite
@@ -53,17 +51,6 @@ def groups_of_pairs(pairs: np.ndarray, classes: int) -> list[Groups]:
     return [((key // classes,), (key % classes,)) for key in pairs.tolist()]
 
 
-def linear_weights(models: Sequence[Any], width: int) -> tuple[Any, np.ndarray] | None:
-    """Columns × models, and the intercepts, if the models are compiled and linear."""
-    if isinstance(models[0], SparseModel):
-        intercepts = np.array([model.intercept for model in models])
-        return forest.sparse_weights(models, width).T.tocsr(), intercepts
-    if getattr(models[0], "kind", None) != LINEAR:
-        return None
-    weights = np.array([model.parameters for model in models]).T
-    return weights[:-1].copy(), weights[-1]
-
-
 def paths(trees: Sequence[TrainedTree]) -> Any:
     """Which sides lead to each class: a row for each tree and class, and a column for each model's
     first side and then for each one's second."""
@@ -91,33 +78,32 @@ class Pooled:
         self.forest, self.pooling, self.playoff = trees, pooling, playoff
 
     @cached_property
-    def _nodes(self) -> tuple[list[Any], Any, Any]:
+    def _nodes(self) -> tuple[list[Any], Any]:
         trees = self.forest.trees
-        models, classes = forest.distinct_models(trees)[0], self.forest.classes
-        mean = sparse.hstack([sparse.eye_array(classes)] * len(trees)) / len(trees)
-        return models, linear_weights(models, self.forest.width), (mean @ paths(trees)).tocsr()
+        summed = sparse.hstack([sparse.eye_array(self.forest.classes)] * len(trees))
+        return forest.distinct_models(trees)[0], (summed @ paths(trees)).tocsr()
 
     @cached_property
     def _packed_pairs(self) -> walking.Packed:
         assert self.playoff
         return forest.packed_models(self.playoff.models, self.forest.width)
 
+    def _summed_logs(self, X: Any) -> np.ndarray:
+        if self.forest.is_linear:
+            return self.forest.summed_logs(X, LEAST)
+        models, on_paths = self._nodes
+        first = np.array([model.first_side(X) for model in models])
+        return (on_paths @ np.log(np.maximum(np.vstack([first, 1 - first]), LEAST))).T
+
     def of_trees(self, X: Any) -> np.ndarray:
         if self.pooling == "mean" or self.forest.classes == 1:
             return self.forest.predict_proba(X)
-        models, linear, mean_path = self._nodes
-        result = np.empty((inputs.count(X), self.forest.classes))
-        step = max(_BATCH_VALUES // len(models), 1 if linear else 2000)
+        trees, classes = len(self.forest.trees), self.forest.classes
+        result = np.empty((inputs.count(X), classes))
+        step = max(_BATCH_VALUES // (trees * classes), 1 if self.forest.is_linear else 2000)
         for start in range(0, len(result), step):
             rows = inputs.take(X, np.arange(start, min(start + step, len(result))))
-            if linear:
-                logits = rows @ linear[0]
-                logits = (logits.toarray() if sparse.issparse(logits) else logits) + linear[1]
-                first = sigmoid(np.ascontiguousarray(logits.T))
-            else:
-                first = np.array([model.first_side(rows) for model in models])
-            sides = np.log(np.maximum(np.vstack([first, 1 - first]), LEAST))
-            result[start : start + step] = softmax((mean_path @ sides).T, axis=1)
+            result[start : start + step] = softmax(self._summed_logs(rows) / trees, axis=1)
         return with_exact_ties(result)
 
     def _duels(self, X: Any, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,10 +10,9 @@ import numpy as np
 from dichotomies.core.jit import inner, kernel
 from dichotomies.learners.lanes import decay, if_less, load, store
 from dichotomies.learners.routing import TIE
-from dichotomies.learners.walking import SPARSE, Packed, Rows, first_side, lean
+from dichotomies.learners.walking import LANES, SPARSE, Packed, Rows, first_side, lean
 
 BRANCHES = 9  # a row follows the branches that get more than one in so many parts of it
-LANES = 8
 
 u = np.uint64  # an unsigned index needs no check for wrap-around
 

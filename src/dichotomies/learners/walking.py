@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from dichotomies.core.jit import REORDER, inner, kernel
+from dichotomies.learners.lanes import decay, if_less, load, store, zeros
 from dichotomies.learners.routing import LINEAR, TIE, TREE
 
 SPARSE = 3  # beside routing's kinds: `parameters` holds intercepts, and weights are kept by column
 LOOK_UP_COST = 12  # finding one weight costs as much as adding so many in a row
+LANES = 8
 
 u = np.uint64  # an unsigned index needs no check for wrap-around
 lean = inner(forceinline=True, _nrt=False)  # allocates nothing, so it counts no references
@@ -127,6 +129,45 @@ def spread(f: Packed, X: Rows, result: np.ndarray) -> None:
                         reach[u(child)] = share
                     else:
                         result[row, u(~child)] += share
+
+
+@lean
+def _log_sides(logits: np.ndarray, least: float, sides: np.ndarray) -> None:
+    """The logarithms of both sides' probabilities, or `least`. The lengths are padded to LANES."""
+    for at in range(0, len(logits), LANES):
+        z = load(logits, at, LANES)
+        e = decay(z, logits)
+        s, series = e / (2 + e), zeros(logits, LANES)
+        for power in range(27, 0, -2):  # log(1 + e) = 2 artanh s
+            series = series * s * s + 2 / power
+        first = if_less(z, 0, z, 0) - series * s
+        second = if_less(z, 0, 0, 0 - z) - series * s
+        store(sides, at, if_less(first, least, least, first))
+        store(sides, len(logits) + at, if_less(second, least, least, second))
+
+
+@kernel
+def spread_logs(f: Packed, X: Rows, given: np.ndarray, least: float, result: np.ndarray) -> None:
+    """Add each linear tree's log-probabilities to `result`. Dense models' logits are `given`."""
+    (trees, classes), models = f.above_leaf.shape, len(f.offsets)
+    padded = np.empty(models + -models % LANES)
+    logits, sides, reach = padded[:models], np.empty((2, len(padded))), np.empty(len(f.children))
+    for row in range(len(result)):
+        if not _enter(f, X, row, np.inf, logits):
+            for model in range(models):
+                logits[model] = given[row, model]
+        _log_sides(padded, least, sides)
+        for tree in range(trees):
+            root = (tree + 1) * (classes - 1) - 1
+            reach[root] = 0
+            for node in range(root, root - classes + 1, -1):
+                for side in range(2):
+                    child = f.children[u(node), side]
+                    below = reach[u(node)] + sides[side, u(f.model_of[u(node)])]
+                    if child >= 0:
+                        reach[u(child)] = below
+                    else:
+                        result[row, u(~child)] += below
 
 
 @kernel

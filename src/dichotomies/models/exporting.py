@@ -11,8 +11,10 @@ from dichotomies import estimators
 from dichotomies.core import forest
 from dichotomies.core.calibration import LEAST_PROBABILITY
 from dichotomies.core.inputs import last_step
-from dichotomies.core.pooling import LEAST, Playoff, linear_weights, paths
+from dichotomies.core.pooling import LEAST, Playoff, paths
 from dichotomies.ensemble import DichotomyEnsembleClassifier
+from dichotomies.learners.base import SparseModel
+from dichotomies.learners.routing import LINEAR
 from dichotomies.search import DichotomyEnsembleClassifierCV
 
 OPSETS = {"": 17, "ai.onnx.ml": 3}
@@ -126,8 +128,19 @@ class _Graph:
 _FLOAT, _INTEGER, _DOUBLE = 1, 7, 11  # ONNX's numbers for its types
 
 
+def _linear_weights(models: list[Any], width: int) -> tuple[Any, np.ndarray] | None:
+    """Columns × models, and the intercepts, if the models are compiled and linear."""
+    if isinstance(models[0], SparseModel):
+        intercepts = np.array([model.intercept for model in models])
+        return forest.sparse_weights(models, width).T.tocsr(), intercepts
+    if getattr(models[0], "kind", None) != LINEAR:
+        return None
+    weights = np.array([model.parameters for model in models]).T
+    return weights[:-1].copy(), weights[-1]
+
+
 def _first_sides(g: _Graph, X: str, models: list[Any], width: int) -> str:
-    if linear := linear_weights(models, width):
+    if linear := _linear_weights(models, width):
         if width * len(models) > MOST_VALUES:
             raise ValueError(
                 f"The model is too large to export: it has {width * len(models):,} weights."
