@@ -29,7 +29,7 @@ rule many_classes_method:
         mem_mb=doubled_on_retry(4000),
         runtime=doubled_on_retry(30),
     params:
-        seeds=lambda wildcards: MANY["seeds"] if wildcards.method in many.REPEATED else 1,
+        seeds=lambda wildcards: 1 if wildcards.method in many.ONE_SEED else MANY["seeds"],
         pins=lambda wildcards: [
             CATALOGUE.plain_files[file]["sha256"] for file in many.FILES.get(wildcards.dataset, [])
         ],

@@ -21,7 +21,7 @@ FILES = {  # of the datasets that are not in the catalogue's form
 
 _C = Setting("C", (3, 30, 300))
 _WIDTH = Setting("width", (0.5, 1, 2))
-REPEATED = ("tuned", "kmeans3")  # with several seeds; the others are slow or have no randomness
+ONE_SEED = ("multinomial", "svm", "one_against_one", "rbf_svc")  # each has a single optimum
 SETTING_TITLES = {"width": "columns per split / √columns"}
 
 
