@@ -29,11 +29,19 @@ def _mirror(configured: str | None) -> str | None:
     return configured or os.environ.get("DICHOTOMIES_MIRROR")
 
 
+def _on_disk(place: str) -> Path:
+    return Path(place.removeprefix("file://")).expanduser()
+
+
+def _in_mirror(mirror: str, path: Path) -> str:
+    return f"{mirror.rstrip('/')}/{path.parent.name}/{path.name}"
+
+
 def at_hand(path: str | Path, mirror: str | None) -> bool:
     """Whether `download` can do without the public sites. A mirror's folder may lack the file."""
     path, mirror = Path(path), _mirror(mirror)
-    if mirror and (folder := Path(mirror.removeprefix("file://")).expanduser()).is_dir():
-        return path.exists() or folder.joinpath(*path.parts[-2:]).exists()
+    if mirror and _on_disk(mirror).is_dir():
+        return path.exists() or _on_disk(_in_mirror(mirror, path)).exists()
     return path.exists() or bool(mirror)
 
 
@@ -48,7 +56,7 @@ def download(
         log.info("Keeping %s. It is checked when it is prepared.", path)
         return
     if mirror := _mirror(mirror):
-        places = [f"{mirror.rstrip('/')}/{source}/{path.name}"]
+        places = [_in_mirror(mirror, path)]
     elif "url" in entry:
         places = [entry["url"]]
     else:
@@ -101,7 +109,7 @@ def _attempt(fetch: Fetch, place: str, path: Path, dataset: str, entry: Entry) -
 
 def _copy(place: str, to: Path) -> None:
     try:
-        shutil.copyfile(Path(place.removeprefix("file://")).expanduser(), to)
+        shutil.copyfile(_on_disk(place), to)
     except OSError as error:
         raise InputError(f"{place}: {error.strerror}.") from None
 
