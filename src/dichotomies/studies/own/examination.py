@@ -6,6 +6,7 @@ its score drops. A column is left out of its own test, so predicting well does n
 
 import logging
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -73,6 +74,13 @@ class Quick:
         self.names = [c["name"] for c in columns if c["kind"] not in ("text", "sparse")]
         self._guess_errors = 1 - np.bincount(self.y).max() / len(self.y)
         self._known: dict[Any, tuple[float, float]] = {}
+
+    @cached_property
+    def residuals(self) -> pd.DataFrame:
+        """Each value's distance from its class's mean, in its column's standard deviations."""
+        values = pd.DataFrame(self.dataset.values, columns=self.names)
+        residuals = values - values.groupby(self.y).transform("mean")
+        return (residuals / residuals.std()).dropna(axis=1, how="all")
 
     def without(self, columns: list[Any]) -> Any:
         return self.X[:, np.flatnonzero(~np.isin(self.owners, np.array(columns, object)))]
@@ -212,10 +220,7 @@ def _is_measurement(column: pd.Series, quick: Quick) -> bool:
     """
     if GROUP_NAME.search(str(column.name)):
         return False
-    others = pd.DataFrame(quick.dataset.values, columns=quick.names)
-    others = others.drop(columns=column.name, errors="ignore")
-    residuals = others - others.groupby(quick.y).transform("mean")
-    by_value = (residuals / residuals.std()).dropna(axis=1, how="all").groupby(column.to_numpy())
+    by_value = quick.residuals.drop(columns=column.name, errors="ignore").groupby(column.to_numpy())
     freedom = by_value.count() - 1
     within = (by_value.var() * freedom).sum() / freedom.clip(lower=0).sum()
     noise = (1 / by_value.size()).rolling(2).sum().to_numpy()[:, None] * within.to_numpy()
