@@ -18,20 +18,25 @@ WEIGHTS_PER_ROW = 2000  # with more sparse weights, spreading them out costs mor
 _NOT_SPARSE = (np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0))
 
 
-def _pack(trees: Sequence[TrainedTree], width: int) -> walking.Packed:
+def links(trees: Sequence[TrainedTree]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The `children`, `above` and `above_leaf` of `walking.Packed`."""
     classes = len(trees[0].tree.classes)
     merges = np.array([trained.tree.merges for trained in trees], np.int64)
     first_nodes = (classes - 1) * np.arange(len(trees))[:, None, None]
     children = np.where(merges < classes, ~merges, merges - classes + first_nodes).reshape(-1, 2)
     above = np.full((len(trees), 2 * classes - 1), -1)
-    links = np.arange(children.size).reshape(len(trees), -1)
-    np.put_along_axis(above, merges.reshape(len(trees), -1), links, axis=1)
+    sides = np.arange(children.size).reshape(len(trees), -1)
+    np.put_along_axis(above, merges.reshape(len(trees), -1), sides, axis=1)
+    return children, above[:, classes:].flatten(), above[:, :classes].copy()
 
+
+def _pack(trees: Sequence[TrainedTree], width: int) -> walking.Packed:
+    children, above, above_leaf = links(trees)
     models, model_of = distinct_models(trees)
     return packed_models(models, width)._replace(
         children=children,
-        above=above[:, classes:].flatten(),
-        above_leaf=above[:, :classes].copy(),
+        above=above,
+        above_leaf=above_leaf,
         model_of=model_of,
         hard=bool(trees[0].hard),
     )

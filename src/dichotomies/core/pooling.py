@@ -55,20 +55,15 @@ def paths(trees: Sequence[TrainedTree]) -> Any:
     """Which sides lead to each class: a row for each tree and class, and a column for each model's
     first side and then for each one's second."""
     models, model_of = forest.distinct_models(trees)
-    classes, rows, columns = len(trees[0].tree.classes), [], []
-    for number, (tree, own) in enumerate(zip(trees, model_of.reshape(len(trees), -1), strict=True)):
-        above = np.full(2 * classes - 1, -1)
-        above[np.ravel(tree.tree.merges)] = np.arange(2 * classes - 2)
-        leaves, links = np.arange(classes), above[:classes]
-        while len(leaves):
-            rows.append(number * classes + leaves)
-            columns.append(own[links // 2] + len(models) * (links % 2))
-            links = above[classes + links // 2]
-            leaves, links = leaves[links >= 0], links[links >= 0]
+    _, above, above_leaf = forest.links(trees)
+    leaves, sides, rows, columns = np.arange(above_leaf.size), above_leaf.ravel(), [], []
+    while len(leaves):
+        rows.append(leaves)
+        columns.append(model_of[sides // 2] + len(models) * (sides % 2))
+        sides = above[sides // 2]
+        leaves, sides = leaves[sides >= 0], sides[sides >= 0]
     places = np.concatenate(rows), np.concatenate(columns)
-    return sparse.csr_array(
-        (np.ones(len(places[0])), places), (len(trees) * classes, 2 * len(models))
-    )
+    return sparse.csr_array((np.ones(len(places[0])), places), (above_leaf.size, 2 * len(models)))
 
 
 class Pooled:
