@@ -6,40 +6,69 @@ Each method keeps the setting that the study `many_classes` chose for it on trai
 import subprocess
 import sys
 import warnings
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import process_time
 from timeit import timeit
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 from threadpoolctl import threadpool_limits
 
+from dichotomies import CompiledLogistic, DichotomyEnsembleClassifier
 from dichotomies.seeds import seed_for
 from dichotomies.studies.many_classes import problems
 from dichotomies.studies.many_classes.experiment import stored_bytes
 from dichotomies.studies.many_classes.methods import FILES, METHODS, TEXT, Method
+from dichotomies.tuning import Setting, Split
 
 PAIRS = {dataset: [("kmeans3", "svm"), ("kmeans1", "napkinxc")] for dataset in TEXT}
 PAIRS["many-classes/aloi-27d"] = [("cart30", "forest")]
 
 
-def measure(name: str, method: Method, value: float, split: Any) -> pd.Series:
-    """The median times and the mean accuracy over seeds, since one tree's varies by 0.003."""
+def seconds(call: Any, *arguments: Any) -> float:
+    return timeit(partial(call, *arguments), timer=process_time, number=1)
+
+
+def measure(name: str, methods: dict[str, tuple[Method, float]], split: Any) -> pd.DataFrame:
+    """The median times and the mean accuracy over seeds, since one tree's varies by 0.003.
+
+    The methods take turns, so that a busy spell of the machine slows them alike.
+    """
     X, y, X_test, y_test = split
     rows = []
     for seed in range(10 if issparse(X) else 3):
-        model = method.make(
-            X, y.max() + 1, seed_for(name, "many classes", seed), {method.tuned.option: value}
+        models = {}
+        for key, (method, value) in methods.items():
+            options = {method.tuned.option: value}
+            model = method.make(X, y.max() + 1, seed_for(name, "many classes", seed), options)
+            fit, models[key] = seconds(model.fit, X, y), model
+            accuracy = (model.predict(X_test) == y_test).mean()
+            rows.append(dict(key=key, fit=fit, bytes=stored_bytes(model), accuracy=accuracy))
+        for key in [*models] * 5:
+            rows.append(dict(key=key, predict=seconds(models[key].predict, X_test)))
+    by_method = pd.DataFrame(rows).groupby("key", sort=False)
+    return by_method.median().assign(accuracy=by_method["accuracy"].mean()).T
+
+
+def warm_start(split: Any) -> float:
+    """The time of a fit at C = 300 and 3,000 when each starts from the C before, over cold."""
+    X, y = split[:2]
+    times = []
+    for is_warm in (True, False):
+        ensemble = DichotomyEnsembleClassifier(
+            CompiledLogistic(), heuristic="kmeans", random_state=0
         )
-        fit = timeit(partial(model.fit, X, y), timer=process_time, number=1)
-        accuracy = (model.predict(X_test) == y_test).mean()
-        predict = timeit(partial(model.predict, X_test), timer=process_time, number=1)
-        rows.append(dict(fit=fit, predict=predict, bytes=stored_bytes(model), accuracy=accuracy))
-    table = pd.DataFrame(rows)
-    return pd.Series({**table.median(), "accuracy": table["accuracy"].mean()})
+        settings = [Setting(C, "mean", None if issparse(X) else 10) for C in (30, 300, 3000)]
+        rows, total = Split(np.arange(len(y)), np.arange(0)), 0.0
+        first = rows.fit(settings[0].applied_to(ensemble), X, y, None)
+        for setting in settings[1:]:
+            model = setting.applied_to(ensemble).set_params(heuristic=first.structures_)
+            total += seconds(rows.fit, model, X, y, None) if is_warm else seconds(model.fit, X, y)
+        times.append(total)
+    return times[0] / times[1]
 
 
 def main() -> None:
@@ -52,18 +81,11 @@ def main() -> None:
         subprocess.run(fetch, check=True)
         split = problems.READERS[name](*map(Path, files))[0].split
         for ours, rival in pairs:
-            table = pd.DataFrame(
-                {m: measure(name, METHODS[m], chosen[name, m], split) for m in (rival, ours)}
-            )
-            if rival == "svm":  # and as many trees as half of its time allows, whatever they score
-                trees = int(
-                    METHODS[ours].options["n_trees"] * table[rival]["fit"] / table[ours]["fit"] / 2
-                )
-                trees = max(trees, 1)
-                larger = replace(METHODS[ours], options=METHODS[ours].options | {"n_trees": trees})
-                table[f"{trees} trees"] = measure(name, larger, chosen[name, ours], split)
+            methods = {key: (METHODS[key], chosen[name, key]) for key in (rival, ours)}
+            table = measure(name, methods, split)
             table = table.join(table.iloc[:, 1:].div(table[rival], axis=0).add_suffix(", ratio"))
             print(f"\n{name}\n{table.to_string(float_format='{:.4g}'.format)}", flush=True)
+        print(f"A warm start along C takes {warm_start(split):.2f} of the time.")
 
 
 if __name__ == "__main__":

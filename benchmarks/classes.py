@@ -93,5 +93,5 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         print(pd.DataFrame(growth()).round(2).to_string(index=False))
         print("One row, in microseconds:", one_row())
-        firsts = {commit: round(first_fit(commit), 1) for commit in ("HEAD", VERSION_0_1)}
-        print("The first logistic fit, compiling included, in seconds:", firsts)
+        now, then = np.median([[*map(first_fit, ("HEAD", VERSION_0_1))] for _ in range(5)], axis=0)
+        print(f"The first logistic fit takes {now:.1f} s, {now / then:.2f} of version 0.1's.")
