@@ -159,7 +159,8 @@ class Forest:
         return X.shape[0] >= max(MANY_ROWS, len(self._packed.weights) / WEIGHTS_PER_ROW)
 
     def predict(self, X: Any) -> np.ndarray:
-        if self._node_by_node(X):
+        # On one small tree, votes would save less than it costs to load their code.
+        if not self.compiled or (len(self.trees) == 1 and self._node_by_node(X)):
             return most_probable(self.predict_proba(X))
         if not self._suits_votes(X):
             return self._search(X, 1)[2]

@@ -17,7 +17,7 @@ u = np.uint64  # an unsigned index needs no check for wrap-around
 
 
 @inner(fastmath=REORDER)
-def _probabilities(kind: int, model: np.ndarray, X: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def first_side_of_rows(kind: int, model: np.ndarray, X: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Rows are handled side by side and without branches, so the processor can overlap them."""
     result = np.empty(len(rows))
     if kind == TABLE:
@@ -55,7 +55,7 @@ def first_side(kind: int, model: np.ndarray, X: np.ndarray) -> np.ndarray:
     rows = np.empty(len(X), np.uint32)
     for row in range(len(X)):
         rows[row] = row
-    return _probabilities(kind, model, X, rows)
+    return first_side_of_rows(kind, model, X, rows)
 
 
 @kernel
@@ -108,7 +108,7 @@ def join_subtrees(
                 errors += beaten * costs[rows[i]]
         if node < leaves or len(rows) == 0:
             continue
-        first = _probabilities(kind, parameters[offsets[node - leaves] :], X, rows)
+        first = first_side_of_rows(kind, parameters[offsets[node - leaves] :], X, rows)
         for side in range(2):
             kept, carried, count = np.empty(len(first), np.uint32), np.empty(len(first)), 0
             for i in range(len(first)):

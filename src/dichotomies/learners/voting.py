@@ -9,8 +9,8 @@ import numpy as np
 
 from dichotomies.core.jit import inner, kernel
 from dichotomies.learners.lanes import decay, if_less, load, store
-from dichotomies.learners.routing import TIE
-from dichotomies.learners.walking import LANES, SPARSE, Packed, Rows, first_side, lean
+from dichotomies.learners.routing import TIE, first_side_of_rows
+from dichotomies.learners.walking import LANES, SPARSE, Packed, Rows, lean
 
 BRANCHES = 9  # a row follows the branches that get more than one in so many parts of it
 
@@ -36,19 +36,21 @@ def _sparse_logits(weights: Rows, model: int, X: Rows, rows: np.ndarray, out: np
             line[u(weights.columns[entry])] = 0
 
 
-@inner(_nrt=False)
-def _answers(f: Packed, weights: Rows, node: int, X: Rows, rows: np.ndarray, p: np.ndarray) -> None:
+@inner
+def _first_sides(f: Packed, weights: Rows, node: int, X: Rows, rows: np.ndarray) -> np.ndarray:
     model = f.model_of[node]
     if f.kind != SPARSE:
-        for i in range(len(rows)):
-            p[i] = first_side(f, X, rows[i], model, p, False)
-        return
-    _sparse_logits(weights, model, X, rows, p)
-    for i in range(0, len(rows), LANES):
-        z = load(p, i, LANES) + f.parameters[model]
-        e = decay(z, p)
-        soft = if_less(z, 0, e, 1) / (1 + e)
-        store(p, i, if_less(soft, 0.5, 0, 1) if f.hard else soft)
+        p = first_side_of_rows(f.kind, f.parameters[f.offsets[model] :], X.dense, rows)
+    else:
+        p = np.empty(len(rows) + LANES)
+        _sparse_logits(weights, model, X, rows, p)
+        for i in range(0, len(rows), LANES):
+            z = load(p, i, LANES) + f.parameters[model]
+            e = decay(z, p)
+            store(p, i, if_less(z, 0, e, 1) / (1 + e))
+    for i in range(len(rows) if f.hard else 0):
+        p[i] = p[i] >= 0.5
+    return p
 
 
 class Tally(NamedTuple):
@@ -116,10 +118,10 @@ def by_votes(f: Packed, weights: Rows, X: Rows, winners: np.ndarray) -> None:
     shape = min(trees * BRANCHES, classes), count
     lengths, labels = np.empty(count, np.int32), np.empty(shape, np.int32)
     tally = Tally(lengths, labels, np.empty(shape), np.empty(shape), np.empty(shape))
-    doubt, missed, p = np.empty(count), np.empty(count), np.empty(count + LANES)
+    doubt, missed = np.empty(count), np.empty(count)
     # A stack of nodes. Each one's rows, and the probabilities that reach it, begin at its start.
     nodes, starts = np.empty(classes, np.int64), np.empty(classes + 1, np.int64)
-    rows, reaches = np.empty(count * (BRANCHES + 1), np.int32), np.empty(count * (BRANCHES + 1))
+    rows, reaches = np.empty(count * (BRANCHES + 1), np.uint32), np.empty(count * (BRANCHES + 1))
     for row in range(count):
         winners[row], lengths[row], doubt[row] = -1, 0, trees * (1 + 2 * TIE)
 
@@ -132,7 +134,7 @@ def by_votes(f: Packed, weights: Rows, X: Rows, winners: np.ndarray) -> None:
         while top >= 0:
             node, start, end = nodes[top], starts[top], starts[top + 1]
             if node >= 0 and start < end:
-                _answers(f, weights, node, X, rows[start:end], p)
+                p = _first_sides(f, weights, node, X, rows[start:end])
                 starts[top + 1], starts[top + 2] = _branch(rows, reaches, start, end, p, missed)
                 nodes[top], nodes[top + 1], top = f.children[node, 0], f.children[node, 1], top + 1
                 continue

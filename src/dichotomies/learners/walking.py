@@ -81,7 +81,7 @@ def _linear(parameters: np.ndarray, at: int, X: np.ndarray, line: int) -> float:
 
 
 @lean
-def first_side(f: Packed, X: Rows, row: int, model: int, logits: np.ndarray, ready: bool) -> float:
+def _first_side(f: Packed, X: Rows, row: int, model: int, logits: np.ndarray, ready: bool) -> float:
     line = 0 if len(X.starts) else row
     if f.kind == TREE:
         base = at = f.offsets[model]
@@ -122,7 +122,7 @@ def spread(f: Packed, X: Rows, result: np.ndarray) -> None:
             for node in range(root, root - classes + 1, -1):
                 here, p = reach[u(node)], 0.0
                 if here != 0:
-                    p = first_side(f, X, row, f.model_of[u(node)], logits, ready)
+                    p = _first_side(f, X, row, f.model_of[u(node)], logits, ready)
                 for side in range(2):
                     child, share = f.children[u(node), side], here * (1 - p if side else p)
                     if child >= 0:
@@ -178,7 +178,7 @@ def ask(f: Packed, X: Rows, models: np.ndarray, result: np.ndarray) -> None:
         ready = _enter(f, X, row, LOOK_UP_COST * models.shape[1], logits)
         for at in range(models.shape[1]):
             if models[row, at] >= 0:
-                result[row, at] = first_side(f, X, row, models[row, at], logits, ready)
+                result[row, at] = _first_side(f, X, row, models[row, at], logits, ready)
 
 
 @lean
@@ -242,7 +242,7 @@ def best_first(
             while node >= 0:
                 model = f.model_of[u(node)]
                 if known_for[u(model)] != row:
-                    known[u(model)] = first_side(f, X, row, model, logits, ready)
+                    known[u(model)] = _first_side(f, X, row, model, logits, ready)
                     known_for[u(model)] = row
                 p = known[u(model)]
                 side, more, less = int(p < 0.5), reach * max(p, 1 - p), reach * min(p, 1 - p)
@@ -269,7 +269,7 @@ def best_first(
                     depth -= 1
                     model = f.model_of[path[depth] >> 1]
                     if known_for[model] != row:
-                        known[model] = first_side(f, X, row, model, logits, ready)
+                        known[model] = _first_side(f, X, row, model, logits, ready)
                         known_for[model] = row
                     reach *= 1 - known[model] if path[depth] & 1 else known[model]
                 mean += reach
