@@ -22,7 +22,7 @@ from dichotomies.seeds import seed_for
 from dichotomies.studies.many_classes import problems
 from dichotomies.studies.many_classes.experiment import stored_bytes
 from dichotomies.studies.many_classes.methods import FILES, METHODS, TEXT, Method
-from dichotomies.tuning import Setting, Split
+from dichotomies.tuning import ROUGH, Setting, Split
 
 PAIRS = {dataset: [("kmeans3", "svm"), ("kmeans1", "napkinxc")] for dataset in TEXT}
 PAIRS["many-classes/aloi-27d"] = [("cart30", "forest")]
@@ -59,7 +59,7 @@ def warm_start(split: Any) -> float:
     times = []
     for is_warm in (True, False):
         ensemble = DichotomyEnsembleClassifier(
-            CompiledLogistic(), heuristic="kmeans", random_state=0
+            CompiledLogistic(tol=ROUGH), heuristic="kmeans", random_state=0
         )
         settings = [Setting(C, "mean", None if issparse(X) else 10) for C in (30, 300, 3000)]
         rows, total = Split(np.arange(len(y)), np.arange(0)), 0.0

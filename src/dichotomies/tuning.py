@@ -16,6 +16,7 @@ from dichotomies.learners.base import Start
 
 FIRST_C = 30.0
 LARGER_CS, SMALLER_CS = (300.0, 3e3, 3e4), (3.0, 0.3, 0.03)
+ROUGH = 0.1  # the sparse solver's tolerance here: half the time, for nearly the same scores
 
 
 class Setting(NamedTuple):
@@ -121,7 +122,8 @@ class Search:
         for split in self.splits:
             X, y, weights = (part[split.train] for part in (self.X, self.y, self.weights))
             scaling = Scaling.fit(X, weights)
-            model = split.fit(widest.applied_to(self.ensemble), scaling.transform(X), y, weights)
+            model = widest.applied_to(self.ensemble).set_params(estimator__tol=ROUGH)
+            split.fit(model, scaling.transform(X), y, weights)
             X, y, weights = (part[split.held_out] for part in (self.X, self.y, self.weights))
             X, weighted = scaling.transform(X), {"sample_weight": weights}
             for setting, found in self._variants(model, X, playoffs):

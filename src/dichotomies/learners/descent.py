@@ -85,7 +85,6 @@ def solve(
     border: int,
     costs: np.ndarray,
     earlier: np.ndarray,
-    shift: float,
     seed: int,
     tolerance: float,
     sweeps: int,
@@ -93,7 +92,7 @@ def solve(
     """The weights with the intercept last, the rows' probabilities, and whether it converged.
 
     It has converged when a sweep over all rows moves no row's own logit by the tolerance. If
-    `earlier` holds weights, each row's p starts from its margin under them, plus `shift`.
+    `earlier` holds weights, each row's p starts from its margin under them.
     """
     count = len(costs)
     w, stiffness, fitted = np.empty(width + 1), np.empty(count), np.empty(count)
@@ -111,7 +110,7 @@ def solve(
     intercept = 0.0
     for row in range(count if len(earlier) else 0):
         sign, start, stop = 1.0 if row < border else -1.0, starts[row], starts[row + 1]
-        own[row] = shift + sign * (earlier[width] + _dot(places, values, start, stop, earlier))
+        own[row] = sign * (earlier[width] + _dot(places, values, start, stop, earlier))
         p[row] = 1 / (1 + np.exp(own[row]))
         intercept += sign * costs[row] * p[row]
         for entry in range(u(start), u(stop)):

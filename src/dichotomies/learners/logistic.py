@@ -86,7 +86,10 @@ class Restartable(Learner):
 
 
 def _stretched(start: Start) -> np.ndarray:
-    return start.model.parameters * start.ratio**GROWTH
+    model = start.model
+    is_sparse = isinstance(model, SparseModel)
+    weights = np.append(model.weights, model.intercept) if is_sparse else model.parameters
+    return weights * start.ratio**GROWTH
 
 
 class Logistic(Restartable):
@@ -186,12 +189,9 @@ class SparseLogistic(Restartable):
         costs = self.C * row_weights
         starts, places, values, columns = descent.gather(*self.parts, rows, self.X.shape[1])
         width = descent.PAD + len(columns)
-        earlier, shift = np.empty(0), 0.0
-        if start:  # a row's cost × p changes less than either
-            earlier = np.r_[np.zeros(descent.PAD), start.model.weights, start.model.intercept]
-            shift = np.log(start.ratio) / 2
+        earlier = np.append(np.zeros(descent.PAD), _stretched(start)) if start else np.empty(0)
         weights, fitted, converged = descent.solve(
-            starts, places, values, width, border, costs, earlier, shift, seed, self.tol, MAX_SWEEPS
+            starts, places, values, width, border, costs, earlier, seed, self.tol, MAX_SWEEPS
         )
         if not converged or is_tiny(self.X):
             own = csr_array((values, places.view(np.int32), starts), (len(rows), width))
