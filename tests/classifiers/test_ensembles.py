@@ -191,11 +191,11 @@ def test_a_warm_start_gives_the_scores_of_a_cold_one(form, weights, monkeypatch)
         )
         return search.fit(form(X[:600]), y[:600], weights).cv_results_["mean_test_score"]
 
-    starts, fit = [], Nodes._fit
+    starts, problem = [], Nodes._problem
     monkeypatch.setattr(
         Nodes,
-        "_fit",
-        lambda own, a, b: starts.append((tuple(a), tuple(b)) in own.warm) or fit(own, a, b),
+        "_problem",
+        lambda own, a, b: starts.append((tuple(a), tuple(b)) in own.warm) or problem(own, a, b),
     )
     cold = np.concatenate([scores([C]) for C in (3, 300, 0.1)])
     assert not any(starts)

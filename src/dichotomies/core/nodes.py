@@ -71,7 +71,7 @@ def groups_of(tree: Dichotomy) -> list[Groups]:
 
 
 def _fit_models(nodes: "Nodes", pairs: Sequence[Groups]) -> list[Any]:
-    return [nodes._fit(list(a), list(b)).model for a, b in pairs]
+    return [nodes.learner.model(*nodes._problem(list(a), list(b))) for a, b in pairs]
 
 
 def take(X: Any, rows: np.ndarray) -> Any:
@@ -159,9 +159,9 @@ class Nodes:
         twin._cache, twin._free_bytes = OrderedDict(), CACHE_BYTES // workers
         return twin
 
-    def _fit(self, a: list[int], b: list[int]) -> Fit:
+    def _problem(self, a: list[int], b: list[int]) -> tuple[np.ndarray, np.ndarray, int, Any]:
         start = self.warm.get((tuple(a), tuple(b))) if self.warm else None
-        return self.learner.refit(np.array(a), np.array(b), seed_for(a, b), start)
+        return np.array(a), np.array(b), seed_for(a, b), start
 
     def node(self, first: int, second: int) -> Node:
         """The node between two groups. Its first group is the one with the earliest class."""
@@ -170,7 +170,7 @@ class Nodes:
             self._cache.move_to_end(key)
             return node
         a, b = members(key[0]), members(key[1])
-        fit = self._fit(a, b)
+        fit = self.learner.refit(*self._problem(a, b))
         size = self.learner.size_of(fit) + 1000
         node = self._cache[key] = Node(fit, np.array(a + b), len(a), size)
         self._free_bytes -= size

@@ -124,6 +124,10 @@ class Learner:
         """The same, to within the learner's tolerance, but more quickly from a good start."""
         return self.fit(first, second, seed)
 
+    def model(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Any:
+        """The model of `refit` alone, for a caller that counts no training errors."""
+        return self.refit(first, second, seed, start).model
+
     def size_of(self, fit: Fit) -> int:
         """The bytes that it takes to keep."""
         return fit.model.nbytes + fit.fitted.nbytes

@@ -133,27 +133,33 @@ class Logistic(Restartable):
         self.tiny = is_tiny(X)
 
     def refit(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Fit:
+        model, classes = self.model(first, second, seed, start), np.concatenate([first, second])
+        p, weights = self.problem, model.parameters / self.scale
+        fitted = np.empty(len(p.norms))
+        size = newton.first_sides(p.double[0], p.bounds, p.sizes, classes, weights, fitted)
+        return Fit(model, fitted[:size].copy())
+
+    def model(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Any:
         classes, count = np.concatenate([first, second]), len(self.sizes)
         steps = min(MAX_STEPS, newton.SINGLE_PRECISION_STEPS) if self.try_single else 0
         problem, weights = self.problem, np.zeros(len(self.problem.penalty))
         if start:
             weights[: len(self.whitening)] = self.whitening @ _stretched(start) / self.scale
         room = Room.for_problem(problem, np.float32)
-        size = newton.solve(problem, classes, len(first), bool(start), weights, steps, room)
-        if not (converged := size > 0):
+        converged = newton.solve(problem, classes, len(first), bool(start), weights, steps, room)
+        if not converged:
             watched = np.arange(count) if count <= MAX_WATCHED_CLASSES else classes
             room, identity = Room.for_problem(problem, np.float64), np.eye(len(weights))
-            size, converged = newton.refine(
+            converged = newton.refine(
                 problem, classes, len(first), watched, identity, weights, MAX_STEPS, room
             )
-        fitted = room.fitted[:size].copy()
         weights = weights[: self.X.shape[1] + 1] * self.scale
         if self.tiny:
             rows, border, ones = self.problem_of(first, second)
-            weights, fitted = _solve_plainly(self.X[rows], border, self.C * ones, weights)
+            weights = _solve_plainly(self.X[rows], border, self.C * ones, weights)[0]
         elif not converged:
             _warn()
-        return Fit(CompiledModel(LINEAR, weights), fitted)
+        return CompiledModel(LINEAR, weights)
 
 
 class PlainLogistic(Restartable):

@@ -190,13 +190,16 @@ def _precondition(
         add(step, shares[i] - dot(change, step, width) / dot(move, change, width), move, width)
 
 
-@pasted
-def _is_small(node: Node, step: Pointer, reach: float, checked: Pointer, count: int) -> bool:
-    """Whether the step changes no logit of the `checked` blocks by more than the tolerance."""
-    if is_single(node.Z):
-        return np.sqrt(dot(step, step, node.width)) * reach < TOLERANCE  # a bound that reads no row
-    for i in range(count):
-        change = _logits(node.Z, node.columns, checked[i], step)
+@inner(forceinline=True)
+def _is_short(node: Node, step: Pointer, reach: float) -> bool:
+    """A bound on the step's change of any logit, which reads no row."""
+    return np.sqrt(dot(step, step, node.width)) * reach < TOLERANCE
+
+
+@inner
+def _moves_no_logit(node: Node, step: Pointer, blocks: np.ndarray) -> bool:
+    for block in blocks:
+        change = _logits(node.Z, node.columns, block, step)
         if not largest(change * change) < (TOLERANCE / 10) ** 2:
             return False
     return True
@@ -215,9 +218,12 @@ def _suits_single_precision(node: Node, v: Pointer, H: Pointer, reach: float) ->
 
 @pasted
 def _minimise(
-    node: Node, reach: float, checked: Pointer, count: int, v: Pointer, steps: int, room: Pointer
+    node: Node, reach: float, is_last: Any, given: Any, v: Pointer, steps: int, room: Pointer
 ) -> bool:
-    """Move v to the optimum, and say whether it arrived. No row is longer than `reach`."""
+    """Move v to the optimum, and say whether it arrived. No row is longer than `reach`.
+
+    It has arrived when `is_last(node, step, given)`.
+    """
     as_written()
     columns, width, single = node.columns, node.width, is_single(node.Z)
     epsilon, budget = (1e-7, 1.0 * ROWS_PER_COLUMN * columns) if single else (1e-15, 1e100)
@@ -237,7 +243,7 @@ def _minimise(
         assign(step, -1.0, gradient, width)
         _precondition(H, columns, width, secants, remembered, step)
         slope = dot(gradient, step, width)
-        if _is_small(node, step, reach, checked, count):
+        if is_last(node, step, given):
             if np.sqrt(dot(moved, moved, width)) * reach > TRUSTED:
                 remembered = MEMORY
                 continue
@@ -317,19 +323,6 @@ def _list_blocks(bounds: Pointer, classes: Pointer, count: int, blocks: Pointer)
     return used
 
 
-@pasted
-def _fitted(p: NewtonProblem, classes: np.ndarray, weights: Pointer, fitted: Pointer) -> int:
-    """Fill in the probabilities of the classes' rows, and return their number."""
-    Z, columns, bounds, filled = at(p.double[0], 0), p.double[0].shape[1], at(p.bounds, 0), 0
-    for label in classes:
-        for block in range(bounds[label], bounds[label + 1]):
-            z = _logits(Z, columns, block, weights)
-            e = decay(z, Z)
-            store(fitted, filled + (block - bounds[label]) * ROWS, if_less(z, 0, e, 1) / (1 + e))
-        filled += p.sizes[label]
-    return filled
-
-
 class Room(NamedTuple):
     """What the kernels write to."""
 
@@ -337,7 +330,6 @@ class Room(NamedTuple):
     vectors: np.ndarray  # v, then the vectors, the Hessian and the secants of `_minimise`
     curvature: np.ndarray
     scratch: np.ndarray
-    fitted: np.ndarray
 
     @classmethod
     def for_problem(cls, p: NewtonProblem, precision: type) -> "Room":
@@ -347,7 +339,6 @@ class Room(NamedTuple):
             np.empty((7 + width + 2 * MEMORY) * width + MEMORY),
             np.empty(rows, precision),
             np.empty(GATHERED * width, precision),
-            np.empty(rows),
         )
 
 
@@ -375,10 +366,10 @@ def solve(
     weights: np.ndarray,
     steps: int,
     room: Room,
-) -> int:
-    """Fill in `weights`, which hold a whitened start if `is_started`, and `room.fitted`.
+) -> bool:
+    """Fill in `weights`, and say whether single precision sufficed.
 
-    Return the number of the node's rows, or 0 if single precision did not suffice.
+    If `is_started`, they hold a whitened start.
     """
     as_written()
     node = _node(p, p.single, at(p.penalty, 0), classes, first_count, room)
@@ -387,10 +378,10 @@ def solve(
         assign(v, 1.0, w, node.width)
     else:
         _discriminant(p, classes, first_count, v, rest)
-    converged = steps > 0 and _minimise(node, p.reach, node.blocks, node.used, v, steps, rest)
+    converged = steps > 0 and _minimise(node, p.reach, _is_short, p.reach, v, steps, rest)
     for j in range(node.width):
         w[j] = dot(at(p.to_weights, j * node.width), v, node.width)
-    return _fitted(p, classes, w, at(room.fitted, 0)) if converged else 0
+    return converged
 
 
 @kernel(allocates=False)
@@ -403,14 +394,34 @@ def refine(
     weights: np.ndarray,
     steps: int,
     room: Room,
-) -> tuple[int, bool]:
+) -> bool:
     """Move `weights` on in double precision, until the logits of the `watched` classes settle.
 
     It is a kernel of its own because most data never needs it compiled.
     """
     as_written()
     node, w = _node(p, p.double, at(identity, 0), classes, first_count, room), at(weights, 0)
-    checked = at(node.blocks, node.used)
-    count = _list_blocks(at(p.bounds, 0), at(watched, 0), len(watched), checked)
-    converged = _minimise(node, p.reach, checked, count, w, steps, at(room.vectors, 0))
-    return _fitted(p, classes, w, at(room.fitted, 0)), converged
+    count = _list_blocks(at(p.bounds, 0), at(watched, 0), len(watched), at(node.blocks, node.used))
+    checked = room.blocks[node.used : node.used + count]
+    return _minimise(node, p.reach, _moves_no_logit, checked, w, steps, at(room.vectors, 0))
+
+
+@kernel(allocates=False)
+def first_sides(
+    Z: np.ndarray,
+    bounds: np.ndarray,
+    sizes: np.ndarray,
+    classes: np.ndarray,
+    weights: np.ndarray,
+    out: np.ndarray,
+) -> int:
+    """Fill in the probabilities of the classes' rows, and return their number."""
+    as_written()
+    rows, filled = at(Z, 0), 0
+    for label in classes:
+        for block in range(bounds[label], bounds[label + 1]):
+            z = _logits(rows, Z.shape[1], block, at(weights, 0))
+            e = decay(z, rows)
+            store(out, filled + (block - bounds[label]) * ROWS, if_less(z, 0, e, 1) / (1 + e))
+        filled += sizes[label]
+    return filled
