@@ -190,21 +190,18 @@ def _cost(means: pd.DataFrame) -> Figure:
     }
     for ax, dataset in zip(axes, datasets, strict=False):
         for name, row in means.loc[dataset].iterrows():
-            ax.vlines(row["fit_seconds"], row["low"], row["high"], colours[name], linewidth=0.8)
-            ax.plot(row["fit_seconds"], row["accuracy"], markersize=6, **style[name])
+            ax.vlines(row["search_seconds"], row["low"], row["high"], colours[name], linewidth=0.8)
+            ax.plot(row["search_seconds"], row["accuracy"], markersize=6, **style[name])
         plots.log_axis(ax, "x")
         ax.margins(0.1)
         ax.set_title(plots.short(dataset))
     for ax in axes[len(datasets) :]:
         ax.remove()
-    drawing.supxlabel("CPU seconds to fit", size="medium")
+    drawing.supxlabel("CPU seconds to tune and fit", size="medium")
     drawing.supylabel("Accuracy", size="medium")
     key = [Line2D([], [], label=METHODS[name].title, **style[name]) for name in style]
     drawing.legend(handles=key, loc="outside upper center", ncols=3, handletextpad=0)
-    caption = (
-        "Accuracy, with its 95% interval, against time. Circles are this library's models. The "
-        "self-tuning ensemble's time includes its search."
-    )
+    caption = "Accuracy, with its 95% interval, against time. Circles are this library's models."
     return Figure("cost", caption, drawing)
 
 
