@@ -26,7 +26,7 @@ rule many_classes_method:
         conda_environment
     threads: 1
     resources:
-        mem_mb=doubled_on_retry(4000),
+        mem_mb=doubled_on_retry(5000),
         runtime=doubled_on_retry(30),
     params:
         seeds=lambda wildcards: 1 if wildcards.method in many.ONE_SEED else MANY["seeds"],
