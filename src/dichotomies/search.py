@@ -172,8 +172,9 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
         if search.splits:
             if self.Cs is None:
                 search.climb(self.playoffs)
-            for C in () if self.Cs is None else self.Cs:
-                search.attempt(C, self.playoffs)
+            else:
+                for C in self.Cs:
+                    search.attempt(C, self.playoffs)
             best, calibration = search.best, search.calibration()
         self.best_params_, self.best_score_ = best._asdict(), search.scores.get(best, np.nan)
         self.temperature_, self.even_share_ = calibration
