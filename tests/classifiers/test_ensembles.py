@@ -214,7 +214,7 @@ def test_a_node_that_starts_at_its_optimum_needs_no_more_steps(form, monkeypatch
     with pytest.warns(ConvergenceWarning):
         learner.fit(*node)
     with warnings.catch_warnings(action="error"):
-        again = learner.refit(*node, Start(optimum.model, 1.0))
+        again = learner.fit(*node, Start(optimum.model, 1.0))
     np.testing.assert_allclose(again.fitted, optimum.fitted, atol=1e-3)
 
 

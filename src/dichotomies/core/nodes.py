@@ -170,7 +170,7 @@ class Nodes:
             self._cache.move_to_end(key)
             return node
         a, b = members(key[0]), members(key[1])
-        fit = self.learner.refit(*self._problem(a, b))
+        fit = self.learner.fit(*self._problem(a, b))
         size = self.learner.size_of(fit) + 1000
         node = self._cache[key] = Node(fit, np.array(a + b), len(a), size)
         self._free_bytes -= size

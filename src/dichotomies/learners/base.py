@@ -116,17 +116,18 @@ class Learner:
         weights = np.ones(len(rows)) if self.weights is None else self.weights[rows]
         return rows, int(self.sizes[first].sum()), weights
 
-    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
-        """Separate two groups of classes, each of which has rows."""
+    def fit(
+        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
+    ) -> Fit:
+        """Separate two groups of classes, each of which has rows.
+
+        A `start` may save time. It changes the result only within the learner's tolerance.
+        """
         raise NotImplementedError
 
-    def refit(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Fit:
-        """The same, to within the learner's tolerance, but more quickly from a good start."""
-        return self.fit(first, second, seed)
-
     def model(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Any:
-        """The model of `refit` alone, for a caller that counts no training errors."""
-        return self.refit(first, second, seed, start).model
+        """The model of `fit` alone, for a caller that counts no training errors."""
+        return self.fit(first, second, seed, start).model
 
     def size_of(self, fit: Fit) -> int:
         """The bytes that it takes to keep."""

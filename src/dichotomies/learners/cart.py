@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from dichotomies.learners import growing
-from dichotomies.learners.base import CompiledModel, Fit, Learner, csr_parts
+from dichotomies.learners.base import CompiledModel, Fit, Learner, Start, csr_parts
 from dichotomies.learners.lanes import aligned
 from dichotomies.learners.routing import TREE
 
@@ -60,7 +60,9 @@ class Cart(Learner):
         ]
         return column_of, value, above, aligned(below, np.uint8), np.array(by_class, np.float32)
 
-    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+    def fit(
+        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
+    ) -> Fit:
         classes = np.concatenate([first, second])
         columns, starts, order = self.columns, self.starts, self.order
         if len(order) and self.sizes[classes].sum() < SMALL_NODE * len(self.X):
@@ -100,7 +102,9 @@ class SparseCart(Learner):
         self.ranks = np.empty(len(values), np.int64)  # by column, and within one by value
         self.ranks[np.lexsort((values, self.columns))] = np.arange(len(values))
 
-    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+    def fit(
+        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
+    ) -> Fit:
         from dichotomies.learners import sparse_growing
 
         rows, border, weights = self.problem_of(first, second)

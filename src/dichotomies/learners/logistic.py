@@ -80,11 +80,6 @@ def _layouts(by_row: np.ndarray, width: int, precision: type) -> tuple[np.ndarra
     return aligned(by_block, precision), aligned(by_row, precision)
 
 
-class Restartable(Learner):
-    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
-        return self.refit(first, second, seed, None)
-
-
 def _stretched(start: Start) -> np.ndarray:
     model = start.model
     is_sparse = isinstance(model, SparseModel)
@@ -92,7 +87,7 @@ def _stretched(start: Start) -> np.ndarray:
     return weights * start.ratio**GROWTH
 
 
-class Logistic(Restartable):
+class Logistic(Learner):
     """Whitens the columns once, and the penalty with them, so the optimum is the same."""
 
     def __init__(self, X: np.ndarray, starts: np.ndarray, C: float) -> None:
@@ -132,7 +127,9 @@ class Logistic(Restartable):
         self.try_single = np.abs(raw).max() <= MAX_SINGLE_PRECISION_VALUE
         self.tiny = is_tiny(X)
 
-    def refit(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Fit:
+    def fit(
+        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
+    ) -> Fit:
         model, classes = self.model(first, second, seed, start), np.concatenate([first, second])
         p, weights = self.problem, model.parameters / self.scale
         fitted = np.empty(len(p.norms))
@@ -162,21 +159,23 @@ class Logistic(Restartable):
         return CompiledModel(LINEAR, weights)
 
 
-class PlainLogistic(Restartable):
+class PlainLogistic(Learner):
     """For dense rows that have weights, or too many columns for the kernel."""
 
     def __init__(self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float) -> None:
         super().__init__(X, starts, weights)
         self.C = C
 
-    def refit(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Fit:
+    def fit(
+        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
+    ) -> Fit:
         rows, border, row_weights = self.problem_of(first, second)
         weights = _stretched(start) if start else None
         weights, fitted = _solve_plainly(self.X[rows], border, self.C * row_weights, weights)
         return Fit(CompiledModel(LINEAR, weights), fitted)
 
 
-class SparseLogistic(Restartable):
+class SparseLogistic(Learner):
     """Coordinate descent on a node's own rows and columns, and Newton's method where it stalls."""
 
     def __init__(
@@ -186,7 +185,9 @@ class SparseLogistic(Restartable):
         self.C, self.parts = C, csr_parts(X)
         self.tol = tol / 100 if X.nnz < FEW_VALUES else tol
 
-    def refit(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Fit:
+    def fit(
+        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
+    ) -> Fit:
         from scipy.sparse import csr_array
 
         from dichotomies.learners import descent

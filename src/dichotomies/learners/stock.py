@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import clone
 
 from dichotomies.core import inputs
-from dichotomies.learners.base import CompiledModel, Fit, Learner, sigmoid
+from dichotomies.learners.base import CompiledModel, Fit, Learner, Start, sigmoid
 from dichotomies.learners.routing import TABLE
 from dichotomies.learners.vetting import check_learner, weight_arguments
 
@@ -78,7 +78,9 @@ class Stock(Learner):
         # Whether the learner needs a DataFrame's bare numbers shows at its first fit.
         self.needs_array: bool | None = None if inputs.is_frame(X) else False
 
-    def fit(self, first: np.ndarray, second: np.ndarray, seed: int) -> Fit:
+    def fit(
+        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
+    ) -> Fit:
         rows, border, weights = self.problem_of(first, second)
         X, side = inputs.take(self.X, rows), (np.arange(len(rows)) >= border).astype(np.int64)
 
