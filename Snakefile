@@ -12,7 +12,7 @@ include: "workflow/rules/data.smk"
 
 for study in STUDIES.values():
 
-    include: f"workflow/rules/{study.package}.smk"
+    include: f"workflow/rules/{study.target}.smk"
 
 
 include: "workflow/rules/report.smk"

@@ -12,7 +12,7 @@ import pandas as pd
 
 from dichotomies.datasets.builtin import load_builtin
 from dichotomies.datasets.catalogue import DOWNLOADS, Catalogue
-from dichotomies.studies.own.examination import examined
+from dichotomies.own.dependence_checks import examined
 from dichotomies.studies.protocol import PROTOCOL
 from dichotomies.tables.table import read_table
 

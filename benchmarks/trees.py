@@ -17,9 +17,9 @@ from dichotomies import (
     NestedDichotomyClassifier,
     reference_loop,
 )
-from dichotomies.core.selection import candidates
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.registry import stock_classifier
+from dichotomies.structure.selection import candidates
 
 PEER_TREES = 5  # a peer's time is linear in K, so it is extrapolated from this many
 SEEDS = range(3)

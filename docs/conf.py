@@ -8,8 +8,9 @@ from pathlib import Path
 
 import dichotomies
 from dichotomies.models.table_classifier import TableClassifier
-from dichotomies.pipeline import cli, config, predict_command
-from dichotomies.pipeline.options import READER_OPTIONS
+from dichotomies.own import predict_command
+from dichotomies.own.options import READER_OPTIONS
+from dichotomies.pipeline import cli, config
 from dichotomies.studies.study import PROJECT, defaults
 
 project, release = "dichotomies", metadata.version("dichotomies")

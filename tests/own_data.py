@@ -7,7 +7,7 @@ import pandas as pd
 from project import CONFIG
 
 from dichotomies.datasets.own import prepare_own
-from dichotomies.studies.own.methods import Plan, methods
+from dichotomies.own.methods import Plan, methods
 
 LABELS = ["10", "9", "NA", "鸢尾"]
 

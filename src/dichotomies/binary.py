@@ -9,11 +9,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from dichotomies.core import inputs, targets
-from dichotomies.core.inputs import all_or_nothing
-from dichotomies.core.nodes import Nodes
+from dichotomies.kernels.node_predict import TREE
 from dichotomies.learners.base import SparseModel, sigmoid
-from dichotomies.learners.routing import TREE
+from dichotomies.nodes import Nodes
+from dichotomies.validation import inputs, targets
+from dichotomies.validation.inputs import all_or_nothing
 
 
 def _checked(name: str, value: Any, zero_allowed: bool = False) -> float:

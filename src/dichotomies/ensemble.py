@@ -6,12 +6,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from dichotomies import heuristics
-from dichotomies.core import selection
-from dichotomies.core.base import BaseDichotomyClassifier, check_count
-from dichotomies.core.inspection import Step
-from dichotomies.core.nodes import Groups, Nodes, groups_of
+from dichotomies.base import BaseDichotomyClassifier, check_count
 from dichotomies.core.pooling import Playoff, Pooled, groups_of_pairs
+from dichotomies.inspection import Step
+from dichotomies.nodes import Groups, Nodes, groups_of
+from dichotomies.structure import heuristics, selection
 from dichotomies.tree import Dichotomy
 
 

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies import heuristics
-from dichotomies.core import selection
-from dichotomies.core.base import BaseDichotomyClassifier, check_count
-from dichotomies.core.nodes import Nodes
+from dichotomies.base import BaseDichotomyClassifier, check_count
+from dichotomies.nodes import Nodes
+from dichotomies.structure import heuristics, selection
 from dichotomies.tree import Dichotomy
 
 
@@ -202,7 +201,7 @@ class LocalSearchClassifier(BaseDichotomyClassifier):
         self.budget = budget
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
-        from dichotomies.heuristics import local_search
+        from dichotomies.structure.heuristics import local_search
 
         check_count("budget", self.budget)
         return [local_search.build(nodes, rng, self.budget)]

@@ -12,14 +12,14 @@ from sklearn.model_selection import GroupKFold, check_cv
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
+from dichotomies.base import check_count
 from dichotomies.binary import CompiledLogistic
-from dichotomies.core import inputs, targets
-from dichotomies.core.base import check_count
 from dichotomies.core.calibration import Calibration, class_scores
-from dichotomies.core.forest import largest
-from dichotomies.core.taxonomies import CoarseMixin
 from dichotomies.ensemble import DichotomyEnsembleClassifier, check_pooling
+from dichotomies.forest import largest
+from dichotomies.structure.taxonomies import CoarseMixin
 from dichotomies.tuning import FIRST_C, Scaling, Search, Setting, Split
+from dichotomies.validation import inputs, targets
 
 FOLDS, MANY_ROWS = 5, 5000
 

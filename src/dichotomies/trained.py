@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from dichotomies.kernels.node_predict import TIE
 from dichotomies.learners.base import Model
-from dichotomies.learners.routing import TIE
 from dichotomies.tree import Dichotomy
 
 

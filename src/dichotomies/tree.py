@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.core import newick
+from dichotomies import newick
 
 
 class BadTree(ValueError):
@@ -144,7 +144,7 @@ class Dichotomy:
 
     def draw(self, ax: Any = None, notes: Sequence[str] | None = None) -> Any:
         """Draw the tree on matplotlib axes, and return them. `notes` label the `splits()`."""
-        from dichotomies.core.drawing import draw_tree
+        from dichotomies.tree_drawing import draw_tree
 
         return draw_tree(self, ax, notes)
 

@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from dichotomies.core.calibration import Calibration, class_scores
-from dichotomies.core.forest import Forest
 from dichotomies.core.pooling import Pooled
+from dichotomies.forest import Forest
 from dichotomies.learners.base import Start
 
 FIRST_C = 30.0

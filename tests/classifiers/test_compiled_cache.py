@@ -13,12 +13,11 @@ from problems import problem
 from running import PROJECT
 
 from dichotomies import BestOfKClassifier
-from dichotomies.core import code_cache
-from dichotomies.learners import growing, newton, routing, walking
+from dichotomies.kernels import cart_dense, code_cache, newton, node_predict, tree_predict
 
 PROGRAM = """
 import numpy as np
-from dichotomies.learners.routing import first_side
+from dichotomies.kernels.node_predict import first_side
 print(first_side(0, np.zeros(2), np.ones((1, 1))), len(first_side.compiled.stats.cache_hits))
 """
 
@@ -36,7 +35,7 @@ def unwritable(tmp_path):
     """A copy of the package. A file where the cache would go stops even root from writing it."""
     ignore = shutil.ignore_patterns("__pycache__")
     shutil.copytree(PROJECT / "src/dichotomies", tmp_path / "dichotomies", ignore=ignore)
-    blocker = tmp_path / "dichotomies/learners/__pycache__"
+    blocker = tmp_path / "dichotomies/kernels/__pycache__"
     blocker.touch()
     return blocker
 
@@ -66,7 +65,7 @@ def test_each_kernel_sees_one_signature():
     ):
         for learner in ("cart", "logistic"):
             BestOfKClassifier(learner).fit(rows, y.astype(np.int8)).predict(rows)
-    kernels = (growing.grow, newton.solve, walking.best_first, routing.join_subtrees)
+    kernels = (cart_dense.grow, newton.solve, tree_predict.best_first, node_predict.join_subtrees)
     assert [len(kernel.compiled.signatures) for kernel in kernels] == [1] * 4
 
 
@@ -78,7 +77,7 @@ def scratch(tmp_path, monkeypatch):
     (package / "deep.py").write_text("STEP = 1\n")
     (package / "near.py").write_text("from .deep import STEP\n")
     (package / "top.py").write_text(
-        "from dichotomies.core.jit import kernel\nfrom scratch import near\n"
+        "from dichotomies.kernels.jit import kernel\nfrom scratch import near\n"
         "@kernel\ndef step(x):\n    return x + near.STEP\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
@@ -109,11 +108,11 @@ def test_an_edit_to_an_imported_file_is_compiled_in_and_announced(scratch, caplo
 
 
 def test_the_kernels_hashes_cover_their_vectors_and_options():
-    covered = code_cache.source_hash(code_cache.PACKAGE / "learners/newton.py")
+    covered = code_cache.source_hash(code_cache.PACKAGE / "kernels/newton.py")
     for name, inside in [
-        ("learners/lanes.py", True),
-        ("core/jit.py", True),
-        ("core/nodes.py", False),
+        ("kernels/simd.py", True),
+        ("kernels/jit.py", True),
+        ("nodes.py", False),
     ]:
         assert (code_cache._read(code_cache.PACKAGE / name)[0] in covered) == inside
 
@@ -141,13 +140,13 @@ def test_processors_share_no_file(scratch, monkeypatch):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a timer that sends a signal")
 def test_an_interrupt_inside_a_kernel_stays_an_interrupt():
     X, weights = np.zeros((2_000_000, 1)), np.zeros(2)
-    routing.first_side(routing.LINEAR, weights, X[:1])
+    node_predict.first_side(node_predict.LINEAR, weights, X[:1])
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
             while True:
-                routing.first_side(routing.LINEAR, weights, X)
+                node_predict.first_side(node_predict.LINEAR, weights, X)
     finally:
         signal.signal(signal.SIGVTALRM, before)
 
@@ -157,7 +156,7 @@ def test_an_interrupt_inside_a_kernel_stays_an_interrupt():
 )
 def test_a_job_loads_only_its_own_learner(used, unused):
     program = (
-        "import sys, numpy as np; from dichotomies.core.selection import Nodes;"
+        "import sys, numpy as np; from dichotomies.structure.selection import Nodes;"
         f"Nodes({used!r}, np.eye(3), np.arange(3)); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
@@ -166,7 +165,7 @@ def test_a_job_loads_only_its_own_learner(used, unused):
 
 
 def test_numba_still_has_the_internals_that_the_cache_leans_on():
-    """If this fails, adapt core/code_cache.py and core/jit.py before raising numba's bound."""
+    """If this fails, adapt code_cache.py and jit.py before raising numba's bound."""
     from numba import njit
     from numba.core.caching import CompileResultCacheImpl, FunctionCache
 

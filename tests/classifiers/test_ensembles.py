@@ -38,10 +38,10 @@ from dichotomies import (
     to_onnx,
 )
 from dichotomies.core import pooling
-from dichotomies.core.forest import largest
-from dichotomies.core.nodes import Nodes
+from dichotomies.forest import largest
 from dichotomies.learners import logistic
 from dichotomies.learners.base import Start
+from dichotomies.nodes import Nodes
 
 X, codes = make_classification(
     900, 8, n_informative=6, n_classes=9, n_clusters_per_class=1, random_state=0

@@ -13,12 +13,12 @@ from dichotomies import (
     Dichotomy,
     DichotomyEnsembleClassifier,
     NestedDichotomyClassifier,
-    heuristics,
     sample_dichotomy,
 )
-from dichotomies.core.nodes import Nodes, sides
-from dichotomies.core.selection import candidates
-from dichotomies.heuristics import kmeans, local_search
+from dichotomies.nodes import Nodes, sides
+from dichotomies.structure import heuristics
+from dichotomies.structure.heuristics import kmeans, local_search
+from dichotomies.structure.selection import candidates
 
 seeds = st.integers(0, 10**6)
 

@@ -14,8 +14,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from dichotomies import CompiledCart, CompiledLogistic, NestedDichotomyClassifier, sample_dichotomy
 from dichotomies.binary import as_classifier
-from dichotomies.core.nodes import Nodes, members, sides
 from dichotomies.learners import cart, logistic, plain_newton
+from dichotomies.nodes import Nodes, members, sides
 
 kinds, seeds = st.sampled_from(COLUMN_KINDS), st.integers(0, 10**6)
 

@@ -25,7 +25,7 @@ from dichotomies import (
     HierarchicalDRASiWClassifier,
     NestedDichotomyClassifier,
 )
-from dichotomies.core.forest import Forest
+from dichotomies.forest import Forest
 from dichotomies.trained import most_probable
 
 forms = st.sampled_from([np.asarray, csr_array])

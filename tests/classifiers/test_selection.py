@@ -17,9 +17,9 @@ from dichotomies import (
     RandomPairClassifier,
     sample_dichotomy,
 )
-from dichotomies.core import reference_loop
-from dichotomies.core.nodes import Nodes
-from dichotomies.core.selection import best_of_each, candidates
+from dichotomies.nodes import Nodes
+from dichotomies.structure import reference_loop
+from dichotomies.structure.selection import best_of_each, candidates
 
 kinds, seeds = st.sampled_from(COLUMN_KINDS), st.integers(0, 10**6)
 learners = st.sampled_from(["cart", "logistic"])

@@ -17,10 +17,10 @@ from dichotomies import (
     DRASiWClassifier,
     HierarchicalDRASiWClassifier,
     NestedDichotomyClassifier,
-    heuristics,
     sample_dichotomy,
 )
-from dichotomies.core.nodes import Nodes
+from dichotomies.nodes import Nodes
+from dichotomies.structure import heuristics
 
 seeds = st.integers(0, 10**6)
 

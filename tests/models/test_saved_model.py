@@ -19,8 +19,8 @@ from dichotomies import Dichotomy, load_model
 from dichotomies.errors import InputError
 from dichotomies.evaluation.validation import fit
 from dichotomies.models import saved
-from dichotomies.studies.own.experiment import whole_of
-from dichotomies.studies.own.methods import methods, seed_of
+from dichotomies.own.experiment import whole_of
+from dichotomies.own.methods import methods, seed_of
 
 METHODS = methods(config())
 

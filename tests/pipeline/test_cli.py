@@ -9,7 +9,8 @@ from running import BIN, PROJECT, run
 
 from dichotomies.errors import InputError
 from dichotomies.evaluation.ranking import METRICS
-from dichotomies.pipeline import cli, ownership
+from dichotomies.own import run_folder
+from dichotomies.pipeline import cli
 from dichotomies.pipeline import config as settings
 
 
@@ -141,8 +142,8 @@ def finished(file, *flags):
     config = yaml.safe_load(
         Path(cli.snakemake_arguments(["--data", file, *flags])[-1]).read_bytes()
     )
-    ownership.check(config)
-    ownership.claim(config)
+    run_folder.check(config)
+    run_folder.claim(config)
     Path("results", config["run"], "report.html").touch()
     return config["run"]
 

@@ -18,11 +18,11 @@ from dichotomies.files import guarded, write_rows
 from dichotomies.pipeline.origin import checkout
 from dichotomies.pipeline.provenance import time_per_rule
 from dichotomies.pipeline.redrawing import write_report
-from dichotomies.report.closing import closing_section
 from dichotomies.report.model import Panel
 from dichotomies.report.outputs import list_benchmarks
 from dichotomies.report.pages import Section, write_pages
 from dichotomies.report.panels import side_by_side
+from dichotomies.report.provenance_section import closing_section
 from dichotomies.report.ranking import MEASURES, ranking_table
 from dichotomies.report.stored import Run, read_table
 from dichotomies.report.style import styled

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from problems import problem
 from project import CONFIG
 
-from dichotomies.core import reference_loop
-from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.registry import stock_classifier
+from dichotomies.nodes import Nodes
+from dichotomies.structure import reference_loop
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.mental_images.experiment import run_study
 from dichotomies.studies.sensitivity import chain, row_by_row, sampler, sampler_claims

@@ -92,12 +92,12 @@ def test_a_changed_setting_trains_just_what_it_concerns(project, changes, jobs):
 @pytest.mark.parametrize(
     ("file", "jobs"),
     [
-        ("learners/growing.py", 2),
-        ("learners/newton.py", 2),
-        ("learners/lanes.py", 4),
-        ("core/jit.py", 4),
-        ("heuristics/random_pair.py", 4),  # imported by its name, while the job runs
-        ("core/drawing.py", 0),
+        ("kernels/cart_dense.py", 2),
+        ("kernels/newton.py", 2),
+        ("kernels/simd.py", 4),
+        ("kernels/jit.py", 4),
+        ("structure/heuristics/random_pair.py", 4),  # imported by its name, while the job runs
+        ("tree_drawing.py", 0),
         ("pipeline/jobs.py", 0),
     ],
 )

@@ -25,7 +25,7 @@ from users_files import (
 
 from dichotomies import read_dataset
 from dichotomies.errors import InputError
-from dichotomies.tables import arff, grids, libsvm, parquet
+from dichotomies.tables import arff, header, libsvm, parquet
 from dichotomies.tables.formats import reading_memory_mb
 from dichotomies.tables.limits import LIMITS
 from dichotomies.tables.table import read_table
@@ -134,9 +134,9 @@ def test_an_old_workbook_gives_dates_whole_labels_and_gaps_for_errors():
 
 @pytest.mark.parametrize("name", ["blank rows.csv", "row names.csv", "keel.dat", "clean.parquet"])
 def test_chunks_make_no_difference(tmp_path, monkeypatch, name):
-    for module in (arff, grids, parquet):
+    for module in (arff, header, parquet):
         monkeypatch.setattr(module, "CHUNK_CELLS", 4)
-    monkeypatch.setattr(grids, "SAMPLE_ROWS", 3)
+    monkeypatch.setattr(header, "SAMPLE_ROWS", 3)
     assert_clean(saved(tmp_path, SPELLINGS[name], name))
 
 

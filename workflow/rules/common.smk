@@ -5,13 +5,14 @@ from snakemake.settings.types import DeploymentMethod
 from dichotomies.errors import InputError
 from dichotomies.learners.registry import LEARNERS
 from dichotomies.pipeline import config as settings
-from dichotomies.pipeline import console, loaded_code, ownership, report_settings
+from dichotomies.pipeline import console, loaded_code, report_settings
+from dichotomies.own import run_folder
 from dichotomies.pipeline.reusable import SECOND_PAPERS_SETTINGS, reusable
 from dichotomies.pipeline.staleness import Planner
 from dichotomies.report.outputs import list_benchmarks
 from dichotomies.evaluation import plugins
 from dichotomies.studies.best_of_k import batches
-from dichotomies.studies.own.methods import ranked_datasets
+from dichotomies.own.methods import ranked_datasets
 from dichotomies.studies.registry import STUDIES
 
 PROJECT = Path(workflow.basedir)

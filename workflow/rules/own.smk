@@ -1,5 +1,5 @@
-from dichotomies.studies.own import costs as own_costs
-from dichotomies.studies.own import methods as own_methods
+from dichotomies.own import costs as own_costs
+from dichotomies.own import methods as own_methods
 
 OWN_PLANS = own_methods.plans(config)
 OWN_PARTS = f"{RESULTS}/own/parts/own/{{name}}"
@@ -35,7 +35,7 @@ rule own_compare:
         )
         * 2 ** (attempt - 1),
     params:
-        function="dichotomies.studies.own.experiment.compare",
+        function="dichotomies.own.experiment.compare",
         arguments=lambda wildcards: dict(plan=OWN_PLANS[wildcards.job]),
     script:
         "../scripts/measure.py"

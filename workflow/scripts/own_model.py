@@ -1,7 +1,7 @@
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.files import write_rows
+from dichotomies.own.final_model import conclude, read_scores
 from dichotomies.pipeline.jobs import job
-from dichotomies.studies.own.winner import conclude, read_scores
 
 with job(snakemake, may_write=[snakemake.params.path]):
     dataset, scores = Dataset.load(snakemake.input.dataset), read_scores(snakemake.input.scores)

@@ -5,7 +5,7 @@ name, params = snakemake.wildcards.dataset, snakemake.params
 with job(snakemake, pinned=[] if name.startswith("own/") else ["tables"]):
     path = snakemake.input[0] if snakemake.input else None
     if params.folds:  # the methods are to be ranked on it
-        from dichotomies.studies.own.examination import examined
+        from dichotomies.own.dependence_checks import examined
 
         dataset = examined(name.removeprefix("own/"), params.recipe, path, params.folds)
     else:

@@ -1,1 +1,1 @@
-"""What the classifiers are made of."""
+"""What turns the answers of several trees into probabilities."""

@@ -9,11 +9,12 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from dichotomies.core import forest, inputs
-from dichotomies.core.forest import Forest, largest, with_exact_ties
-from dichotomies.core.nodes import Groups, Nodes
-from dichotomies.learners import walking
+from dichotomies import forest
+from dichotomies.forest import Forest, largest, with_exact_ties
+from dichotomies.kernels import tree_predict
+from dichotomies.nodes import Groups, Nodes
 from dichotomies.trained import TrainedTree
+from dichotomies.validation import inputs
 
 LEAST = 1e-12  # a node that is certain, as CART's are, must not make a logarithm infinite
 PAIRS_PER_PLACE = 4  # a class keeps at most this many rivals for each place in the play-off
@@ -79,7 +80,7 @@ class Pooled:
         return forest.distinct_models(trees)[0], (summed @ paths(trees)).tocsr()
 
     @cached_property
-    def _packed_pairs(self) -> walking.Packed:
+    def _packed_pairs(self) -> tree_predict.Packed:
         assert self.playoff
         return forest.packed_models(self.playoff.models, self.forest.width)
 
@@ -115,7 +116,9 @@ class Pooled:
             found = np.ascontiguousarray(np.where(pairs[found] == keys, found, -1))
             if self.forest.compiled:
                 packed = self._packed_pairs
-                walking.ask(packed, forest.rows_for(packed, X, self.forest.width), found, first)
+                tree_predict.ask(
+                    packed, forest.rows_for(packed, X, self.forest.width), found, first
+                )
             for at in () if self.forest.compiled else np.unique(found[found >= 0]):
                 rows, columns = np.nonzero(found == at)
                 first[rows, columns] = models[at].first_side(inputs.take(X, rows))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import int32, uint32
 
-from dichotomies.core.jit import inner, kernel
+from dichotomies.kernels.jit import inner, kernel
 from dichotomies.tree import Dichotomy
 
 BLEACHINGS = ("rdab", "dab", "classic", "vote")

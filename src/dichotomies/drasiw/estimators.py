@@ -8,13 +8,13 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from dichotomies.core import targets
-from dichotomies.core.inputs import all_or_nothing
 from dichotomies.drasiw.bleaching import BLEACHINGS, Decider, path_evidence
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS, TrainingSet, check_count
 from dichotomies.drasiw.memory import Memory, ram_widths
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch
 from dichotomies.errors import InputError
+from dichotomies.validation import targets
+from dichotomies.validation.inputs import all_or_nothing
 
 _SHARPNESS = 8  # a class that falls 10% short of the best is about half as probable
 MAX_REPEATED_VALUES = 2**27

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy import int16, int32, uint16, uint32, uint64
 
-from dichotomies.core.jit import inner, kernel
 from dichotomies.drasiw.encoding import MAX_LEVELS, TrainingSet, check_count
 from dichotomies.errors import InputError
+from dichotomies.kernels.jit import inner, kernel
 
 MAX_BITS = 1024
 MAX_COUNTERS = 2**28  # of 20 bytes each

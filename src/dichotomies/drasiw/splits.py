@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dichotomies.core.jit import REORDER, inner, kernel
 from dichotomies.drasiw.encoding import TrainingSet
+from dichotomies.kernels.jit import REORDER, inner, kernel
 from dichotomies.tree import Dichotomy
 
 EXHAUSTIVE_CLASSES = 16

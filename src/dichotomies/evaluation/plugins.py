@@ -24,7 +24,8 @@ Defined = Mapping[str, Any]
 NONE: Defined = MappingProxyType({"learners": {}, "heuristics": {}, "methods": {}})
 PAPERS_METHOD = r"Bo[1-9]\d*|RPND"
 # Listed and not imported, since they load numba.
-BUNDLED_HEURISTICS = [m.name for m in iter_modules([str(Path(__file__).parents[1] / "heuristics")])]
+_HEURISTICS = Path(__file__).parents[1] / "structure/heuristics"
+BUNDLED_HEURISTICS = [module.name for module in iter_modules([str(_HEURISTICS)])]
 
 named_packages: set[str] = set()  # top-level names that users' paths have led to in this process
 named_objects: set[str] = set()  # and all the names in those paths

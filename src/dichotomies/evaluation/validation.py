@@ -13,13 +13,13 @@ from scipy.sparse import csr_matrix, issparse
 from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import ConvergenceWarning
 
-from dichotomies.core.inputs import last_step
 from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.methods import Method
 from dichotomies.evaluation.metrics import LEAST_PROBABILITY, METRICS, Answers
 from dichotomies.evaluation.models import Options
 from dichotomies.files import Row
 from dichotomies.learners.registry import is_compiled
+from dichotomies.validation.inputs import last_step
 
 INNER_FOLDS = 5
 FEW_ROWS = 1000

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from dichotomies.learners import routing
+from dichotomies.kernels import node_predict
 
 
 class Model(Protocol):
@@ -25,10 +25,10 @@ class CompiledModel:
         if not isinstance(X, np.ndarray):
             return self._of_sparse_rows(X)
         X = np.require(X, np.float64, ["C", "W"])
-        return routing.first_side(self.kind, np.require(self.parameters, requirements="W"), X)
+        return node_predict.first_side(self.kind, np.require(self.parameters, requirements="W"), X)
 
     def _of_sparse_rows(self, X: Any) -> np.ndarray:
-        if self.kind == routing.LINEAR:
+        if self.kind == node_predict.LINEAR:
             return sigmoid(X @ self.parameters[:-1] + self.parameters[-1])
         nodes = self.parameters.reshape(-1, 3).copy()
         is_split = nodes[:, 0] >= 0
@@ -39,7 +39,7 @@ class CompiledModel:
         return np.concatenate([narrow.first_side(X[at : at + step].toarray()) for at in starts])
 
     def splits(self) -> int:
-        return len(self.parameters) // 6 if self.kind == routing.TREE else 0
+        return len(self.parameters) // 6 if self.kind == node_predict.TREE else 0
 
     @property
     def nbytes(self) -> int:

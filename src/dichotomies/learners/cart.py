@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.learners import growing
+from dichotomies.kernels import cart_dense
+from dichotomies.kernels.node_predict import TREE
+from dichotomies.kernels.simd import aligned
 from dichotomies.learners.base import CompiledModel, Fit, Learner, Start, csr_parts
-from dichotomies.learners.lanes import aligned
-from dichotomies.learners.routing import TREE
 
 # Within these limits, counting rows below every threshold beats walking sorted columns.
 MAX_THRESHOLDS_PER_COLUMN = 128
@@ -21,7 +21,7 @@ def make(
     dense = isinstance(X, np.ndarray)
     if np.abs(X if dense else X.data).max(initial=0) > np.finfo(np.float32).max:
         raise ValueError("CART works in single precision, and a value is too large for it.")
-    if dense and weights is None and min_impurity_decrease > growing.ROUNDING:
+    if dense and weights is None and min_impurity_decrease > cart_dense.ROUNDING:
         return Cart(X, starts, float(min_impurity_decrease))
     return SparseCart(X, starts, weights, float(min_impurity_decrease))
 
@@ -37,8 +37,8 @@ class Cart(Learner):
         thresholds = sum(map(len, levels))
         counting = (
             thresholds <= MAX_THRESHOLDS_PER_COLUMN * len(columns)
-            and max(thresholds, growing.BLOCK) * len(X) <= MAX_INDICATOR_BYTES
-            and all((values[1:] > values[:-1] + growing.EQUAL).all() for values in levels)
+            and max(thresholds, cart_dense.BLOCK) * len(X) <= MAX_INDICATOR_BYTES
+            and all((values[1:] > values[:-1] + cart_dense.EQUAL).all() for values in levels)
         )
         self.order = np.empty((0, 0), np.uint32) if counting else _sorted_rows(columns)
         self.counts = self._counts(columns, levels if counting else [])
@@ -46,7 +46,7 @@ class Cart(Learner):
     def _counts(self, columns: np.ndarray, levels: list[np.ndarray]) -> tuple[np.ndarray, ...]:
         """Per threshold: its column, its value and the next, which rows and how many lie below."""
         count = sum(len(values) - 1 for values in levels)
-        width = -(-count // growing.BLOCK) * growing.BLOCK
+        width = -(-count // cart_dense.BLOCK) * cart_dense.BLOCK
         column_of = np.full(width + 1, -1)
         value, above = np.zeros((2, width), np.float32)
         below = np.zeros((len(self.X), width), np.uint8)
@@ -69,7 +69,7 @@ class Cart(Learner):
             columns = columns.take(self.rows(classes), axis=1)
             starts, order = np.append(0, self.sizes[classes].cumsum()), _sorted_rows(columns)
             classes = np.arange(len(classes))
-        nodes, fitted = growing.grow(
+        nodes, fitted = cart_dense.grow(
             columns, starts, order, *self.counts, classes, len(first), seed, self.least_decrease
         )
         return Fit(CompiledModel(TREE, nodes), fitted)
@@ -105,7 +105,7 @@ class SparseCart(Learner):
     def fit(
         self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
     ) -> Fit:
-        from dichotomies.learners import sparse_growing
+        from dichotomies.kernels import cart_sparse
 
         rows, border, weights = self.problem_of(first, second)
         lengths = self.row_starts[rows + 1] - self.row_starts[rows]
@@ -114,7 +114,7 @@ class SparseCart(Learner):
         order = np.argsort(self.ranks[entries])
         entries = entries[order]
         weights = np.ldexp(weights, -np.frexp(weights.max())[1])  # exact, and cannot overflow
-        nodes, fitted = sparse_growing.grow(
+        nodes, fitted = cart_sparse.grow(
             *(self.columns[entries], self.values[entries], owners[order]),
             *(weights, border, seed, self.least_decrease),
         )

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.core.threads import one_thread
-from dichotomies.learners import newton
-from dichotomies.learners.algebra import TILE
+from dichotomies.kernels import newton
+from dichotomies.kernels.algebra import TILE
+from dichotomies.kernels.newton import ROWS, NewtonProblem, Room
+from dichotomies.kernels.node_predict import LINEAR
+from dichotomies.kernels.simd import aligned
 from dichotomies.learners.base import (
     CompiledModel,
     Fit,
@@ -17,9 +19,7 @@ from dichotomies.learners.base import (
     csr_parts,
     sigmoid,
 )
-from dichotomies.learners.lanes import aligned
-from dichotomies.learners.newton import ROWS, NewtonProblem, Room
-from dichotomies.learners.routing import LINEAR
+from dichotomies.threads import one_thread
 
 TYPICAL_CURVATURE = 0.05  # of one row's loss; it only affects rounding
 MAX_SINGLE_PRECISION_VALUE = 2e4  # beside larger values, single precision would hide small ones
@@ -190,18 +190,24 @@ class SparseLogistic(Learner):
     ) -> Fit:
         from scipy.sparse import csr_array
 
-        from dichotomies.learners import descent
+        from dichotomies.kernels import coordinate_descent
 
         rows, border, row_weights = self.problem_of(first, second)
         costs = self.C * row_weights
-        starts, places, values, columns = descent.gather(*self.parts, rows, self.X.shape[1])
-        width = descent.PAD + len(columns)
-        earlier = np.append(np.zeros(descent.PAD), _stretched(start)) if start else np.empty(0)
-        weights, fitted, converged = descent.solve(
+        starts, places, values, columns = coordinate_descent.gather(
+            *self.parts, rows, self.X.shape[1]
+        )
+        width = coordinate_descent.PAD + len(columns)
+        earlier = (
+            np.append(np.zeros(coordinate_descent.PAD), _stretched(start)) if start else np.empty(0)
+        )
+        weights, fitted, converged = coordinate_descent.solve(
             starts, places, values, width, border, costs, earlier, seed, self.tol, MAX_SWEEPS
         )
         if not converged or is_tiny(self.X):
             own = csr_array((values, places.view(np.int32), starts), (len(rows), width))
             reached = weights if weights.any() or not start else earlier  # long rows get no sweep
             weights, fitted = _solve_plainly(own, border, costs, reached)
-        return Fit(SparseModel(columns, weights[descent.PAD : -1], float(weights[-1])), fitted)
+        return Fit(
+            SparseModel(columns, weights[coordinate_descent.PAD : -1], float(weights[-1])), fitted
+        )

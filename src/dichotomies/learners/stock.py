@@ -8,10 +8,10 @@ import cloudpickle
 import numpy as np
 from sklearn.base import clone
 
-from dichotomies.core import inputs
+from dichotomies.kernels.node_predict import TABLE
 from dichotomies.learners.base import CompiledModel, Fit, Learner, Start, sigmoid
-from dichotomies.learners.routing import TABLE
-from dichotomies.learners.vetting import check_learner, weight_arguments
+from dichotomies.learners.sklearn_checks import check_learner, weight_arguments
+from dichotomies.validation import inputs
 
 
 def seeded_clone(estimator: Any, seed: int) -> Any:

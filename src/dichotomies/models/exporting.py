@@ -7,15 +7,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from dichotomies import estimators
-from dichotomies.core import forest
+from dichotomies import estimators, forest
 from dichotomies.core.calibration import LEAST_PROBABILITY
-from dichotomies.core.inputs import last_step
 from dichotomies.core.pooling import LEAST, Playoff, paths
 from dichotomies.ensemble import DichotomyEnsembleClassifier
+from dichotomies.kernels.node_predict import LINEAR
 from dichotomies.learners.base import SparseModel
-from dichotomies.learners.routing import LINEAR
 from dichotomies.search import DichotomyEnsembleClassifierCV
+from dichotomies.validation.inputs import last_step
 
 OPSETS = {"": 17, "ai.onnx.ml": 3}
 MOST_VALUES = 100_000_000  # in one constant; a model's file may have 2 GB

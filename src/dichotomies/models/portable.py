@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils import check_array
 
-from dichotomies.core.jit import kernel
+from dichotomies.kernels.jit import kernel
 
 State = dict[str, Any]  # an estimator's attributes, or the arrays that are made of them
 

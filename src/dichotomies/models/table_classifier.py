@@ -9,8 +9,8 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from dichotomies.core.calibration import Calibration, class_scores
-from dichotomies.core.inputs import as_last_step_sees, last_step
 from dichotomies.models.encoding import encode, encoded_columns
+from dichotomies.validation.inputs import as_last_step_sees, last_step
 
 
 def _is_a_tree(model: "TableClassifier") -> bool:

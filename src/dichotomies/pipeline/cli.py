@@ -19,8 +19,9 @@ from platformdirs import user_cache_path
 from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
-from dichotomies.pipeline import console, ownership
-from dichotomies.pipeline.options import CHOICE_OPTIONS, READER_OPTIONS, flag
+from dichotomies.own import run_folder
+from dichotomies.own.options import CHOICE_OPTIONS, READER_OPTIONS, flag
+from dichotomies.pipeline import console
 from dichotomies.seeds import seed_for
 from dichotomies.studies.study import PROJECT
 
@@ -103,7 +104,7 @@ def _own_settings(ours: argparse.Namespace) -> dict[str, Any]:
         name, spec = f"openml-{ours.data}", options | {"openml_id": int(ours.data)}
     else:
         name, spec = _checked_file(ours.data, options, folder)
-    run = ours.run or ownership.folder_for(name, spec, folder, ours.overwrite)
+    run = ours.run or run_folder.folder_for(name, spec, folder, ours.overwrite)
     if not ours.run and run != f"own-{name}":
         print(f"The results for this file and target go to results/{run}.", file=sys.stderr)
     return {"run": run, "own": {"datasets": {name: spec}, **choice}}
@@ -182,7 +183,7 @@ def snakemake_arguments(argv: list[str]) -> list[str]:
 def main() -> None:
     argv = sys.argv[1:]
     if any(argument.partition("=")[0] == "--predict" for argument in argv):
-        from dichotomies.pipeline import predict_command
+        from dichotomies.own import predict_command
 
         return predict_command.main(argv)
     try:

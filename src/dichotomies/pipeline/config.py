@@ -15,7 +15,7 @@ from dichotomies.evaluation.metrics import METRICS
 from dichotomies.evaluation.models import MODELS
 from dichotomies.evaluation.plugins import check_definitions
 from dichotomies.learners.registry import LEARNERS
-from dichotomies.pipeline import ownership
+from dichotomies.own import run_folder
 from dichotomies.studies.registry import STUDIES
 from dichotomies.studies.study import Config, Study
 
@@ -106,7 +106,7 @@ def check_before_running(config: Config) -> None:
         # Snakemake would take the old results for up to date.
         if "path" in dataset and not Path(dataset["path"]).expanduser().exists():
             raise InputError(f"The dataset {name} has no file at {dataset['path']}.")
-    ownership.check(config)
+    run_folder.check(config)
     check_definitions(config)
     for study in STUDIES.values():
         study.check(config)

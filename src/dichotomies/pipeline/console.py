@@ -15,7 +15,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from dichotomies.files import read_rows
-from dichotomies.pipeline.options import with_flags
+from dichotomies.own.options import with_flags
 
 SECONDS_BETWEEN_LINES = 30
 BAR = "{desc}{percentage:3.0f}% |{bar:24}| {n} of {total} jobs, {elapsed} so far"

@@ -11,9 +11,9 @@ from dichotomies.pipeline.origin import origin
 from dichotomies.pipeline.provenance import PROVENANCE, provenance
 from dichotomies.pipeline.report_settings import with_defaults
 from dichotomies.pipeline.stored_run import damaged, open_run
-from dichotomies.report.closing import closing_section, measured_by
 from dichotomies.report.outputs import SECTION
 from dichotomies.report.pages import Section, write_pages
+from dichotomies.report.provenance_section import closing_section, measured_by
 from dichotomies.report.rendering import write_text
 from dichotomies.studies.registry import STUDIES
 

@@ -14,17 +14,17 @@ from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
 from dichotomies.evaluation.models import MODELS
 from dichotomies.files import FORMAT_VERSION
+from dichotomies.own.dependence_checks import examined
+from dichotomies.own.methods import ranked_datasets
+from dichotomies.own.run_folder import SOURCES
 from dichotomies.pipeline.bundle import CODE, DATA, unpacked
 from dichotomies.pipeline.config import own_datasets
-from dichotomies.pipeline.ownership import SOURCES
 from dichotomies.pipeline.provenance import PROVENANCE
 from dichotomies.pipeline.records import RECORDS
 from dichotomies.pipeline.report_settings import with_defaults
 from dichotomies.report.stored import Run
 from dichotomies.report.text import counted, listing
 from dichotomies.studies import sampling
-from dichotomies.studies.own.examination import examined
-from dichotomies.studies.own.methods import ranked_datasets
 from dichotomies.studies.study import Config
 
 _NEEDS_CONSENT = "they run the author's code. Read it, and add trust=true to --config to allow that"

@@ -28,7 +28,7 @@ def draw_study(
     if target is None:
         target = folder
         _clear(folder / study, STUDIES[study].drawn(config))
-    module = import_module(f"dichotomies.studies.{STUDIES[study].package}.section")
+    module = import_module(f"{STUDIES[study].package}.section")
     with styled(config["style"]):
         blocks = [
             _described(block, study, target, config["style"]["formats"])

@@ -4,15 +4,15 @@ from importlib import import_module
 
 from dichotomies.studies.study import Study
 
-_FOLDERS = [
-    "best_of_k",
-    "mental_images",
+_PACKAGES = [
+    "studies.best_of_k",
+    "studies.mental_images",
     "own",
-    "sensitivity",
-    "beyond",
-    "many_classes",
+    "studies.sensitivity",
+    "studies.beyond",
+    "studies.many_classes",
 ]
 STUDIES: dict[str, Study] = {
     study.name: study
-    for study in (import_module(f"dichotomies.studies.{name}.study").STUDY for name in _FOLDERS)
+    for study in (import_module(f"dichotomies.{name}.study").STUDY for name in _PACKAGES)
 }

@@ -19,6 +19,8 @@ from dichotomies.evaluation.grid import FOLDS, SYSTEMS
 from dichotomies.evaluation.methods import Method, whole_methods
 from dichotomies.evaluation.validation import cross_validate
 from dichotomies.files import Row
+from dichotomies.own import methods as own
+from dichotomies.own.experiment import own_folds
 from dichotomies.report.stored import Run
 from dichotomies.seeds import seed_for
 from dichotomies.studies.best_of_k import retraining as first_paper
@@ -34,8 +36,6 @@ from dichotomies.studies.mental_images import retraining as second_paper
 from dichotomies.studies.mental_images.experiment import run_sensitivity
 from dichotomies.studies.mental_images.further import score_further
 from dichotomies.studies.mental_images.study import further_methods
-from dichotomies.studies.own import methods as own
-from dichotomies.studies.own.experiment import own_folds
 from dichotomies.studies.protocol import name_of
 from dichotomies.studies.sensitivity.chain import score_forms
 from dichotomies.studies.sensitivity.yardstick import score_permutations

@@ -22,7 +22,7 @@ def defaults() -> Config:
 @dataclass(frozen=True, kw_only=True)
 class Study:
     name: str  # its folder in a run's results
-    package: str  # its folder under studies/, and its rule file
+    package: str  # the Python package that holds it
     title: str
     inputs: tuple[str, ...]  # the stored tables that its section reads, without ".csv"
     numbered: tuple[str, ...] = ()  # the paper's own tables and figures
@@ -42,10 +42,10 @@ class Study:
 
     @property
     def folder(self) -> Path:
-        return Path(__file__).parent / self.package
+        return _PACKAGE.parent.joinpath(*self.package.split("."))
 
     def rules(self) -> list[str]:
-        text = (PROJECT / f"workflow/rules/{self.package}.smk").read_text(encoding="utf-8")
+        text = (PROJECT / f"workflow/rules/{self.target}.smk").read_text(encoding="utf-8")
         return re.findall(r"^(?:use rule \w+ as|rule) (\w+)", text, re.MULTILINE)
 
     def stored(self, folder: str) -> list[str]:

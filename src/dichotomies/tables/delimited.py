@@ -15,7 +15,7 @@ from typing import Any
 
 from dichotomies.errors import InputError
 from dichotomies.tables.cells import Cells, Layout, folded, listing
-from dichotomies.tables.grids import Row, read_grid
+from dichotomies.tables.header import Row, read_grid
 from dichotomies.tables.streams import LONGEST_LINE
 
 _SEPARATORS = ",;\t|"

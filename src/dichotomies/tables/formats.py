@@ -20,7 +20,7 @@ from dichotomies.tables import libsvm, records
 from dichotomies.tables.arff import is_arff, read_arff
 from dichotomies.tables.cells import Cells, Layout
 from dichotomies.tables.delimited import read_delimited
-from dichotomies.tables.grids import SAMPLE_ROWS, are_row_names
+from dichotomies.tables.header import SAMPLE_ROWS, are_row_names
 from dichotomies.tables.limits import check_limit
 from dichotomies.tables.parquet import checked_cell_count, read_parquet
 from dichotomies.tables.sheets import read_sheet

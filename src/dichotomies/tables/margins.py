@@ -7,7 +7,7 @@ import pandas as pd
 
 from dichotomies.errors import InputError
 from dichotomies.tables.cells import Layout, first_of
-from dichotomies.tables.grids import SAMPLE_ROWS, fits
+from dichotomies.tables.header import SAMPLE_ROWS, fits
 
 TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|mean|average):?", re.IGNORECASE)
 _MOST = 3  # such rows at either end

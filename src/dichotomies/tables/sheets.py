@@ -13,7 +13,7 @@ import pandas as pd
 
 from dichotomies.errors import InputError
 from dichotomies.tables.cells import Cells, Layout, listing
-from dichotomies.tables.grids import Row, read_grid
+from dichotomies.tables.header import Row, read_grid
 from dichotomies.tables.limits import check_limit
 
 _FAILED = "#N/A"  # stands for each of Excel's errors in an .xls file, where pandas drops the kind

@@ -14,8 +14,8 @@ from own_data import config, prepared
 from sklearn.ensemble import RandomForestClassifier
 
 from dichotomies import NestedDichotomyClassifier
-from dichotomies.studies.own import fitting
-from dichotomies.studies.own.methods import methods
+from dichotomies.own import fitting
+from dichotomies.own.methods import methods
 from dichotomies.studies.own.saved import save_model
 
 folder = Path(sys.argv[1], sklearn.__version__)

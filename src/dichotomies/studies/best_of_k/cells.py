@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies import heuristics
-from dichotomies.core.nodes import Nodes
-from dichotomies.core.selection import best_of_each
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
 from dichotomies.evaluation.plugins import Defined
+from dichotomies.nodes import Nodes
 from dichotomies.seeds import seed_for
+from dichotomies.structure import heuristics
+from dichotomies.structure.selection import best_of_each
 from dichotomies.tree import Dichotomy
 
 RPND = {"RPND": "random_pair"}

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.core.selection import candidates
 from dichotomies.datasets.dataset import Dataset, stratified_folds
 from dichotomies.seeds import seed_for
+from dichotomies.structure.selection import candidates
 from dichotomies.studies.best_of_k.cells import nodes_for
 
 

@@ -27,7 +27,7 @@ def _check(config: Config) -> None:
 
 STUDY = Study(
     name="best-of-k",
-    package="best_of_k",
+    package=__package__,
     title="Best-of-K against random pairs (Melnikov and Hüllermeier)",
     inputs=("scores", "times", "density", "datasets", "reused"),
     numbered=(

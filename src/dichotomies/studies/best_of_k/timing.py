@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from dichotomies.core import reference_loop
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.evaluation import plugins
 from dichotomies.seeds import seed_for
+from dichotomies.structure import reference_loop
 from dichotomies.tree import Dichotomy, sample_dichotomy
 
 
@@ -61,8 +61,8 @@ def _generator(
     name: str, defined: plugins.Defined, estimator: Any, X: np.ndarray, y: np.ndarray, rng: Any
 ) -> Callable[[], Dichotomy]:
     """Each tree starts with no node fitted, as in the plain loop."""
-    from dichotomies import heuristics  # the paper's own times do not depend on these
-    from dichotomies.core.nodes import Nodes
+    from dichotomies.nodes import Nodes
+    from dichotomies.structure import heuristics  # the paper's own times do not depend on these
 
     build, (present, codes) = plugins.heuristic(name, defined), np.unique(y, return_inverse=True)
 

@@ -5,7 +5,7 @@ from dichotomies.studies.study import Study
 
 STUDY = Study(
     name="beyond",
-    package="beyond",
+    package=__package__,
     title="Beyond the papers",
     inputs=("scores", "drasiw"),
     runs_alone=lambda config: config["beyond"]["only"] is not None,

@@ -5,7 +5,7 @@ from dichotomies.studies.study import Study
 
 STUDY = Study(
     name="many-classes",
-    package="many_classes",
+    package=__package__,
     title="Many classes",
     inputs=("scores", "peers", "trees", "domains"),
     check=check_settings,

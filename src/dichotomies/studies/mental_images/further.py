@@ -4,8 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from dichotomies import heuristics
-from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.drasiw.estimators import DRASiWClassifier
 from dichotomies.evaluation.folds import folds_of
@@ -14,7 +12,9 @@ from dichotomies.evaluation.methods import Method, title_of
 from dichotomies.evaluation.plugins import heuristic
 from dichotomies.evaluation.validation import cross_validate
 from dichotomies.files import Row, read_rows
+from dichotomies.nodes import Nodes
 from dichotomies.seeds import seed_for
+from dichotomies.structure import heuristics
 from dichotomies.studies.mental_images.experiment import permutation_seed
 
 

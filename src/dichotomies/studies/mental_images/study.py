@@ -17,7 +17,7 @@ def further_methods(config: Config) -> dict[str, Method]:
 
 STUDY = Study(
     name="mental-images",
-    package="mental_images",
+    package=__package__,
     title="Hierarchies from mental images (Coda et al.)",
     inputs=("scores", "permutations", "trees", "splits", "images", "datasets", "reused"),
     numbered=("figure1_mental_images", "table1_root_splits", "table2_splits", "table3_f1"),

@@ -1,1 +1,1 @@
-"""A user's own data."""
+"""Where pickles of version 0.2 look for their class."""

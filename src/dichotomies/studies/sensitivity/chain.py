@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.core.nodes import Nodes
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.heuristics import random_pair
+from dichotomies.nodes import Nodes
+from dichotomies.structure.heuristics import random_pair
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.tree import Dichotomy
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from dichotomies.core import reference_loop
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.registry import stock_classifier
 from dichotomies.seeds import seed_for
+from dichotomies.structure import reference_loop
 from dichotomies.studies.sensitivity.chain import winner
 from dichotomies.tree import Dichotomy, sample_dichotomy
 

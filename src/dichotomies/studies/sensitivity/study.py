@@ -4,7 +4,7 @@ from dichotomies.studies.study import Study
 
 STUDY = Study(
     name="sensitivity",
-    package="sensitivity",
+    package=__package__,
     title="Why the results differ, and other readings",
     inputs=(
         "best_of_k",

@@ -1,0 +1,210 @@
+"""What the tree classifiers share: checks of the input, labels, weights and prediction."""
+
+from dataclasses import replace
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
+
+from dichotomies.forest import Forest, largest
+from dichotomies.inspection import InspectionMixin
+from dichotomies.learners import sklearn_checks
+from dichotomies.learners.choosing import compiled_name, options_of
+from dichotomies.nodes import Nodes
+from dichotomies.structure import taxonomies
+from dichotomies.structure.taxonomies import CoarseMixin
+from dichotomies.tree import Dichotomy
+from dichotomies.validation import inputs, targets
+from dichotomies.validation.inputs import all_or_nothing
+
+
+def check_count(name: str, value: Any) -> None:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
+
+
+class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, BaseEstimator):
+    """Subclasses choose the trees; their probabilities are averaged if there are several."""
+
+    estimator: Any
+    engine: str
+    prediction: str
+    class_weight: Any
+    n_jobs: int | None
+    random_state: Any
+    taxonomy: Any
+
+    def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
+        raise NotImplementedError
+
+    def _given(self) -> list[Any] | None:
+        """The trees that the user has given in place of a heuristic."""
+        return None
+
+    def _trees(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
+        labels = self.classes_[self._present].tolist()
+        paths = [self._paths[code] for code in self._present]
+        if (given := self._given()) is None:
+            return taxonomies.within(paths, nodes, lambda part: self._choose(part, rng))
+        trees = []
+        for each in given:
+            tree = each if isinstance(each, Dichotomy) else Dichotomy.from_nested(each)
+            named = set(tree.classes)
+            if missing := [label for label in labels if label not in named]:
+                raise ValueError(f"The structure {tree} lacks the classes {missing}.")
+            trees.append(tree.restrict({label: code for code, label in enumerate(labels)}))
+            taxonomies.check_kept(paths, trees[-1])
+        return trees
+
+    def _finish(self, nodes: Nodes) -> None:
+        """Anything that is trained after the trees."""
+
+    def _predictor(self) -> Any:
+        return Forest(self._trained, getattr(self, "n_features_in_", 0))
+
+    def _publish(self, trees: list[Dichotomy]) -> None:
+        self.structure_: Dichotomy = trees[0]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        if compiled_name(self.estimator):
+            tags.input_tags.sparse = True
+        elif learner := sklearn_checks.tags_of(self.estimator):
+            tags.input_tags = replace(learner.input_tags, pairwise=False)
+            tags.non_deterministic = learner.non_deterministic
+            tags.classifier_tags.poor_score = getattr(learner.classifier_tags, "poor_score", False)
+        heuristic = getattr(self, "structure", getattr(self, "heuristic", None))
+        if isinstance(heuristic, str) and heuristic == "mental_images":
+            tags.input_tags.sparse = tags.input_tags.allow_nan = False
+        return tags
+
+    def get_metadata_routing(self) -> Any:
+        """The tree asks for weights as its learner does, unless `set_fit_request` is used."""
+        request = super().get_metadata_routing()
+        if request.fit.requests.get("sample_weight") is None:
+            learner = get_routing_for_object(self.estimator)
+            if hasattr(learner, "fit"):
+                alias = learner.fit.requests.get("sample_weight")
+            else:  # a pipeline, or another router
+                alias = bool(learner.consumes("fit", ["sample_weight"])) or None
+            request.fit.add_request(param="sample_weight", alias=alias)
+        return request
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Choose the tree from these rows and train its nodes on them.
+
+        A row counts as `sample_weight` × `class_weight` rows, in the nodes and in the choice.
+        """
+        return self._fit(X, y, sample_weight)
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, warm: Any = None) -> Self:
+        if self.prediction not in ("soft", "hard", "margin"):
+            raise ValueError(
+                f'prediction must be "soft", "hard" or "margin", not {self.prediction!r}.'
+            )
+        with all_or_nothing(self):
+            self.classes_, codes = targets.classes_of(targets.checked_labels(self, y))
+            self._form = inputs.form_of(X, compiled_name(self.estimator) is not None)
+            X = inputs.checked(self, X, self._form, reset=True)
+            check_consistent_length(X, codes)
+            if self.classes_.tolist() != [0, 1]:  # else the one node's sides are the classes
+                sklearn_checks.check_sides_count_alike(self.estimator)
+            weights = targets.row_weights(self.classes_, codes, sample_weight, self.class_weight)
+            # A class whose rows weigh nothing stays in `classes_`, but has no leaf.
+            self._present = np.flatnonzero(np.bincount(codes, weights))
+            nodes = Nodes(
+                *(self.estimator, X, self._present.searchsorted(codes), self.engine),
+                hard=self.prediction == "hard",
+                margin=self.prediction == "margin",
+                weights=weights,
+                n_jobs=self.n_jobs,
+                warm=warm,
+            )
+            self._paths = taxonomies.paths_of(self.taxonomy, self.classes_.tolist())
+            trees = self._trees(nodes, np.random.default_rng(self.random_state))
+            self._trained, self._options = nodes.train_all(trees), options_of(self.estimator)
+            self._finish(nodes)
+            self._forest = self._predictor()
+            self._publish([tree.relabel(self.classes_[self._present]) for tree in trees])
+        return self
+
+    def __sklearn_clone__(self) -> Self:
+        try:
+            return super().__sklearn_clone__()
+        except RecursionError:
+            raise ValueError(
+                "structure is nested too deeply to copy. Pass Dichotomy.from_nested(structure)."
+            ) from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in super().__getstate__().items() if key != "_forest"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        added: dict[str, Any] = {
+            "class_weight": None,
+            "n_jobs": None,
+            "taxonomy": None,
+        }  # since 0.1
+        if "_trained" in state:
+            added |= {
+                "_form": inputs.FINITE if isinstance(state["estimator"], str) else inputs.NUMBERS,
+                "_present": np.arange(len(state["classes_"])),
+                "_options": {},
+                "_paths": [()] * len(state["classes_"]),
+            }
+        super().__setstate__(added | state)
+        if "_trained" in state:
+            self._forest = self._predictor()
+
+    def _rows(self, X: Any) -> Any:
+        if not hasattr(self, "_forest"):
+            check_is_fitted(self)
+        return inputs.checked(self, X, self._form, reset=False)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """For each of `classes_`, the product of the probabilities on its path."""
+        X = self._rows(X)
+        probabilities = self._forest.predict_proba(X)
+        if len(self._present) == len(self.classes_):
+            return probabilities
+        with_absent = np.zeros((len(probabilities), len(self.classes_)))
+        with_absent[:, self._present] = probabilities
+        return with_absent
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The most probable class; the earliest of `classes_` wins a tie."""
+        X = self._rows(X)
+        return self.classes_[self._present[self._forest.predict(X)]]
+
+    def predict_top_k(self, X: Any, k: int = 5) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's `k` most probable labels, best first, and their probabilities.
+
+        This equals sorting `predict_proba`, but compiled learners visit only the nodes that can
+        matter. With fewer than `k` classes, all are listed.
+        """
+        check_count("k", k)
+        only_decides = hasattr(self.estimator, "fit") and not hasattr(
+            self.estimator, "predict_proba"
+        )
+        if k > 1 and only_decides and self.prediction == "soft":
+            raise ValueError(
+                f"{self.estimator!r} has no predict_proba, so nothing ranks the classes below the "
+                'first. Fit with prediction="margin" to rank them by its decision_function.'
+            )
+        rows, k = self._rows(X), min(int(k), len(self.classes_))
+        if len(self._present) == len(self.classes_):
+            codes, probabilities = self._forest.top_k(rows, k)
+        else:
+            codes, probabilities = largest(self.predict_proba(X), k)
+        return self.classes_[codes], probabilities
+
+    @available_if(lambda self: self.prediction == "margin")
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Only for margins: the logarithms of `predict_proba`, or with two classes their gap."""
+        scores = np.log(np.maximum(self.predict_proba(X), np.finfo(np.float64).tiny))
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores

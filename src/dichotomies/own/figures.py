@@ -1,0 +1,84 @@
+"""The figures of a user's report."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import seaborn as sns
+from scipy.stats import binomtest
+
+from dichotomies.own.stability import STABLE_SHARE
+from dichotomies.report import plots
+from dichotomies.tree import Dichotomy
+
+MOST_COUNTS = 20  # classes up to which the matrix prints its counts
+MOST_TICKS = 60
+MOST_COLUMNS = 20
+
+
+def confusions(counts: pd.DataFrame, shown: Mapping[str, str]) -> Any:
+    """`counts` is square, with the true classes as its rows."""
+    upright_labels = 0.06 * max(len(shown[label]) for label in counts.index)
+    drawing, (ax,) = plots.canvas(min(3.3 + 0.2 * len(counts) + upright_labels, 6.5))
+    sns.heatmap(
+        counts.div(counts.sum(axis=1), axis=0).to_numpy(),
+        annot=counts.to_numpy() if len(counts) <= MOST_COUNTS else False,
+        annot_kws={"size": "x-small"},
+        fmt="d",
+        cmap="Blues",
+        vmin=0,
+        vmax=1,
+        square=True,
+        rasterized=True,
+        xticklabels=False,
+        yticklabels=False,
+        cbar_kws={"label": "Share of the true class", "shrink": 0.6},
+        ax=ax,
+    )
+    lines = range(0, len(counts), -(-len(counts) // MOST_TICKS))
+    ticks = [i + 0.5 for i in lines], [shown[counts.index[i]] for i in lines]
+    size = "small" if len(lines) <= MOST_COUNTS else "xx-small"
+    ax.set_xticks(*ticks, size=size, rotation=90 if max(map(len, ticks[1])) > 3 else 0)
+    ax.set_yticks(*ticks, size=size, rotation=0)
+    ax.set(xlabel="Predicted class", ylabel="True class")
+    return drawing
+
+
+def importance(columns: pd.DataFrame, metric: str) -> Any:
+    columns = columns.nlargest(MOST_COLUMNS, "importance")
+    drawing, (ax,) = plots.canvas(0.8 + plots.lines(1.2 * len(columns)))
+    ax.barh(range(len(columns)), columns["importance"])
+    ax.set_yticks(range(len(columns)), [plots.short(name) for name in columns["column"]])
+    ax.set(xlabel=f"Loss in {metric}", ylim=(len(columns) - 0.4, -0.6))
+    return drawing
+
+
+def calibration(points: pd.DataFrame) -> Any:
+    drawing, (ax,) = plots.canvas(3.6)
+    ax.plot([0, 1], [0, 1], color="0.5", linewidth=0.8)
+    for (version, saved), rows in points.groupby(["version", "saved"]):
+        hits = (rows["accuracy"] * rows["rows"]).round().astype(int)
+        ends = [
+            binomtest(*pair).proportion_ci(method="wilson")
+            for pair in zip(hits, rows["rows"], strict=True)
+        ]
+        style = {"color": "C0" if saved else "0.6", "zorder": 2 + saved}
+        ax.vlines(rows["confidence"], *zip(*ends, strict=True), linewidth=0.8, **style)
+        ax.plot(
+            rows["confidence"], rows["accuracy"], "o-", label=version + " (saved)" * saved, **style
+        )
+    ax.set(
+        xlabel="Probability of the predicted class",
+        ylabel="Share right, with 95% interval",
+        box_aspect=1,
+    )
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return drawing
+
+
+def tree(structure: Dichotomy, shares: Sequence[float], shown: Mapping[str, str]) -> Any:
+    """The tree with each split's recurrence. An unstable split is dashed."""
+    drawing = plots.tree(structure, notes=[f"{share:.0%}" for share in shares], shown=shown)
+    for line, share in zip(drawing.axes[0].lines, reversed(shares), strict=True):
+        line.set_linestyle("-" if share >= STABLE_SHARE else "--")
+    return drawing

@@ -1,0 +1,206 @@
+"""From a saved model and a file of new rows to a file of predictions, one chunk at a time."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from dichotomies.errors import DataWarning, InputError
+from dichotomies.files import guarded
+from dichotomies.models.encoding import entries_per_row
+from dichotomies.own.output import PREDICTION, PROBABILITY
+from dichotomies.own.writing import write_table
+from dichotomies.tables import libsvm
+from dichotomies.tables.cells import Cells, Layout, listing, matching
+from dichotomies.tables.formats import stream_cells
+from dichotomies.tables.margins import TOTAL
+from dichotomies.tables.schema import NewRows, Schema, places_among
+from dichotomies.tables.values import Advice, without
+
+_BATCH_VALUES = 2_000_000  # in the encoded rows and their probabilities, at one time
+_ADVICE = Advice(
+    value="Mend the value or list it under `missing`. If its row is a note at the table's start "
+    "or end, set `skip_rows` or `skip_footer` to the number of such rows."
+)
+
+
+class Predictions:
+    """A model's answers for a file, and what was noticed on the way."""
+
+    def __init__(
+        self,
+        model: Any,
+        path: Path,
+        layout: Layout,
+        decimal: str | None = None,
+        missing: Sequence[str] = (),
+    ) -> None:
+        self.model, self.path, self.schema = model, path, model.encoding["schema"]
+        marks = {"missing": [*self.schema["missing"], *missing]}
+        self._reader = NewRows(self.schema | marks, decimal, _ADVICE)
+        self._layout = layout._replace(wanted=[column["name"] for column in self.schema["columns"]])
+        if layout.header_row is None and not self.schema["has_header"]:
+            self._layout = self._layout._replace(header_row=0)
+        self.rows = 0
+        self.pairs: Counter[tuple[str, str]] = Counter()  # true and predicted, where the file says
+        self._notes: dict[str, None] = {}
+
+    def chunks(self) -> Iterator[tuple[pd.DataFrame, pd.Series]]:
+        """The kept columns, the label and any probabilities; and the true labels that there are."""
+        with _naming(self.path):
+            for cells in stream_cells(self.path, self._layout):
+                self._notes |= dict.fromkeys(cells.warnings)
+                cells = _named_like(cells, self.schema)
+                for batch in _batches(cells, self.model):
+                    batch = _unpacked(batch, self.schema)
+                    kept, truth = _kept(batch.text, self._layout.kept), self._truth(batch.text)
+                    with warnings.catch_warnings():
+                        warnings.simplefilter("ignore", DataWarning)  # the reader sums them up
+                        answer = _predicted(self.model, _features(batch, self._reader), kept)
+                    self.pairs.update(zip(truth, answer[PREDICTION][truth.index], strict=True))
+                    yield answer, truth
+                self.rows += len(cells.text)
+            if not self.rows:
+                raise InputError("there are no rows of data.")
+            self._notes |= dict.fromkeys(_about_last_row(cells.text))
+
+    def _truth(self, text: pd.DataFrame) -> pd.Series:
+        found = matching([self.schema["target"]], text.columns, self.schema["file_columns"])
+        if (column := text[[*found.values()]]).shape[1] != 1:
+            return pd.Series([], text.index[:0], "str")
+        labels = without(column.iloc[:, 0].str.strip(), self._reader.schema["missing"]).dropna()
+        known = [*map(str, self.model.classes_)]
+        places = places_among(known, distinct := [*labels.unique()])
+        spelled = {label: known[at] for label, at in zip(distinct, places, strict=True) if at >= 0}
+        return labels[~labels.isin({"", "?"} - {*known})].map(
+            lambda label: spelled.get(label, label)
+        )
+
+    def write(self, output: Path, verbatim: bool = False) -> None:
+        is_exact = verbatim or output.suffix.lower() in (".xlsx", ".parquet")
+        answers = (answer for answer, _ in self.chunks())
+        write_table(output, answers if is_exact else (_guarded(a, self._notes) for a in answers))
+
+    def warnings(self) -> list[str]:
+        notes = [*self._notes, *self._reader.warnings()]
+        if unknown := {truth for truth, _ in self.pairs} - {*map(str, self.model.classes_)}:
+            notes.append(
+                f"the model knows no class {listing(sorted(unknown), 10)}, "
+                "so those rows count as wrong."
+            )
+        return [f"{self.path}: {note}" for note in notes]
+
+    def score(self) -> str:
+        """A sentence, if the file has the target."""
+        if not self.pairs:
+            return ""
+        counts = pd.Series(self.pairs)
+        hits = counts.where([truth == guess for truth, guess in self.pairs], 0)
+        recall = hits.groupby(level=0).sum() / counts.groupby(level=0).sum()
+        return (
+            f"Of the {counts.sum():,} rows with a value for {self.schema['target']!r}, "
+            f"{hits.sum():,} are predicted right: an accuracy of {hits.sum() / counts.sum():.3f}, "
+            f"and a balanced accuracy of {recall.mean():.3f}."
+        )
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _named_like(cells: Cells, schema: Schema) -> Cells:
+    """The cells of a file without a header, with the names of the training file's columns."""
+    text, names = cells.text, schema["file_columns"]
+    if len(cells.unnamed) < text.shape[1]:
+        return cells
+    if text.shape[1] > len(names) and text.iloc[:, len(names) :].isna().all(axis=None):
+        text = text.iloc[:, : len(names)]
+    if text.shape[1] == len(names) - 1:
+        names = [name for name in names if name != schema["target"]]
+    if text.shape[1] != len(names):
+        raise InputError(
+            f"it has {text.shape[1]} columns and no header. Give it the training file's "
+            f"{len(names)} columns in their order, with or without the target; or name them "
+            "in a first line, and set `header_row` to 1."
+        )
+    return replace(cells, text=text.set_axis(names, axis=1))
+
+
+def _batches(cells: Cells, model: Any) -> Iterator[Cells]:
+    """So few rows at a time that they stay small when they are encoded."""
+    size = 1 + _BATCH_VALUES // (entries_per_row(model.encoding) + 10 * len(model.classes_))
+    for start in range(0, len(cells.text), size):
+        rows = slice(start, start + size)
+        sparse = None if cells.sparse is None else cells.sparse[rows]
+        yield replace(cells, text=cells.text.iloc[rows], sparse=sparse)
+
+
+def _features(cells: Cells, reader: NewRows) -> Any:
+    """What the model's `predict` takes: a typed table, or a wide LIBSVM file's matrix."""
+    first = reader.schema["columns"][0]
+    if first["kind"] != "sparse":
+        return reader.typed(cells.text, cells)
+    if cells.sparse is None:
+        raise InputError("the model was fitted on a wide LIBSVM file, and needs that format.")
+    return libsvm.resized(cells.sparse, first["last"] + 1)[:, first["first"] :]
+
+
+def _unpacked(cells: Cells, schema: Schema) -> Cells:
+    """A LIBSVM file's features as columns, if the model has them so."""
+    if cells.sparse is None:
+        return cells
+    first, names = schema["columns"][0], schema["file_columns"]
+    counts_from_0 = "0" in names or first.get("first") == 0
+    if not counts_from_0 and len(rows := cells.sparse[:, 0].nonzero()[0]):
+        raise InputError(
+            f"line {cells.text.index[rows[0]]} has the index 0, but the training file counts its "
+            "features from 1."
+        )
+    return cells if first["kind"] == "sparse" else libsvm.with_columns(cells, names)
+
+
+def _kept(text: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
+    found = matching(keep, text.columns)
+    if absent := [name for name in keep if name not in found]:
+        raise InputError(
+            f"`keep` names {listing(absent)}, but the columns are {listing(text.columns)}."
+        )
+    if (kept := text[list(found.values())]).columns.has_duplicates:
+        raise InputError("`keep` names a column whose name stands twice. Rename one.")
+    return kept
+
+
+def _predicted(model: Any, features: Any, kept: pd.DataFrame) -> pd.DataFrame:
+    answers = pd.DataFrame({PREDICTION: model.predict(features)}, kept.index, dtype="str")
+    if hasattr(model, "predict_proba"):
+        names = [f"{PROBABILITY}{label}" for label in model.classes_]
+        answers = answers.join(pd.DataFrame(model.predict_proba(features), kept.index, names))
+    if len(clash := kept.columns.intersection(answers.columns)):
+        raise InputError(f"`keep` names {listing(clash)}, which the output has too. Rename it.")
+    return kept.join(answers)
+
+
+def _guarded(table: pd.DataFrame, notes: dict[str, None]) -> pd.DataFrame:
+    safe = table.rename(columns=guarded)
+    texts = safe.select_dtypes(exclude="number").fillna("")
+    cells = texts.map(guarded)
+    if not (cells == texts).all(axis=None) or [*safe] != [*table]:
+        note = "text that a spreadsheet would run is written behind an apostrophe. For the exact "
+        notes[note + "cells pass --verbatim, or write .xlsx or .parquet."] = None
+        safe[cells.columns] = cells
+    return safe
+
+
+def _about_last_row(text: pd.DataFrame) -> Iterator[str]:
+    first = text.iloc[:, 0]
+    if TOTAL.fullmatch(str(first.iloc[-1]).strip()) and (first == first.iloc[-1]).sum() == 1:
+        yield f"the last row begins with {first.iloc[-1]!r}, but is predicted like any other."

@@ -1,0 +1,1 @@
+"""Ways to choose the tree over the classes."""

@@ -1,0 +1,63 @@
+"""Ways to build a tree. Each file here defines `build(nodes, rng) -> Dichotomy`."""
+
+import reprlib
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+import numpy as np
+
+from dichotomies.errors import InputError
+from dichotomies.nodes import NeedsNumbers, Nodes
+from dichotomies.tree import BadTree, Dichotomy
+
+NAMES = [module.name for module in iter_modules(__path__)]
+
+
+def _fault(tree: Any, classes: list[int]) -> str | None:
+    if not isinstance(tree, Dichotomy):
+        return f"it returned {reprlib.repr(tree)}"
+    faults = {
+        "lacks": set(classes) - set(tree.classes),
+        "has the unknown": set(tree.classes) - set(classes),
+    }
+    found = [
+        f"{verb} classes {reprlib.repr(sorted(labels, key=str))}"
+        for verb, labels in faults.items()
+        if labels
+    ]
+    if found:
+        return "its tree " + " and ".join(found)
+    try:  # the kernels check no index, and a Dichotomy can be put together by hand
+        whole = tree == Dichotomy.from_nested(tree.to_nested()) and all(
+            type(c) is int for c in tree.classes
+        )
+    except (LookupError, TypeError, ValueError):
+        whole = False
+    return None if whole else "its tree is malformed: build it with from_nested or from_splitter"
+
+
+def run(heuristic: Any, nodes: Nodes, rng: np.random.Generator, name: str = "") -> Dichotomy:
+    """Build a tree with the file of this name, or with the function that was given."""
+    own = not callable(heuristic)
+    if own:
+        if heuristic not in NAMES:
+            raise ValueError(f"Unknown heuristic {heuristic!r}. Choose from {', '.join(NAMES)}.")
+        name, heuristic = heuristic, import_module(f"{__name__}.{heuristic}").build
+    if not name:
+        named = hasattr(heuristic, "__qualname__")
+        name = f"{heuristic.__module__}.{heuristic.__qualname__}" if named else repr(heuristic)
+    try:
+        tree = heuristic(nodes, rng)
+    except NeedsNumbers as error:
+        raise InputError(
+            f"The heuristic {name} needs numbers, but {error} Encode X before the classifier, or "
+            'choose a heuristic that asks only the learner, such as "random_pair".'
+        ) from None
+    except BadTree as error:
+        raise InputError(f"The heuristic {name} built a bad tree: {error}") from error
+    if not own and (fault := _fault(tree, nodes.classes)):
+        raise InputError(
+            f"The heuristic {name} must return a Dichotomy over nodes.classes, but {fault}."
+        )
+    return tree

@@ -1,0 +1,1 @@
+"""Checks of the rows and labels that a classifier is given."""
