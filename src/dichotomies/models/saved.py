@@ -35,6 +35,7 @@ TRUSTED = [
     "dichotomies.drasiw.encoding.Thermometer",
     "dichotomies.drasiw.estimators.DRASiWClassifier",
     "dichotomies.drasiw.estimators.HierarchicalDRASiWClassifier",
+    "dichotomies.drasiw.informative.InformativeThermometer",
     "dichotomies.drasiw.memory.Memory",
     "dichotomies.drasiw.splits.ScoredSplit",
     "dichotomies.ensemble.DichotomyEnsembleClassifier",
