@@ -1,17 +1,19 @@
 """What the tree classifiers share: checks of the input, labels, weights and prediction."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from dichotomies.forest import Forest, largest
+from dichotomies.forest import Forest, largest, widened
 from dichotomies.inspection import InspectionMixin
 from dichotomies.learners import sklearn_checks
 from dichotomies.learners.choosing import compiled_name, options_of
@@ -20,10 +22,11 @@ from dichotomies.structure import taxonomies
 from dichotomies.structure.taxonomies import CoarseMixin
 from dichotomies.tree import Dichotomy
 from dichotomies.validation import inputs, targets
-from dichotomies.validation.inputs import all_or_nothing
+from dichotomies.validation.inputs import Floats, Seed, Table, all_or_nothing
+from dichotomies.validation.targets import ClassWeight, Taxonomy
 
 
-def check_count(name: str, value: Any) -> None:
+def check_count(name: str, value: object) -> None:
     if not isinstance(value, Integral) or int(value) < 1:
         raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
 
@@ -31,13 +34,13 @@ def check_count(name: str, value: Any) -> None:
 class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, BaseEstimator):
     """Subclasses choose the trees; their probabilities are averaged if there are several."""
 
-    estimator: Any
+    estimator: str | BaseEstimator
     engine: str
     prediction: str
-    class_weight: Any
+    class_weight: ClassWeight
     n_jobs: int | None
-    random_state: Any
-    taxonomy: Any
+    random_state: Seed
+    taxonomy: Taxonomy
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         raise NotImplementedError
@@ -46,9 +49,10 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
         """The trees that the user has given in place of a heuristic."""
         return None
 
-    def _trees(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
-        labels = self.classes_[self._present].tolist()
-        paths = [self._paths[code] for code in self._present]
+    def choose_trees(self, nodes: Nodes, labels: list[Hashable]) -> list[Dichotomy]:
+        """The trees over the classes of `nodes`, which have these labels."""
+        paths = taxonomies.paths_of(self.taxonomy, labels)
+        rng = np.random.default_rng(self.random_state)
         if (given := self._given()) is None:
             return taxonomies.within(paths, nodes, lambda part: self._choose(part, rng))
         trees = []
@@ -64,8 +68,10 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
     def _finish(self, nodes: Nodes) -> None:
         """Anything that is trained after the trees."""
 
-    def _predictor(self) -> Any:
-        return Forest(self._trained, getattr(self, "n_features_in_", 0))
+    def _assembled(self) -> Forest:
+        """The stored parts as one value, which is not stored itself since it caches much."""
+        width = getattr(self, "n_features_in_", 0)
+        return Forest(self._trained, width, self.classes_[self._present])
 
     def _publish(self, trees: list[Dichotomy]) -> None:
         self.structure_: Dichotomy = trees[0]
@@ -83,7 +89,7 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
             tags.input_tags.sparse = tags.input_tags.allow_nan = False
         return tags
 
-    def get_metadata_routing(self) -> Any:
+    def get_metadata_routing(self) -> MetadataRequest:
         """The tree asks for weights as its learner does, unless `set_fit_request` is used."""
         request = super().get_metadata_routing()
         if request.fit.requests.get("sample_weight") is None:
@@ -95,14 +101,11 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
             request.fit.add_request(param="sample_weight", alias=alias)
         return request
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Choose the tree from these rows and train its nodes on them.
 
         A row counts as `sample_weight` × `class_weight` rows, in the nodes and in the choice.
         """
-        return self._fit(X, y, sample_weight)
-
-    def _fit(self, X: Any, y: Any, sample_weight: Any, warm: Any = None) -> Self:
         if self.prediction not in ("soft", "hard", "margin"):
             raise ValueError(
                 f'prediction must be "soft", "hard" or "margin", not {self.prediction!r}.'
@@ -123,14 +126,13 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
                 margin=self.prediction == "margin",
                 weights=weights,
                 n_jobs=self.n_jobs,
-                warm=warm,
             )
             self._paths = taxonomies.paths_of(self.taxonomy, self.classes_.tolist())
-            trees = self._trees(nodes, np.random.default_rng(self.random_state))
+            trees = self.choose_trees(nodes, self.classes_[self._present].tolist())
             self._trained, self._options = nodes.train_all(trees), options_of(self.estimator)
             self._finish(nodes)
-            self._forest = self._predictor()
-            self._publish([tree.relabel(self.classes_[self._present]) for tree in trees])
+            self.forest_ = self._assembled()
+            self._publish([tree.relabel(self.forest_.labels) for tree in trees])
         return self
 
     def __sklearn_clone__(self) -> Self:
@@ -142,14 +144,10 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
             ) from None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in super().__getstate__().items() if key != "_forest"}
+        return {key: value for key, value in super().__getstate__().items() if key != "forest_"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        added: dict[str, Any] = {
-            "class_weight": None,
-            "n_jobs": None,
-            "taxonomy": None,
-        }  # since 0.1
+        added: dict[str, Any] = dict.fromkeys(["class_weight", "n_jobs", "taxonomy"])  # since 0.1
         if "_trained" in state:
             added |= {
                 "_form": inputs.FINITE if isinstance(state["estimator"], str) else inputs.NUMBERS,
@@ -159,29 +157,24 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
             }
         super().__setstate__(added | state)
         if "_trained" in state:
-            self._forest = self._predictor()
+            self.forest_ = self._assembled()
 
-    def _rows(self, X: Any) -> Any:
-        if not hasattr(self, "_forest"):
+    def _rows(self, X: Table) -> Table:
+        if not hasattr(self, "forest_"):
             check_is_fitted(self)
         return inputs.checked(self, X, self._form, reset=False)
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Table) -> Floats:
         """For each of `classes_`, the product of the probabilities on its path."""
         X = self._rows(X)
-        probabilities = self._forest.predict_proba(X)
-        if len(self._present) == len(self.classes_):
-            return probabilities
-        with_absent = np.zeros((len(probabilities), len(self.classes_)))
-        with_absent[:, self._present] = probabilities
-        return with_absent
+        return widened(self.forest_.predict_proba(X), self.forest_.labels, self.classes_)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Table) -> NDArray:
         """The most probable class; the earliest of `classes_` wins a tie."""
         X = self._rows(X)
-        return self.classes_[self._present[self._forest.predict(X)]]
+        return self.forest_.labels[self.forest_.predict(X)]
 
-    def predict_top_k(self, X: Any, k: int = 5) -> tuple[np.ndarray, np.ndarray]:
+    def predict_top_k(self, X: Table, k: int = 5) -> tuple[NDArray, Floats]:
         """Each row's `k` most probable labels, best first, and their probabilities.
 
         This equals sorting `predict_proba`, but compiled learners visit only the nodes that can
@@ -198,13 +191,13 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
             )
         rows, k = self._rows(X), min(int(k), len(self.classes_))
         if len(self._present) == len(self.classes_):
-            codes, probabilities = self._forest.top_k(rows, k)
+            codes, probabilities = self.forest_.top_k(rows, k)
         else:
             codes, probabilities = largest(self.predict_proba(X), k)
         return self.classes_[codes], probabilities
 
     @available_if(lambda self: self.prediction == "margin")
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: Table) -> Floats:
         """Only for margins: the logarithms of `predict_proba`, or with two classes their gap."""
         scores = np.log(np.maximum(self.predict_proba(X), np.finfo(np.float64).tiny))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores

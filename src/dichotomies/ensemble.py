@@ -1,20 +1,31 @@
 """Several nested dichotomies that share their node models."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from dichotomies.base import BaseDichotomyClassifier, check_count
-from dichotomies.core.pooling import Playoff, Pooled, groups_of_pairs
-from dichotomies.inspection import Step
-from dichotomies.nodes import Groups, Nodes, groups_of
+from dichotomies.forest import Forest
+from dichotomies.learners import sklearn_checks
+from dichotomies.learners.choosing import compiled_name
+from dichotomies.nodes import Nodes
+from dichotomies.playoff import check_duellist, train_playoff
 from dichotomies.structure import heuristics, selection
 from dichotomies.tree import Dichotomy
+from dichotomies.validation.inputs import Seed, Table
+from dichotomies.validation.targets import ClassWeight, Taxonomy
+
+Heuristic: TypeAlias = str | Callable[[Nodes, np.random.Generator], Dichotomy] | Sequence[Dichotomy]
 
 
-def check_pooling(pooling: Any, playoff: Any) -> None:
+def check_pooling(pooling: object, playoff: object) -> None:
     if pooling not in ("mean", "geometric"):
         raise ValueError(f'pooling must be "mean" or "geometric", not {pooling!r}.')
     if playoff is not None and not (isinstance(playoff, Integral) and int(playoff) > 1):
@@ -41,6 +52,10 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
     playoff : int or None
         Let two-class models decide among each row's `playoff` most probable classes. They are
         trained for the pairs of classes that meet there on the training rows.
+    playoff_estimator : None, "rbf" or a binary classifier
+        The learner of the play-off, by default that of the nodes. "rbf" stands for `SVC(C=30)`,
+        which needs columns of one scale. An `SVC` with the RBF kernel stores each support vector
+        once, and a row meets only those of its leading classes.
 
     The other parameters are those of `NestedDichotomyClassifier`.
 
@@ -54,24 +69,26 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
 
     def __init__(
         self,
-        estimator: Any,
+        estimator: str | BaseEstimator,
         *,
         n_trees: int = 10,
-        heuristic: Any = "random_pair",
+        heuristic: Heuristic = "random_pair",
         k: int | None = None,
         selection: str = "training",
         engine: str = "auto",
         prediction: str = "soft",
-        random_state: Any = None,
-        class_weight: Any = None,
+        random_state: Seed = None,
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
         pooling: str = "mean",
         playoff: int | None = None,
-        taxonomy: Any = None,
+        playoff_estimator: str | BaseEstimator | None = None,
+        taxonomy: Taxonomy = None,
     ) -> None:
         self.estimator = estimator
         self.pooling = pooling
         self.playoff = playoff
+        self.playoff_estimator = playoff_estimator
         self.taxonomy = taxonomy
         self.n_trees = n_trees
         self.heuristic = heuristic
@@ -100,9 +117,12 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
             raise ValueError("heuristic is an empty list of trees.")
         return [*self.heuristic] if isinstance(self.heuristic, list | tuple) else None
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Choose the trees from these rows, and train their nodes and any play-off on them."""
         check_pooling(self.pooling, self.playoff)
+        check_duellist(self.playoff_estimator)
+        if self.playoff_estimator is not None and not self.playoff:
+            raise ValueError("playoff_estimator needs a play-off. Pass playoff=12 too.")
         has_probabilities = isinstance(self.estimator, str) or hasattr(
             self.estimator, "predict_proba"
         )
@@ -119,48 +139,30 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
     def _finish(self, nodes: Nodes) -> None:
         self._pooling, self._playoff = self.pooling, None
         if self.playoff:
-            self._playoff = Playoff.train(nodes, super()._predictor(), int(self.playoff))
+            trees, places = self._assembled(), int(self.playoff)
+            self._playoff = train_playoff(nodes, trees, places, self.playoff_estimator)
 
-    def _node_models(self) -> dict[Groups, Any]:
-        """Those of the trees and of the play-off, by the two groups that each separates."""
-        found: dict[Groups, Any] = {}
-        for trained in self._trained:
-            found.update(zip(groups_of(trained.tree), trained.models, strict=True))
-        if self._playoff:
-            pairs = groups_of_pairs(self._playoff.pairs, len(self._present))
-            found.update(zip(pairs, self._playoff.models, strict=True))
-        return found
+    def _assembled(self) -> Forest:
+        return replace(super()._assembled(), pooling=self._pooling, playoff=self._playoff)
 
-    def _predictor(self) -> Any:
-        forest = super()._predictor()
-        is_plain = self._pooling == "mean" and self._playoff is None
-        return forest if is_plain else Pooled(forest, self._pooling, self._playoff)
+    def __sklearn_tags__(self) -> Tags:
+        tags, duellist = super().__sklearn_tags__(), self.playoff_estimator
+        if isinstance(duellist, str) or compiled_name(duellist):
+            tags.input_tags.allow_nan = False
+        elif duellist is not None and (own := sklearn_checks.tags_of(duellist)):
+            tags.input_tags.allow_nan &= own.input_tags.allow_nan
+            tags.input_tags.sparse &= own.input_tags.sparse
+        return tags
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        added: dict[str, Any] = {"pooling": "mean", "playoff": None}  # since version 0.2
-        super().__setstate__(added | {f"_{key}": value for key, value in added.items()} | state)
-
-    def explain(self, row: Any, label: Any = None, *, tree: int = 0) -> list[Step]:
-        """One tree's nodes from the root to a class, and then that class's play-off, if it has one.
-
-        A step of the play-off has no `node`. Its `product` is the class's final probability.
-        """
-        steps = super().explain(row, label, tree=tree)
-        if self._playoff is None or not steps:
-            return steps
-        labels, (label,) = self.classes_[self._present].tolist(), steps[-1].taken
-        X, code = self._one_row(row), labels.index(label)
-        final = float(self._forest.predict_proba(X)[0, code])
-        return steps + [
-            Step(None, frozenset([label]), frozenset([labels[rival]]), p, final)
-            for rival, p in self._forest.duels_of(X, code).items()
-        ]
+        added = dict.fromkeys(["playoff", "_playoff", "playoff_estimator"])  # since version 0.2
+        super().__setstate__({**added, "pooling": "mean", "_pooling": "mean", **state})
 
     def _publish(self, trees: list[Dichotomy]) -> None:
         self.structures_ = trees
 
     @property
-    def estimators_(self) -> list[Any]:
+    def estimators_(self) -> list[list[BaseEstimator]]:
         """For each of `structures_`, its nodes' classifiers in the order of its `splits()`."""
         check_is_fitted(self)
         return [self._estimators(tree) for tree in range(len(self.structures_))]

@@ -1,196 +1,222 @@
-"""Prediction with one or more trained trees over the same classes."""
+"""The fitted trees of a classifier: one value that predicts, explains and exports."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
+from dichotomies.core import packing
+from dichotomies.core.pooling import Duels, Playoff
 from dichotomies.kernels import tree_predict, voting
-from dichotomies.kernels.node_predict import LINEAR, TIE, TREE
-from dichotomies.learners.base import CompiledModel, SparseModel, csr_parts
+from dichotomies.kernels.node_predict import TIE, TREE
+from dichotomies.kernels.pooling import LEAST, pool
+from dichotomies.kernels.tree_predict import SPARSE, Packed, Rows
+from dichotomies.learners.base import csr_parts
 from dichotomies.trained import TrainedTree, most_probable
+from dichotomies.tree import Dichotomy
+from dichotomies.validation import inputs
+from dichotomies.validation.inputs import Codes, Floats, Matrix, Table
 
 MAX_SEARCHED = 64  # for a larger k, sorting all probabilities is quicker than a search
 FEW_CLASSES, MANY_ROWS = 32, 256  # then it is quicker to send all dense rows through every node
 WEIGHTS_PER_ROW = 2000  # with more sparse weights, spreading them out costs more than votes save
-_NOT_SPARSE = (np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0))
+BATCH_VALUES = 2**19
 
 
-def links(trees: Sequence[TrainedTree]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The `children`, `above` and `above_leaf` of `tree_predict.Packed`."""
-    classes = len(trees[0].tree.classes)
-    merges = np.array([trained.tree.merges for trained in trees], np.int64)
-    first_nodes = (classes - 1) * np.arange(len(trees))[:, None, None]
-    children = np.where(merges < classes, ~merges, merges - classes + first_nodes).reshape(-1, 2)
-    above = np.full((len(trees), 2 * classes - 1), -1)
-    sides = np.arange(children.size).reshape(len(trees), -1)
-    np.put_along_axis(above, merges.reshape(len(trees), -1), sides, axis=1)
-    return children, above[:, classes:].flatten(), above[:, :classes].copy()
+class Step(NamedTuple):
+    """One node on the way from the root to a class."""
+
+    node: int | None  # its position in `structure_.splits()` and in `estimators_`
+    taken: frozenset[Hashable]  # the classes on the side that the path takes
+    other: frozenset[Hashable]
+    probability: float  # of that side
+    product: float  # of the probabilities so far
 
 
-def _pack(trees: Sequence[TrainedTree], width: int) -> tree_predict.Packed:
-    children, above, above_leaf = links(trees)
-    models, model_of = distinct_models(trees)
-    return packed_models(models, width)._replace(
-        children=children,
-        above=above,
-        above_leaf=above_leaf,
-        model_of=model_of,
-        hard=bool(trees[0].hard),
-    )
-
-
-def distinct_models(trees: Sequence[TrainedTree]) -> tuple[list[Any], np.ndarray]:
-    """The models that the trees share, and each node's position among them."""
-    models = list({id(model): model for tree in trees for model in tree.models}.values())
-    numbers = {id(model): number for number, model in enumerate(models)}
-    return models, np.array([numbers[id(model)] for tree in trees for model in tree.models])
-
-
-def is_compiled(models: Sequence[Any]) -> bool:
-    return bool(models) and isinstance(models[0], CompiledModel | SparseModel)
-
-
-def sparse_weights(models: Sequence[SparseModel], width: int) -> Any:
-    """A CSR matrix with a row for each model."""
-    parts = (
-        np.concatenate([model.weights for model in models]),
-        np.concatenate([model.columns for model in models]),
-        np.cumsum([0, *(len(model.columns) for model in models)]),
-    )
-    return sparse.csr_array(parts, (len(models), width))
-
-
-def _by_column(weights: Any) -> Any:
-    """CSC. Zeros fill the columns that most models use, which can then be added as vectors."""
-    models = weights.shape[0]
-    common = np.flatnonzero(2 * np.bincount(weights.col) > models)
-    rows = np.append(weights.row, np.tile(np.arange(models), len(common)))
-    columns = np.append(weights.col, common.repeat(models))
-    values = np.append(weights.data, np.zeros(models * len(common)))
-    return sparse.csc_array((values, (rows, columns)), weights.shape)
-
-
-def packed_models(models: Sequence[Any], width: int) -> tree_predict.Packed:
-    """Compiled models in no tree."""
-    if isinstance(models[0], SparseModel):
-        kind, parameters = tree_predict.SPARSE, [np.array([model.intercept]) for model in models]
-        by_column = csr_parts(_by_column(sparse_weights(models, width).tocoo()))
-    else:
-        kind, parameters, by_column = models[0].kind, [m.parameters for m in models], _NOT_SPARSE
-    flat, table = np.empty(0, np.int64), np.empty((0, 2), np.int64)
-    offsets = np.cumsum([0, *map(len, parameters[:-1])])
-    return tree_predict.Packed(
-        table, flat, table, flat, False, int(kind), np.concatenate(parameters), offsets, *by_column
-    )
-
-
-def rows_for(packed: tree_predict.Packed, X: Any, width: int) -> tree_predict.Rows:
-    if X.shape[1] != width:  # the kernels check no index
-        raise ValueError(f"X has {X.shape[1]} columns, but the model has {width}.")
-    dense = isinstance(X, np.ndarray)
-    if packed.kind == tree_predict.SPARSE:
-        return tree_predict.Rows(np.zeros((1, 1)), *csr_parts(sparse.csr_array(X) if dense else X))
-    if dense:
-        return tree_predict.Rows(np.require(X, np.float64, ["C", "W"]), *_NOT_SPARSE)
-    return tree_predict.Rows(np.zeros((1, width)), *csr_parts(X))
-
-
+@dataclass(frozen=True, eq=False)
 class Forest:
-    """The mean probabilities of trees whose rows have `width` columns, if they are numbers."""
+    """Trees over the classes 0 to c − 1, for rows that have `width` columns if they are numbers."""
 
-    def __init__(self, trees: Sequence[TrainedTree], width: int) -> None:
-        self.trees, self.width, self.classes = trees, width, len(trees[0].tree.classes)
-        self.compiled = is_compiled(trees[0].models)
+    trees: Sequence[TrainedTree]
+    width: int
+    labels: NDArray = field(default_factory=lambda: np.empty(0))  # of the classes, to explain by
+    pooling: str = "mean"
+    playoff: Playoff | None = None
+
+    @property
+    def classes(self) -> int:
+        return len(self.trees[0].tree.classes)
+
+    @property
+    def compiled(self) -> bool:
+        return packing.is_compiled(self.trees[0].models)
+
+    @property
+    def _is_plain(self) -> bool:
+        """Then a search can leave out most nodes."""
+        return self.classes == 1 or (self.pooling == "mean" and self.playoff is None)
 
     @cached_property
-    def _packed(self) -> tree_predict.Packed:
-        return _pack(self.trees, self.width)
+    def _packed(self) -> Packed:
+        return packing.packed_trees(self.trees, self.width)
 
-    def _rows(self, X: Any) -> tree_predict.Rows:
-        return rows_for(self._packed, X, self.width)
+    @cached_property
+    def _duels(self) -> Duels | None:
+        return Duels(self.playoff, self.classes, self.width) if self.playoff else None
 
-    def _node_by_node(self, X: Any) -> bool:
+    def _rows(self, X: Matrix) -> Rows:
+        return packing.rows_of(X, self.width, self._packed.kind == SPARSE)
+
+    def structure(self, tree: int) -> Dichotomy:
+        return self.trees[tree].tree.relabel(self.labels)
+
+    def paths(self) -> sparse.csr_array:
+        """Which sides lead to each class: a row for each tree and class, and a column for each
+        distinct model's first side and then for each one's second."""
+        models, model_of = packing.distinct_models(self.trees)
+        _, above, above_leaf = packing.links(self.trees)
+        leaves, sides, rows, columns = np.arange(above_leaf.size), above_leaf.ravel(), [], []
+        while len(leaves):
+            rows.append(leaves)
+            columns.append(model_of[sides // 2] + len(models) * (sides % 2))
+            sides = above[sides // 2]
+            leaves, sides = leaves[sides >= 0], sides[sides >= 0]
+        places, shape = (np.hstack(rows), np.hstack(columns)), (above_leaf.size, 2 * len(models))
+        return sparse.csr_array((np.ones(len(places[0])), places), shape)
+
+    def _node_by_node(self, X: Table) -> bool:
         if not self.compiled:
             return True
         batch = isinstance(X, np.ndarray) and len(X) >= MANY_ROWS and X.shape[1] == self.width
         return batch and self.classes <= FEW_CLASSES
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def _mean(self, X: Table) -> Floats:
         if self._node_by_node(X):
             result = np.asarray(sum(tree.predict_proba(X) for tree in self.trees), np.float64)
         else:
-            result = np.zeros((X.shape[0], self.classes))
+            result = np.zeros((inputs.count(X), self.classes))
             tree_predict.spread(self._packed, self._rows(X), result)
         result /= len(self.trees)
         return with_exact_ties(result)
 
-    @property
-    def is_linear(self) -> bool:
-        return self.compiled and self._packed.kind != TREE
+    @cached_property
+    def _mean_paths(self) -> sparse.csr_array:
+        by_class = sparse.hstack([sparse.eye_array(self.classes)] * len(self.trees))
+        return (by_class @ self.paths()).tocsr() / len(self.trees)
 
-    def summed_logs(self, X: Any, least: float) -> np.ndarray:
-        """Of the linear trees' probabilities, where no node gives a side less than `least`."""
-        packed, logits = self._packed, np.empty((0, 0))
-        if packed.kind == LINEAR:
-            weights = packed.parameters.reshape(-1, self.width + 1)
-            logits = np.ascontiguousarray(X @ weights[:, :-1].T + weights[:, -1])
-        result = np.zeros((X.shape[0], self.classes))
-        tree_predict.spread_logs(packed, self._rows(X), logits, np.log(least), result)
-        return result
+    def _geometric_mean(self, X: Table) -> Floats:
+        first = np.array([model.first_side(X) for model in packing.distinct_models(self.trees)[0]])
+        logs = (self._mean_paths @ np.log(np.maximum(np.vstack([first, 1 - first]), LEAST))).T
+        shares = np.exp(logs - logs.max(axis=1, keepdims=True), order="C")
+        return with_exact_ties(shares / shares.sum(axis=1, keepdims=True))
 
-    def _search(self, X: Any, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def pooled(self, X: Table, pooling: str) -> Floats:
+        """The probabilities before any play-off."""
+        if self.compiled and self._packed.kind != TREE:
+            result = np.empty((inputs.count(X), self.classes))
+            pool(self._packed, self._rows(X), pooling == "geometric", result)
+            return result
+        return self._mean(X) if pooling == "mean" or self.classes == 1 else self._geometric_mean(X)
+
+    def _in_batches(self, X: Table) -> Iterator[Floats]:
+        """The probabilities, a few megabytes at a time."""
+        duels = self.playoff.places**2 if self.playoff else 0
+        step = max(BATCH_VALUES // (self.classes + duels), 32 if self.compiled else 2000)
+        for rows in inputs.batches(X, step):
+            shares = self.pooled(rows, self.pooling)
+            yield self._duels.decide(rows, shares) if self._duels else shares
+
+    def predict_proba(self, X: Table) -> Floats:
+        return self._mean(X) if self._is_plain else np.vstack([*self._in_batches(X)])
+
+    def _search(self, X: Matrix, k: int) -> tuple[Codes, Floats, Codes]:
         count = X.shape[0]
         found = np.empty((count, k), np.int64), np.empty((count, k)), np.empty(count, np.int64)
         tree_predict.best_first(self._packed, self._rows(X), *found)
         return found
 
     @cached_property
-    def _weights_by_model(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        if self._packed.kind != tree_predict.SPARSE:
-            return _NOT_SPARSE
-        return csr_parts(sparse_weights(distinct_models(self.trees)[0], self.width))
+    def _weights_by_model(self) -> tuple[NDArray, NDArray, NDArray]:
+        if self._packed.kind != SPARSE:
+            return packing.NOT_SPARSE
+        return csr_parts(packing.sparse_weights(packing.distinct_models(self.trees)[0], self.width))
 
-    def _suits_votes(self, X: Any) -> bool:
-        if self._packed.kind != tree_predict.SPARSE and not isinstance(X, np.ndarray):
+    def _suits_votes(self, X: Matrix) -> bool:
+        if self._packed.kind != SPARSE and not isinstance(X, np.ndarray):
             return False
         return X.shape[0] >= max(MANY_ROWS, len(self._packed.weights) / WEIGHTS_PER_ROW)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Table) -> Codes:
+        if not self._is_plain:
+            return np.concatenate([shares.argmax(axis=1) for shares in self._in_batches(X)])
         # On one small tree, votes would save less than it costs to load their code.
         if not self.compiled or (len(self.trees) == 1 and self._node_by_node(X)):
-            return most_probable(self.predict_proba(X))
+            return most_probable(self._mean(X))
         if not self._suits_votes(X):
             return self._search(X, 1)[2]
-        winners, step = np.empty(X.shape[0], np.int64), 1 + 2**19 // len(self.trees)
-        weights = tree_predict.Rows(np.zeros((1, self.width)), *self._weights_by_model)
-        for at in range(0, len(winners), step):
-            rows = self._rows(X if step >= len(winners) else X[at : at + step])
-            voting.by_votes(self._packed, weights, rows, winners[at : at + step])
+        winners, step = np.empty(inputs.count(X), np.int64), 1 + BATCH_VALUES // len(self.trees)
+        weights = Rows(np.zeros((1, self.width)), *self._weights_by_model)
+        for at, rows in zip(range(0, len(winners), step), inputs.batches(X, step), strict=True):
+            voting.by_votes(self._packed, weights, self._rows(rows), winners[at : at + step])
         if len(unsettled := np.flatnonzero(winners < 0)):
-            winners[unsettled] = self._search(X[unsettled], 1)[2]
+            winners[unsettled] = self._search(inputs.take(X, unsettled), 1)[2]
         return winners
 
-    def top_k(self, X: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def top_k(self, X: Table, k: int) -> tuple[Codes, Floats]:
+        if not self._is_plain:
+            codes, shares = zip(*(largest(part, k) for part in self._in_batches(X)), strict=True)
+            return np.vstack(codes), np.vstack(shares)
         if not self.compiled or k > MAX_SEARCHED:
-            return largest(self.predict_proba(X), k)
+            return largest(self._mean(X), k)
         labels, top, winners = self._search(X, k)
         is_tied = (winners != labels[:, 0]) | (top[:, 1:2] >= top[:, :1] * (1 - TIE)).any(axis=1)
         if len(tied := np.flatnonzero(is_tied)):
-            labels[tied], top[tied] = largest(self.predict_proba(X[tied]), k)
+            labels[tied], top[tied] = largest(self._mean(inputs.take(X, tied)), k)
         return labels, top
 
+    def explain(self, X: Table, label: Hashable, tree: int) -> list[Step]:
+        """For one row, a tree's nodes on the way to a label, and then that label's duels."""
+        labels, trained = self.labels.tolist(), self.trees[tree]
+        if label is not None and label not in labels:
+            raise ValueError(f"The tree has no class {label!r}.")
+        code = int(self.predict(X)[0]) if label is None else labels.index(label)
+        label, steps, product = labels[code], [], 1.0
+        for node, (first, second) in enumerate(self.structure(tree).splits()):
+            if label in first or label in second:
+                p = float(trained.models[-1 - node].first_side(X)[0])
+                p = float(p >= 0.5) if trained.hard else p
+                taken, other, p = (first, second, p) if label in first else (second, first, 1 - p)
+                product *= p
+                steps.append(Step(node, taken, other, p, product))
+        if self._duels and steps:
+            final = float(self.predict_proba(X)[0, code])
+            shares = self.pooled(X, self.pooling)
+            for rival, p in self._duels.chances_of(X, shares, code).items():
+                steps.append(Step(None, frozenset([label]), frozenset([labels[rival]]), p, final))
+        return steps
 
-def with_exact_ties(probabilities: np.ndarray) -> np.ndarray:
+
+def widened(shares: Floats, labels: NDArray, classes: NDArray) -> Floats:
+    """The probabilities of some `labels`, with zeros for the rest of the sorted `classes`."""
+    if len(labels) == len(classes):
+        return shares
+    result = np.zeros((len(shares), len(classes)))
+    result[:, classes.searchsorted(labels)] = shares
+    return result
+
+
+def with_exact_ties(probabilities: Floats) -> Floats:
     """Leaders that differ only by rounding become equal, so that argmax agrees with `predict`."""
     top = probabilities.max(axis=1, keepdims=True)
     np.copyto(probabilities, top, where=probabilities >= top * (1 - TIE))
     return probabilities
 
 
-def largest(probabilities: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+def largest(probabilities: Floats, k: int) -> tuple[Codes, Floats]:
     """Each row's k most probable classes, the earliest first among equals, and their values."""
     if k == 1:
         labels = probabilities.argmax(axis=1, keepdims=True)

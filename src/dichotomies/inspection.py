@@ -1,29 +1,25 @@
 """Looking inside a fitted tree classifier."""
 
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from dichotomies.binary import as_classifier
+from dichotomies.forest import Forest, Step
 from dichotomies.structure.taxonomies import group_names
-from dichotomies.trained import TrainedTree
-from dichotomies.tree import Dichotomy
 from dichotomies.validation import inputs
+from dichotomies.validation.inputs import Floats, Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
-class Step(NamedTuple):
-    """One node on the way from the root to a class."""
-
-    node: int | None  # its position in `structure_.splits()` and in `estimators_`
-    taken: frozenset[Any]  # the classes on the side that the path takes
-    other: frozenset[Any]
-    probability: float  # of that side
-    product: float  # of the probabilities so far
-
-
-def _strongest(estimator: Any, names: Any, count: int) -> list[str]:
+def _strongest(estimator: BaseEstimator, names: Sequence[str] | None, count: int) -> list[str]:
     """The features with the largest importances, or else the largest absolute coefficients."""
     if isinstance(estimator, Pipeline):
         if len(estimator) > 1:
@@ -48,73 +44,56 @@ def _strongest(estimator: Any, names: Any, count: int) -> list[str]:
 class InspectionMixin:
     """Where a method takes `tree`, that picks one of an ensemble's `structures_`."""
 
-    classes_: np.ndarray
+    classes_: NDArray
     n_features_in_: int
-    _trained: list[TrainedTree]
-    _present: np.ndarray
-    _forest: Any
+    forest_: Forest
     _paths: list[tuple[Any, ...]]
     _options: dict[str, float]
 
-    def _rows(self, X: Any) -> Any:
+    def _rows(self, X: Table) -> Table:
         raise NotImplementedError
 
-    def _structure(self, tree: int) -> Dichotomy:
-        check_is_fitted(self)
-        return self._trained[tree].tree.relabel(self.classes_[self._present])
-
-    def _estimators(self, tree: int) -> list[Any]:
+    def _estimators(self, tree: int) -> list[BaseEstimator]:
         check_is_fitted(self)
         return [
             model.estimator
             if hasattr(model, "estimator")
             else as_classifier(model, self._options, self.n_features_in_)
-            for model in reversed(self._trained[tree].models)
+            for model in reversed(self.forest_.trees[tree].models)
         ]
 
     @property
-    def estimators_(self) -> list[Any]:
+    def estimators_(self) -> list[BaseEstimator]:
         """A classifier for each of `structure_.splits()`. Its label 0 is the split's first set."""
         return self._estimators(0)
 
     @property
-    def feature_importances_(self) -> np.ndarray:
+    def feature_importances_(self) -> Floats:
         """The mean of the nodes' importances, each scaled to sum to 1, if the learner has them."""
         check_is_fitted(self)
         total = np.zeros(self.n_features_in_)
-        for tree in range(len(self._trained)):
+        for tree in range(len(self.forest_.trees)):
             for estimator in self._estimators(tree):
                 importances = estimator.feature_importances_
                 total += importances / (importances.sum() or 1)
         return total / (total.sum() or 1)
 
-    def _one_row(self, row: Any) -> Any:
+    def explain(self, row: Table, label: Hashable = None, *, tree: int = 0) -> list[Step]:
+        """The nodes from the root to a class, by default the predicted one, for an X of one row.
+
+        That class's duels in a play-off follow. They have no `node`, and their `product` is the
+        class's final probability.
+        """
         if hasattr(self, "n_features_in_") and isinstance(row, np.ndarray | list):
             row = np.atleast_2d(row) if np.ndim(row) == 1 else row
         if inputs.count(X := self._rows(row)) != 1:
             raise ValueError(f"explain takes one row, such as X[:1], not {inputs.count(X)}.")
-        return X
+        return self.forest_.explain(X, label, tree)
 
-    def explain(self, row: Any, label: Any = None, *, tree: int = 0) -> list[Step]:
-        """The nodes from the root to a class, by default the predicted one, for an X of one row."""
-        splits, trained = self._structure(tree).splits(), self._trained[tree]
-        X = self._one_row(row)
-        label = self.classes_[self._present][self._forest.predict(X)[0]] if label is None else label
-        if label not in self.classes_[self._present].tolist():
-            raise ValueError(f"The tree has no class {label!r}.")
-        steps, product = [], 1.0
-        for node, (first, second) in enumerate(splits):
-            if label in first or label in second:
-                p = float(trained.models[-1 - node].first_side(X)[0])
-                p = float(p >= 0.5) if trained.hard else p
-                taken, other, p = (first, second, p) if label in first else (second, first, 1 - p)
-                product *= p
-                steps.append(Step(node, taken, other, p, product))
-        return steps
-
-    def node_accuracies(self, X: Any, y: Any, *, tree: int = 0) -> np.ndarray:
+    def node_accuracies(self, X: Table, y: ArrayLike, *, tree: int = 0) -> Floats:
         """How often each node sends its own classes' rows to the right side; NaN if none."""
-        splits, X, y = self._structure(tree).splits(), self._rows(X), np.ravel(y)
+        X, y = self._rows(X), np.ravel(y)
+        splits = self.forest_.structure(tree).splits()
         check_consistent_length(X, y)
         if not np.isin(y, self.classes_).any():
             raise ValueError("y holds none of the model's classes.")
@@ -122,31 +101,32 @@ class InspectionMixin:
         for node, (first, second) in enumerate(splits):
             rows = np.flatnonzero(np.isin(y, list(first | second)))
             if len(rows):
-                p = self._trained[tree].models[-1 - node].first_side(inputs.take(X, rows))
+                p = self.forest_.trees[tree].models[-1 - node].first_side(inputs.take(X, rows))
                 accuracies[node] = np.mean((p >= 0.5) == np.isin(y[rows], list(first)))
         return accuracies
 
     def draw(
         self,
-        X: Any = None,
-        y: Any = None,
+        X: Table = None,
+        y: ArrayLike | None = None,
         *,
         features: int = 0,
         tree: int = 0,
-        ax: Any = None,
-        names: Any = None,
-    ) -> Any:
+        ax: "Axes | None" = None,
+        names: Sequence[str] | None = None,
+    ) -> "Axes":
         """Draw the tree, with each node's accuracy on X and y and its strongest `features`.
 
         `names` are those of the columns, by default as in the training table.
         """
-        structure = self._structure(tree)
+        check_is_fitted(self)
+        structure = self.forest_.structure(tree)
         if (X is None) != (y is None):
             raise ValueError("The nodes' accuracies need both X and y.")
         notes: list[list[str]] = group_names(
             dict(zip(self.classes_.tolist(), self._paths, strict=True)), structure
         )
-        if X is not None:
+        if y is not None:
             for note, accuracy in zip(notes, self.node_accuracies(X, y, tree=tree), strict=True):
                 note.append("no rows" if np.isnan(accuracy) else f"{accuracy:.1%}")
         if features:

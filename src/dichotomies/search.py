@@ -1,25 +1,35 @@
 """An ensemble that chooses its own settings."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from numbers import Integral
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import check_scoring, log_loss, make_scorer
-from sklearn.model_selection import GroupKFold, check_cv
+from sklearn.model_selection import BaseCrossValidator, GroupKFold, check_cv
 from sklearn.utils import Tags
+from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from dichotomies.base import check_count
 from dichotomies.binary import CompiledLogistic
-from dichotomies.core.calibration import Calibration, class_scores
-from dichotomies.ensemble import DichotomyEnsembleClassifier, check_pooling
-from dichotomies.forest import largest
-from dichotomies.structure.taxonomies import CoarseMixin
-from dichotomies.tuning import FIRST_C, Scaling, Search, Setting, Split
+from dichotomies.core.calibration import Calibration, log_shares
+from dichotomies.core.scaling import Scaling, as_stored, scalings_for
+from dichotomies.core.scoring import Scorer, Scoring
+from dichotomies.ensemble import DichotomyEnsembleClassifier, Heuristic, check_pooling
+from dichotomies.forest import Step, largest, widened
+from dichotomies.playoff import check_duellist
+from dichotomies.structure.taxonomies import CoarseMixin, paths_of
+from dichotomies.tuning import FIRST_C, Duellist, Search, Setting, kernel_is_affordable
 from dichotomies.validation import inputs, targets
+from dichotomies.validation.inputs import Codes, Floats, Matrix, Seed, Table
+from dichotomies.validation.targets import ClassWeight, Taxonomy
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 FOLDS, MANY_ROWS = 5, 5000
 
@@ -28,19 +38,25 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
     """Trees of classes with logistic nodes, tuned and calibrated on held-out training rows.
 
     It chooses C, the pooling and the play-off of a `DichotomyEnsembleClassifier`, calibrates
-    its probabilities, and then trains on all rows. Dense columns are standardised, and sparse ones
-    are brought between −1 and 1.
+    its probabilities, and then trains on all rows. It scales the columns too. Where most values
+    are zero, as with word counts, held-out rows choose between a scale for each column and one
+    for all.
 
     Parameters
     ----------
     Cs : list of float or None
         The values of C to try. By default it starts at 30, and moves by factors of ten between
-        0.03 and 30,000 while the score rises, without a play-off if that did not help at 30. Each
-        node starts from its weights under a neighbouring C.
+        0.03 and 30,000 while the score rises, or the true class is more often among the leaders.
+        A logistic play-off is dropped if it does not lead at 30.
     poolings : list of "mean" and "geometric"
         The poolings to try. Among equal scores the earlier wins, here and in `playoffs`.
     playoffs : list of int or None
         The numbers of leading classes to try in a play-off. None stands for no play-off.
+    playoff_estimators : list of None, "rbf" and binary classifiers
+        The learners to try in a play-off. None stands for logistic regression. For "rbf", the C and
+        gamma of an SVC are tuned. Unless it is the only one, "rbf" is skipped for sparse rows, for
+        more than 1,000 classes, if two classes together have more than 8,000 rows, or if
+        Σ (a class's rows)² × min(classes − 1, 100) × (columns + 16) exceeds 5·10¹⁰.
     n_trees : int
         The number of trees.
     heuristic : str, callable or list of trees
@@ -50,9 +66,9 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
         With `groups`, whole groups are held out. A class of one row is never held out.
     scoring : str, callable or None
         What the settings are chosen by, as in scikit-learn. By default accuracy. It sees the
-        probabilities before they are calibrated.
+        probabilities before they are calibrated. A score of NaN loses.
     class_weight : dict, "balanced" or None
-        A factor on the weight of each class's rows.
+        A factor on the weight of each class's rows, which counts wherever `sample_weight` does.
     taxonomy : dict or None
         Each label's groups, the widest first. No node cuts across a group.
     random_state : int, Generator, RandomState or None
@@ -64,7 +80,7 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
     ----------
     classes_ : ndarray
     best_params_ : dict
-        The chosen `C`, `pooling` and `playoff`.
+        The chosen `C`, `pooling`, `playoff`, `playoff_estimator` and `scaling`.
     best_score_ : float
         Their mean held-out score, or NaN if no row could be held out.
     cv_results_ : dict
@@ -89,21 +105,23 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
     def __init__(
         self,
         *,
-        Cs: Any = None,
-        poolings: Any = ("geometric", "mean"),
-        playoffs: Any = (None, 10),
+        Cs: Sequence[float] | None = None,
+        poolings: Sequence[str] = ("geometric", "mean"),
+        playoffs: Sequence[int | None] = (None, 12),
+        playoff_estimators: Sequence[Duellist] = (None, "rbf"),
         n_trees: int = 10,
-        heuristic: Any = "kmeans",
-        cv: Any = None,
-        scoring: Any = None,
-        class_weight: Any = None,
-        taxonomy: Any = None,
-        random_state: Any = None,
+        heuristic: Heuristic = "kmeans",
+        cv: int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]] | None = None,
+        scoring: Scoring = None,
+        class_weight: ClassWeight = None,
+        taxonomy: Taxonomy = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
         self.Cs = Cs
         self.poolings = poolings
         self.playoffs = playoffs
+        self.playoff_estimators = playoff_estimators
         self.n_trees = n_trees
         self.heuristic = heuristic
         self.cv = cv
@@ -118,75 +136,101 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
         tags.input_tags.sparse = True
         return tags
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({"playoff_estimators": (None,)} | state)  # since version 0.3
+
+    def get_metadata_routing(self) -> MetadataRequest:
+        """It asks for `groups` as its splitter does, unless `set_fit_request` is used."""
+        request = super().get_metadata_routing()
+        if request.fit.requests.get("groups") is None:
+            alias = get_routing_for_object(self.cv).split.requests.get("groups")
+            request.fit.add_request(param="groups", alias=alias)
+        return request
+
+    def fit(
+        self,
+        X: Table,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Choose the settings and train. Rows that share a value of `groups` stay together."""
         self._check_lists()
         with inputs.all_or_nothing(self):
             y = targets.checked_labels(self, y)
-            X = inputs.checked(self, X, inputs.FINITE, reset=True)
+            X = as_stored(inputs.checked(self, X, inputs.FINITE, reset=True))
             check_consistent_length(X, y, groups)
-            weights = targets.row_weights(*targets.classes_of(y), sample_weight)
+            classes, codes = targets.classes_of(y)
+            weights = targets.row_weights(classes, codes, sample_weight, self.class_weight)
+            self._paths = paths_of(self.taxonomy, classes.tolist())
             rng = np.random.default_rng(self.random_state)
-            shared = ("n_trees", "heuristic", "class_weight", "taxonomy", "n_jobs")
             ensemble = DichotomyEnsembleClassifier(
                 CompiledLogistic(),
+                n_trees=self.n_trees,
+                heuristic=self.heuristic,
+                taxonomy=self.taxonomy,
+                n_jobs=self.n_jobs,
                 random_state=int(rng.integers(2**31)),
-                **{name: getattr(self, name) for name in shared},
             )
             splits = [
-                Split(train[weights[train] > 0], test[weights[test] > 0])
+                (train[weights[train] > 0], test[weights[test] > 0])
                 for train, test in self._splits(X, y, groups, rng)
                 if weights[train].any() and weights[test].any()
             ]
+            scorer, lists = Scorer(self.scoring, classes), (self.poolings, self.playoffs)
             best = self._choose(
-                Search(ensemble, X, y, weights, splits, self._scorer(y), self.poolings)
+                Search(ensemble, X, classes, codes, weights, scorer, *lists), splits
             )
-            self.mean_, self.scale_ = scaling = Scaling.fit(X, weights)
-            self.best_estimator_ = best.applied_to(ensemble).fit(scaling.transform(X), y, weights)
-            self.classes_, self._paths = self.best_estimator_.classes_, self.best_estimator_._paths
-            self.structures_ = self.best_estimator_.structures_
+            self.mean_, self.scale_ = scaling = Scaling.fit(best.scaling, X, weights)
+            self.best_estimator_ = ensemble.set_params(
+                estimator__C=best.C,
+                pooling=best.pooling,
+                playoff=best.playoff,
+                playoff_estimator=best.playoff_estimator,
+            ).fit(scaling.transform(X), y, weights)
+            self.classes_, self.structures_ = classes, ensemble.structures_
         return self
 
     def _check_lists(self) -> None:
-        lists = {"poolings": self.poolings, "playoffs": self.playoffs}
-        for name, values in (lists if self.Cs is None else lists | {"Cs": self.Cs}).items():
-            if np.ndim(values) != 1 or len(values) == 0:
+        for name in ("Cs", "poolings", "playoffs", "playoff_estimators")[self.Cs is None :]:
+            values = getattr(self, name)
+            if not (isinstance(values, list | tuple) or np.ndim(values) == 1) or len(values) == 0:
                 raise ValueError(f"{name} must be a list with at least one value, not {values!r}.")
         for C in () if self.Cs is None else self.Cs:
             CompiledLogistic(C).checked_options()
         for pooling, playoff in product(self.poolings, self.playoffs):
             check_pooling(pooling, playoff)
+        for duellist in self.playoff_estimators:
+            check_duellist(duellist)
 
-    def _scorer(self, y: np.ndarray) -> Any:
-        if self.scoring != "neg_log_loss":
-            return check_scoring(self, self.scoring)
-        labels = np.unique(y)  # the held-out rows may lack a rare class
-        return make_scorer(
-            log_loss, response_method="predict_proba", greater_is_better=False, labels=labels
-        )
-
-    def _choose(self, search: Search) -> Setting:
+    def _choose(self, search: Search, splits: list[tuple[Codes, Codes]]) -> Setting:
         """Without rows to hold out, the first setting is taken, and nothing is calibrated."""
-        C = FIRST_C if self.Cs is None else self.Cs[0]
-        best, calibration = Setting(C, self.poolings[0], self.playoffs[0]), Calibration()
-        if search.splits:
-            if self.Cs is None:
-                search.climb(self.playoffs)
-            else:
-                for C in self.Cs:
-                    search.attempt(C, self.playoffs)
+        duellists = [*self.playoff_estimators]
+        if not kernel_is_affordable(search.X, np.bincount(search.codes[search.weights > 0])):
+            duellists = [each for each in duellists if each != "rbf"] or duellists
+        if splits:
+            search.run(splits, self.Cs, duellists)
             best, calibration = search.best, search.calibration()
-        self.best_params_, self.best_score_ = best._asdict(), search.scores.get(best, np.nan)
+        else:
+            C, places = FIRST_C if self.Cs is None else self.Cs[0], self.playoffs[0]
+            duellist, calibration = duellists[0] if places else None, Calibration()
+            best = Setting(C, self.poolings[0], places, duellist, scalings_for(search.X)[0])
+        scores = search.mean_scores()
+        self.best_params_, self.best_score_ = best._asdict(), scores.get(best, np.nan)
+        if splits and np.isnan(self.best_score_):
+            warnings.warn(
+                "Every held-out score is NaN, so the first setting is taken.", stacklevel=3
+            )
         self.temperature_, self.even_share_ = calibration
         self.cv_results_ = {
-            "params": [setting._asdict() for setting in search.scores],
-            "mean_test_score": np.array([*search.scores.values()]),
+            "params": [setting._asdict() for setting in scores],
+            "mean_test_score": np.array([*scores.values()]),
         }
         return best
 
     def _splits(
-        self, X: Any, y: np.ndarray, groups: Any, rng: np.random.Generator
-    ) -> Iterator[Any]:
+        self, X: Matrix, y: NDArray, groups: ArrayLike | None, rng: np.random.Generator
+    ) -> Iterator[tuple[Codes, Codes]]:
         if self.cv is not None and not isinstance(self.cv, Integral):
             rows = np.arange(len(y))
             yield from ((rows[a], rows[b]) for a, b in check_cv(self.cv).split(X, y, groups))
@@ -205,37 +249,43 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
         folds[sizes[codes] == 1] = -1
         yield from ((np.flatnonzero(folds != n), np.flatnonzero(folds == n)) for n in range(wanted))
 
-    def _inner(self, X: Any) -> Any:
+    def _inner(self, X: Table) -> Matrix:
         check_is_fitted(self)
         X = inputs.checked(self, X, inputs.FINITE, reset=False)
         return Scaling(self.mean_, self.scale_).transform(X)
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Table) -> Floats:
         """The calibrated probabilities of `classes_`."""
         X = self._inner(X)
-        scores, present = class_scores(self.best_estimator_, X), self.best_estimator_._present
+        forest = self.best_estimator_.forest_
         calibration = Calibration(self.temperature_, self.even_share_)
-        result = np.zeros_like(scores)
-        result[:, present] = calibration.probabilities(scores[:, present])
-        return result
+        shares = calibration.probabilities(log_shares(forest.predict_proba(X)))
+        return widened(shares, forest.labels, self.classes_)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Table) -> NDArray:
         """The most probable class; the earliest of `classes_` wins a tie."""
         X = self._inner(X)
         return self.best_estimator_.predict(X)
 
-    def predict_top_k(self, X: Any, k: int = 5) -> tuple[np.ndarray, np.ndarray]:
+    def predict_top_k(self, X: Table, k: int = 5) -> tuple[NDArray, Floats]:
         """Each row's `k` most probable labels, best first, and their probabilities."""
         check_count("k", k)
         codes, probabilities = largest(self.predict_proba(X), k)
         return self.classes_[codes], probabilities
 
-    def explain(self, row: Any, label: Any = None, *, tree: int = 0) -> list[Any]:
+    def explain(self, row: Table, label: Hashable = None, *, tree: int = 0) -> list[Step]:
         """As `DichotomyEnsembleClassifier.explain`, before calibration."""
         X = self._inner(np.atleast_2d(row) if isinstance(row, np.ndarray | list) else row)
         return self.best_estimator_.explain(X, label, tree=tree)
 
-    def draw(self, X: Any = None, y: Any = None, *, names: Any = None, **options: Any) -> Any:
+    def draw(
+        self,
+        X: Table = None,
+        y: ArrayLike | None = None,
+        *,
+        names: Sequence[str] | None = None,
+        **options: Any,
+    ) -> "Axes":
         """As `DichotomyEnsembleClassifier.draw`."""
         check_is_fitted(self)
         names = getattr(self, "feature_names_in_", None) if names is None else names

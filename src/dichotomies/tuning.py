@@ -1,21 +1,35 @@
 """The search behind `DichotomyEnsembleClassifierCV`: settings, scored on held-out training rows."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import product
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator
+from sklearn.svm import SVC
 
-from dichotomies.core.calibration import Calibration, class_scores
-from dichotomies.core.pooling import Pooled
-from dichotomies.forest import Forest
-from dichotomies.learners.base import Start
+from dichotomies.binary import CompiledLogistic
+from dichotomies.core.calibration import Calibration, log_shares
+from dichotomies.core.pooling import Duels, Playoff
+from dichotomies.core.scaling import Scaling, scalings_for
+from dichotomies.core.scoring import Scorer
+from dichotomies.ensemble import DichotomyEnsembleClassifier
+from dichotomies.forest import Forest, widened
+from dichotomies.learners.base import Model, Start
+from dichotomies.nodes import Groups, Nodes, groups_of
+from dichotomies.playoff import RBF_C, groups_of_pairs, rivals, train_playoff
+from dichotomies.validation.inputs import Codes, Floats, Matrix
+
+Duellist: TypeAlias = str | BaseEstimator | None
 
 FIRST_C = 30.0
-LARGER_CS, SMALLER_CS = (300.0, 3e3, 3e4), (3.0, 0.3, 0.03)
+C_LADDERS = (300.0, 3e3, 3e4), (3.0, 0.3, 0.03)
+RBF_C_LADDERS = (3.0, 0.3), (300.0,)  # down first: on noisy rows, a large C takes very long
+GAMMA_LADDERS = (3.0, 9.0), (1 / 3, 1 / 9)  # over the number of columns
+HOPELESS = 0.02  # a kernel whose first score trails by more is not tuned
+MAX_KERNEL_CLASSES, MAX_PAIR_ROWS, MAX_KERNEL_WORK = 1000, 8000, 5e10
 ROUGH = 0.1  # the sparse solver's tolerance here: half the time, for nearly the same scores
 
 
@@ -23,134 +37,260 @@ class Setting(NamedTuple):
     C: float
     pooling: str
     playoff: int | None
-
-    def applied_to(self, ensemble: Any) -> Any:
-        changes = {"estimator__C": self.C, "pooling": self.pooling, "playoff": self.playoff}
-        return clone(ensemble).set_params(**changes)
+    playoff_estimator: Duellist
+    scaling: str
 
 
-class Scaling(NamedTuple):
-    mean: np.ndarray
-    scale: np.ndarray
-
-    @classmethod
-    def fit(cls, X: Any, weights: np.ndarray) -> Self:
-        """Centring would fill a sparse table, and weights such as TF-IDF share a scale already."""
-        if sparse.issparse(X):
-            largest = abs(X[weights > 0]).max(axis=0).toarray().ravel()
-            return cls(np.zeros(X.shape[1]), np.maximum(largest, 1))
-        mean = np.average(X, axis=0, weights=weights)
-        spread = np.average((X - mean) ** 2, axis=0, weights=weights) ** 0.5
-        return cls(mean, np.where(spread > 1e-13 * np.abs(mean), spread, 1))
-
-    def transform(self, X: Any) -> Any:
-        if not sparse.issparse(X) or self.mean.any():
-            return ((X.toarray() if sparse.issparse(X) else X) - self.mean) / self.scale
-        if (self.scale == 1).all():
-            return X
-        return sparse.csr_array(X @ sparse.diags_array(1 / self.scale))
+def kernel_is_affordable(X: Matrix, sizes: Codes) -> bool:
+    """An SVC's time grows with the square of its two classes' rows."""
+    work = (sizes**2.0).sum() * min(len(sizes) - 1, 100) * (X.shape[1] + 16)
+    is_small = len(sizes) <= MAX_KERNEL_CLASSES and np.sort(sizes)[-2:].sum() <= MAX_PAIR_ROWS
+    return isinstance(X, np.ndarray) and is_small and work <= MAX_KERNEL_WORK
 
 
-class Answers(ClassifierMixin, BaseEstimator):
-    """What a scorer sees of one setting: its probabilities for one split's held-out rows."""
+def climb(ladders: Sequence[Sequence[float]], helps: Callable[[float], bool]) -> None:
+    """Follow the first ladder while its steps help, or the next if its first step does not."""
+    for first, *rest in ladders:
+        if helps(first):
+            all(map(helps, rest))
+            return
 
-    def __init__(self, classes: np.ndarray, shares: np.ndarray) -> None:
-        self.classes = self.classes_ = classes
-        self.shares = shares
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        return self.shares
+class Fitted(NamedTuple):
+    trees: Forest
+    playoff: Playoff | None
 
-    def predict(self, X: Any) -> np.ndarray:
-        return self.classes_[self.shares.argmax(axis=1)]
+    def starts(self, ratio: float) -> dict[Groups, Start]:
+        models: dict[Groups, Model] = {}
+        for trained in self.trees.trees:
+            models.update(zip(groups_of(trained.tree), trained.models, strict=True))
+        if self.playoff and isinstance(self.playoff.models, list):
+            pairs = groups_of_pairs(self.playoff.pairs, self.trees.classes)
+            models.update(zip(pairs, self.playoff.models, strict=True))
+        return {groups: Start(model, ratio) for groups, model in models.items()}
 
 
 @dataclass
 class Split:
-    """It keeps its trees from one C to the next, and starts each node from its earlier weights."""
+    """One split under one scaling. It keeps its trees, and starts each node from an earlier C."""
 
-    train: np.ndarray
-    held_out: np.ndarray
-    fits: dict[float, Any] = field(default_factory=dict)  # the first ensemble and the latest
+    search: "Search"
+    train: Codes
+    held_out: Codes
+    kind: str
+    fits: dict[float, Fitted] = field(default_factory=dict)  # the first and the latest
+    pairs: Codes | None = None
+    duels: dict[Duellist, Duels] = field(default_factory=dict)  # the latest of another learner
 
-    def fit(self, ensemble: Any, X: Any, y: np.ndarray, weights: np.ndarray) -> Any:
-        C, warm = ensemble.estimator.C, {}
+    def __post_init__(self) -> None:
+        X, codes, weights = self.search.X, self.search.codes, self.search.weights
+        self.scaling = Scaling.fit(self.kind, X[self.train], weights[self.train])
+        self.seen, self.codes = np.unique(codes[self.train], return_inverse=True)
+        self.X_held_out = self.scaling.transform(X[self.held_out])
+
+    def _nodes(self, C: float, warm: dict[Groups, Start] | None = None) -> Nodes:
+        X, weights = self.search.X[self.train], self.search.weights[self.train]
+        return Nodes(
+            *(CompiledLogistic(C, tol=ROUGH), self.scaling.transform(X), self.codes),
+            weights=weights,
+            n_jobs=self.search.ensemble.n_jobs,
+            warm=warm,
+        )
+
+    def _playoff(self, nodes: Nodes, trees: Forest, places: int, duellist: Duellist) -> Playoff:
+        if self.pairs is None:
+            self.pairs = rivals(nodes, trees, min(places, trees.classes))
+        return train_playoff(nodes, trees, places, duellist, self.pairs)
+
+    def fit(self, C: float, places: int | None) -> Fitted:
         if self.fits:
             near = min(self.fits, key=lambda earlier: abs(np.log(earlier / C)))
-            ensemble.set_params(heuristic=self.fits[near].structures_)
-            models = self.fits[near]._node_models()
-            warm = {groups: Start(model, C / near) for groups, model in models.items()}
-        ensemble._fit(X, y, weights, warm)
-        self.fits = dict([*self.fits.items()][:1]) | {C: ensemble}
-        return ensemble
+            nodes = self._nodes(C, self.fits[near].starts(C / near))
+            structures = [trained.tree for trained in self.fits[near].trees.trees]
+        else:
+            nodes, labels = self._nodes(C), self.search.classes[self.seen].tolist()
+            structures = self.search.ensemble.choose_trees(nodes, labels)
+        known = self.fits.get(C)
+        trees = known.trees if known else Forest(nodes.train_all(structures), nodes.X.shape[1])
+        fitted = Fitted(trees, self._playoff(nodes, trees, places, None) if places else None)
+        self.fits = dict([*self.fits.items()][:1]) | {C: fitted}
+        return fitted
+
+    def duels_by(self, duellist: Duellist, places: int) -> Duels:
+        if duellist not in self.duels:
+            trees = next(iter(self.fits.values())).trees
+            playoff = self._playoff(self._nodes(FIRST_C), trees, places, duellist)
+            self.duels = {duellist: Duels(playoff, trees.classes, trees.width)}
+        return self.duels[duellist]
+
+    def widened(self, shares: Floats) -> Floats:
+        """With a column for each class, also those that this split never saw."""
+        return widened(shares, self.seen, np.arange(len(self.search.classes)))
+
+
+class Leaders(NamedTuple):
+    """The trees that keep the true class among the leaders most often."""
+
+    merit: tuple[float, float]  # how often, and their own score
+    setting: Setting
+    shares: list[Floats]  # for each split
 
 
 @dataclass
 class Search:
-    ensemble: Any  # unfitted, with all that is not searched
-    X: Any
-    y: np.ndarray
-    weights: np.ndarray
-    splits: list[Split]
-    scorer: Callable[..., float]
+    ensemble: DichotomyEnsembleClassifier  # unfitted, with all that is not searched
+    X: Matrix
+    classes: NDArray
+    codes: Codes
+    weights: Floats
+    scorer: Scorer
     poolings: Sequence[str]
-    scores: dict[Setting, float] = field(default_factory=dict)
-    answers: list[Answers] = field(default_factory=list)  # the best setting's, for each split
+    playoffs: Sequence[int | None]
+    splits: list[Split] = field(default_factory=list)
+    scores: dict[Setting, Floats] = field(default_factory=dict)  # on each split
+    best_shares: list[Floats] = field(default_factory=list)
+    leaders: Leaders | None = None
+
+    def mean_scores(self) -> dict[Setting, float]:
+        """A split that gives every setting NaN is left out."""
+        table = np.array([*self.scores.values()], ndmin=2)
+        if not (is_scored := ~np.isnan(table).all(axis=0)).any():
+            return dict.fromkeys(self.scores, np.nan)
+        return dict(zip(self.scores, table[:, is_scored].mean(axis=1).tolist(), strict=True))
+
+    def merit(self, wanted: Callable[[Setting], object] = lambda setting: True) -> float:
+        """The best score among some settings."""
+        means = [score for setting, score in self.mean_scores().items() if wanted(setting)]
+        return max([-np.inf, *means])  # a NaN is never the larger
 
     @property
     def best(self) -> Setting:
-        return max(self.scores, key=self.scores.__getitem__)
+        """The earliest wins a tie, and NaN loses."""
+        means, merit = self.mean_scores(), self.merit()
+        return next((setting for setting in means if means[setting] == merit), next(iter(means)))
 
-    def climb(self, playoffs: Sequence[int | None]) -> None:
-        """Raise C while the score rises. If the first step does not help, lower it in that way."""
-        self.attempt(FIRST_C, playoffs)
-        if self.best.playoff is None:  # it costs as much as the trees
-            playoffs = [None]
-        for Cs in (LARGER_CS, SMALLER_CS):
-            for C in Cs:
-                self.attempt(C, playoffs)
-                if self.best.C != C:
-                    break
-            if self.best.C != FIRST_C:
-                return
+    def run(
+        self,
+        rows: Sequence[tuple[Codes, Codes]],
+        Cs: Sequence[float] | None,
+        duellists: Sequence[Duellist],
+    ) -> None:
+        C, kinds = FIRST_C if Cs is None else Cs[0], scalings_for(self.X[self.weights > 0])
+        others = [each for each in duellists if each is not None and any(self.playoffs)]
+        own = [places for places in self.playoffs if places is None or None in duellists]
+        by_kind = {kind: [Split(self, *split, kind) for split in rows] for kind in kinds}
+        if len(kinds) > 1:
+            for self.splits in by_kind.values():
+                self._try_trees(C, [None])
+            kinds, self.leaders = [self.best.scaling], None
+            self.scores = self.scores if None in own else {}
+        self.splits = by_kind.pop(kinds[0])
+        by_kind.clear()
+        self._try_trees(C, own)
+        machine = SVC(C=RBF_C, gamma=1 / self.X.shape[1])
+        tried = [machine if isinstance(each, str) and each == "rbf" else each for each in others]
+        self._try_duellists(tried)
+        if Cs is None:
+            # The nodes' own play-off costs as much as the trees, so it goes on only if it leads.
+            leads = self.best.playoff and self.best.playoff_estimator is None
+            own = own if leads else [places for places in own if places is None]
+            climb(C_LADDERS, lambda C: self._helps(C, own, bool(others)))
+        for C in [] if Cs is None else Cs[1:]:
+            self._try_trees(C, own)
+        self._try_duellists(tried)
+        if machine in tried:
+            self._tune_kernel(machine)
 
-    def attempt(self, C: float, playoffs: Sequence[int | None]) -> None:
-        """One fit for each split serves every pooling and play-off."""
-        answers: dict[Setting, list[Answers]] = {}
-        scores: dict[Setting, list[float]] = {}
-        widest = Setting(C, "mean", max(filter(None, playoffs), default=None))
-        for split in self.splits:
-            X, y, weights = (part[split.train] for part in (self.X, self.y, self.weights))
-            scaling = Scaling.fit(X, weights)
-            model = widest.applied_to(self.ensemble).set_params(estimator__tol=ROUGH)
-            split.fit(model, scaling.transform(X), y, weights)
-            X, y, weights = (part[split.held_out] for part in (self.X, self.y, self.weights))
-            X, weighted = scaling.transform(X), {"sample_weight": weights}
-            for setting, found in self._variants(model, X, playoffs):
-                score = self.scorer(found, X, y, **weighted if np.ptp(weights) else {})
-                answers.setdefault(setting, []).append(found)
-                scores.setdefault(setting, []).append(score)
-        self.scores |= {setting: float(np.mean(own)) for setting, own in scores.items()}
-        self.answers = answers.get(self.best, self.answers)
+    def _is_settled(self) -> bool:
+        return self.scorer.is_accuracy and self.merit() == 1
 
-    def _variants(
-        self, model: Any, X: Any, playoffs: Sequence[int | None]
-    ) -> Iterator[tuple[Setting, Answers]]:
-        trees, classes = Forest(model._trained, X.shape[1]), np.unique(self.y)
-        columns = classes.searchsorted(model.classes_[model._present])
-        pooled = {pooling: Pooled(trees, pooling, None).of_trees(X) for pooling in self.poolings}
+    def _record(self, setting: Setting, shares: list[Floats]) -> None:
+        self.scores[setting] = self._scores(shares)
+        self.best_shares = shares if self.best == setting else self.best_shares
+
+    def _scores(self, shares: list[Floats]) -> Floats:
+        scores = []
+        for split, own in zip(self.splits, shares, strict=True):
+            y, weights = self.classes[self.codes[split.held_out]], self.weights[split.held_out]
+            scores.append(self.scorer(split.widened(own), split.X_held_out, y, weights))
+        return np.array(scores, np.float64)
+
+    def _recall(self, shares: list[Floats]) -> float:
+        """The weight of the held-out rows whose class is among the leaders."""
+        places, total = max(filter(None, self.playoffs), default=1), 0.0
+        for split, own in zip(self.splits, shares, strict=True):
+            own = split.widened(own)
+            true = np.take_along_axis(own, self.codes[split.held_out, None], axis=1)
+            total += self.weights[split.held_out] @ ((own >= true).sum(axis=1) <= places)
+        return total
+
+    def _try_trees(self, C: float, playoffs: Sequence[int | None]) -> None:
+        """One fit for each split serves every pooling and number of places."""
+        fits = [split.fit(C, max(filter(None, playoffs), default=None)) for split in self.splits]
+        pooled = {
+            pooling: [
+                fitted.trees.pooled(split.X_held_out, pooling)
+                for split, fitted in zip(self.splits, fits, strict=True)
+            ]
+            for pooling in self.poolings
+        }
+        duels = [Duels(playoff, t.classes, t.width) for t, playoff in fits if playoff]
         for places, pooling in product(playoffs, self.poolings):
-            playoff = replace(model._playoff, places=min(places, trees.classes)) if places else None
-            shares = np.zeros((X.shape[0], len(classes)))
-            shares[:, columns] = Pooled(trees, pooling, playoff).after_playoff(X, pooled[pooling])
-            yield Setting(model.estimator.C, pooling, places), Answers(classes, shares)
+            setting = Setting(C, pooling, places, None, self.splits[0].kind)
+            self._record(setting, self._decided(duels, pooled[pooling], places))
+        for pooling, shares in pooled.items():
+            setting = Setting(C, pooling, None, None, self.splits[0].kind)
+            merit = self._recall(shares), float(np.mean(self.scores.get(setting, 0)))
+            if not self.leaders or merit > self.leaders.merit:
+                self.leaders = Leaders(merit, setting, shares)
+
+    def _decided(
+        self, duels: list[Duels], shares: list[Floats], places: int | None
+    ) -> list[Floats]:
+        if not places:
+            return shares
+        each = zip(duels, self.splits, shares, strict=True)
+        return [held.decide(split.X_held_out, own, places) for held, split, own in each]
+
+    def _helps(self, C: float, playoffs: Sequence[int | None], wants_leaders: bool) -> bool:
+        def merits() -> NDArray:
+            recall = self.leaders.merit[0] if self.leaders and wants_leaders else 0
+            return np.array([self.merit(lambda setting: setting.playoff_estimator is None), recall])
+
+        if self._is_settled():
+            return False
+        before = merits()
+        self._try_trees(C, playoffs)
+        return bool((merits() > before).any())
+
+    def _try_duellists(self, duellists: Sequence[Duellist]) -> None:
+        assert self.leaders
+        for duellist, places in product(duellists, filter(None, self.playoffs)):
+            setting = self.leaders.setting._replace(playoff=places, playoff_estimator=duellist)
+            if setting not in self.scores and not self._is_settled():
+                most = max(filter(None, self.playoffs))
+                duels = [split.duels_by(duellist, most) for split in self.splits]
+                self._record(setting, self._decided(duels, self.leaders.shares, places))
+
+    def _tune_kernel(self, best: SVC) -> None:
+        def merit(machine: SVC) -> float:
+            return self.merit(lambda setting: setting.playoff_estimator is machine)
+
+        def helps(C: float, gamma: float) -> bool:
+            nonlocal best
+            self._try_duellists([machine := SVC(C=C, gamma=gamma)])
+            best = max(best, machine, key=merit)
+            return best is machine
+
+        if merit(best) >= self.merit() - HOPELESS:
+            climb(RBF_C_LADDERS, lambda C: helps(C, best.gamma))
+            climb(GAMMA_LADDERS, lambda factor: helps(best.C, factor / self.X.shape[1]))
 
     def calibration(self) -> Calibration:
         """A row whose class its split never saw says nothing of the final model, which saw all."""
         rows = np.concatenate([split.held_out for split in self.splits])
-        seen = np.concatenate([np.isin(self.y[s.held_out], self.y[s.train]) for s in self.splits])
+        seen = np.concatenate([np.isin(self.codes[s.held_out], s.seen) for s in self.splits])
         if not seen.any():
             return Calibration()
-        scores = np.vstack([class_scores(answers, None) for answers in self.answers])[seen]
-        codes = np.unique(self.y, return_inverse=True)[1]
-        return Calibration.fit(scores, codes[rows[seen]], self.weights[rows[seen]])
+        shares = np.vstack([*map(Split.widened, self.splits, self.best_shares)])[seen]
+        return Calibration.fit(log_shares(shares), self.codes[rows[seen]], self.weights[rows[seen]])

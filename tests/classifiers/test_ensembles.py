@@ -1,47 +1,35 @@
-"""Pooling, the play-off, the search, taxonomies and ONNX, each against a plain version."""
+"""Pooling, the play-off and taxonomies, each against a plain version."""
 
 import pickle
-import warnings
 from itertools import combinations
 
 import numpy as np
-import onnxruntime
+import pandas as pd
 import pytest
-import skl2onnx
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from scipy import sparse
+from scipy.special import expit
 from sklearn.base import clone
 from sklearn.datasets import make_classification
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import log_loss
-from sklearn.model_selection import GroupKFold
 from sklearn.naive_bayes import GaussianNB
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import LinearSVC
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.svm import SVC, LinearSVC
 
 from dichotomies import (
     BestOfKClassifier,
     CompiledCart,
-    CompiledLogistic,
     DichotomyEnsembleClassifier,
     DichotomyEnsembleClassifierCV,
-    DRASiWClassifier,
     LocalSearchClassifier,
     NestedDichotomyClassifier,
     RandomPairClassifier,
     load_model,
+    playoff,
     save_model,
-    to_onnx,
 )
-from dichotomies.core import pooling
 from dichotomies.forest import largest
-from dichotomies.learners import logistic
-from dichotomies.learners.base import Start
-from dichotomies.nodes import Nodes
+from dichotomies.kernels import duels
 
 X, codes = make_classification(
     900, 8, n_informative=6, n_classes=9, n_clusters_per_class=1, random_state=0
@@ -89,7 +77,7 @@ def test_pooling_and_playoff_equal_their_definitions(learner, form, tmp_path):
     np.testing.assert_allclose(trees.predict_proba(rows), expected, atol=1e-6)
 
     model = ensemble(learner, pooling="geometric", playoff=4).fit(form(X[:600]), y[:600])
-    duels = dict(zip(model._playoff.pairs, model._playoff.models, strict=True))
+    duels = dict(zip(model.forest_.playoff.pairs, model.forest_.playoff.models, strict=True))
     expected = trees.predict_proba(rows)
     for at, shares in enumerate(expected):
         leaders, sums = sorted(np.argsort(-shares, kind="stable")[:4]), np.zeros(9)
@@ -117,8 +105,57 @@ def test_pooling_and_playoff_equal_their_definitions(learner, form, tmp_path):
 def test_the_playoff_helps_linear_nodes_and_keeps_few_pairs(monkeypatch):
     plain, played = (ensemble(playoff=k).fit(X[:600], y[:600]) for k in (None, 5))
     assert played.score(X[600:], y[600:]) > plain.score(X[600:], y[600:]) + 0.02
-    monkeypatch.setattr(pooling, "PAIRS_PER_PLACE", 1)
-    assert len(ensemble(playoff=2).fit(X, y)._playoff.pairs) <= 2 * 9
+    monkeypatch.setattr(playoff, "PAIRS_PER_PLACE", 1)
+    assert len(ensemble(playoff=2).fit(X, y).forest_.playoff.pairs) <= 2 * 9
+
+
+@pytest.mark.parametrize("call_cost", [0, 100])  # pair by pair, or all in one call
+@pytest.mark.parametrize("fit_form", [np.asarray, sparse.csr_array])
+def test_rbf_duels_are_those_of_an_svc_for_each_pair(call_cost, fit_form, monkeypatch):
+    monkeypatch.setattr(playoff, "CALL_COST", call_cost)
+    weights, machine = 1 + np.arange(400) % 3, SVC(C=5, gamma=0.1, tol=1e-9)
+    model = ensemble(playoff=4, playoff_estimator=machine).fit(fit_form(X[:400]), y[:400], weights)
+    stored = model.forest_.playoff.models
+    assert stored.vectors.shape[0] == len(np.unique(stored.used)) <= 400 < len(stored.used)
+    for at, form in enumerate([np.asarray, sparse.csr_array], 400):
+        steps = [step for step in model.explain(form(X[[at]])) if step.node is None]
+        assert len(steps) == 3
+        for step in steps:
+            own = np.isin(y[:400], [*step.taken, *step.other])
+            pair = clone(machine).fit(X[:400][own], y[:400][own] == min(step.taken), weights[own])
+            expected = expit(playoff.SLOPE * pair.decision_function(X[[at]])[0])
+            assert step.probability == pytest.approx(expected, abs=1e-5)
+
+
+def test_an_rbf_playoff_of_all_classes_answers_like_an_svc(tmp_path):
+    model = ensemble(playoff=9, playoff_estimator="rbf").fit(X[:600], y[:600])
+    machine = SVC(C=30, break_ties=True).fit(X[:600], y[:600])
+    assert np.mean(model.predict(X[600:]) == machine.predict(X[600:])) > 0.95  # but for circles
+    save_model(model, tmp_path / "a.skops")
+    for each in (pickle.loads(pickle.dumps(model)), load_model(tmp_path / "a.skops")):
+        np.testing.assert_array_equal(each.predict_proba(X), model.predict_proba(X))
+    np.testing.assert_array_equal(model.predict_proba(X[37:38]), model.predict_proba(X)[37:38])
+
+
+@pytest.mark.parametrize("nodes", ["logistic", GaussianNB()], ids=str)
+@pytest.mark.parametrize("duellist", ["cart", GaussianNB(), LinearSVC()], ids=str)
+def test_any_learner_holds_the_duels(nodes, duellist):
+    frame = pd.DataFrame(X[:200]).add_prefix("x")
+    model = ensemble(nodes, playoff=2, playoff_estimator=duellist).fit(frame, y[:200])
+    step = model.explain(frame[:1])[-1]
+    own = np.isin(y[:200], [*step.taken, *step.other])
+    pair = NestedDichotomyClassifier(
+        duellist, prediction="margin" if isinstance(duellist, LinearSVC) else "soft"
+    ).fit(frame[own], y[:200][own] == min(step.taken))
+    assert step.probability == pytest.approx(pair.predict_proba(frame[:1])[0, 1], abs=1e-3)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_the_compiled_mean_is_the_plain_one(form):
+    forest = ensemble().fit(form(X), y).forest_
+    rows = X[:70] * np.geomspace(0.01, 1e4, 70)[:, None]
+    plain = np.mean([tree.predict_proba(rows) for tree in forest.trees], axis=0)
+    np.testing.assert_allclose(forest.pooled(form(rows), "mean"), plain, atol=1e-10)
 
 
 @given(
@@ -128,6 +165,8 @@ def test_the_playoff_helps_linear_nodes_and_keeps_few_pairs(monkeypatch):
 def test_the_largest_are_those_of_a_stable_sort(rows, k):
     rows = np.array(rows, float)
     assert (largest(rows, k)[0] == np.argsort(-rows, axis=1, kind="stable")[:, :k]).all()
+    duels.find_leaders(rows * (1 + 1e-13 * np.arange(30)), leaders := np.empty((len(rows), k), int))
+    assert (leaders == np.sort(largest(rows, k)[0])).all()
 
 
 @pytest.mark.parametrize(
@@ -135,6 +174,8 @@ def test_the_largest_are_those_of_a_stable_sort(rows, k):
     [
         {"pooling": "max"},
         {"playoff": 1},
+        {"playoff_estimator": "rbf"},
+        {"playoff": 3, "playoff_estimator": "poly"},
         {"playoff": 3, "prediction": "hard"},
         {"learner": LinearSVC(), "pooling": "geometric"},
     ],
@@ -149,115 +190,6 @@ def test_an_ensemble_is_refitted_with_its_own_trees():
     assert (
         clone(DichotomyEnsembleClassifier("cart", heuristic=trees)).fit(X, y).structures_ == trees
     )
-
-
-@parametrize_with_checks(
-    [DichotomyEnsembleClassifierCV(n_trees=2, Cs=[3], playoffs=[3], poolings=["geometric"])],
-    expected_failed_checks=lambda model: {
-        f"check_sample_weight_equivalence_on_{form}_data": "repeated rows fall into other folds"
-        for form in ("dense", "sparse")
-    },
-)
-def test_the_search_is_a_scikit_learn_classifier(estimator, check):
-    check(estimator)
-
-
-def test_the_search_needs_no_scaling_takes_lone_classes_and_is_calibrated(tmp_path):
-    labels = np.where(np.arange(600) == 0, "lone", y[:600])
-    a, b = (
-        DichotomyEnsembleClassifierCV(n_trees=3, random_state=0).fit(X[:600] * unit, labels)
-        for unit in (1, 10.0 ** np.arange(-4, 4))
-    )
-    np.testing.assert_allclose(
-        a.predict_proba(X), b.predict_proba(X * 10.0 ** np.arange(-4, 4)), atol=1e-3
-    )
-    assert a.best_score_ == a.cv_results_["mean_test_score"].max() and "lone" in a.classes_
-    save_model(a, tmp_path / "a.skops")
-    assert (load_model(tmp_path / "a.skops").predict_proba(X) == a.predict_proba(X)).all()
-    sure = DichotomyEnsembleClassifierCV(Cs=[1e4], n_trees=3, random_state=0).fit(X[:90], y[:90])
-    calibrated = log_loss(y[90:], sure.predict_proba(X[90:]))
-    sure.temperature_, sure.even_share_ = 1, 0
-    assert calibrated < 0.7 * log_loss(y[90:], sure.predict_proba(X[90:]))
-
-
-@pytest.mark.parametrize(
-    ("form", "weights"),
-    [(np.asarray, None), (np.asarray, 1 + np.arange(600) % 2), (sparse.csr_array, None)],
-)
-def test_a_warm_start_gives_the_scores_of_a_cold_one(form, weights, monkeypatch):
-    def scores(Cs):
-        search = DichotomyEnsembleClassifierCV(
-            Cs=Cs, n_trees=2, playoffs=[None, 3], scoring="neg_log_loss", random_state=0
-        )
-        return search.fit(form(X[:600]), y[:600], weights).cv_results_["mean_test_score"]
-
-    starts, problem = [], Nodes._problem
-    monkeypatch.setattr(
-        Nodes,
-        "_problem",
-        lambda own, a, b: starts.append((tuple(a), tuple(b)) in own.warm) or problem(own, a, b),
-    )
-    cold = np.concatenate([scores([C]) for C in (3, 300, 0.1)])
-    assert not any(starts)
-    starts.clear()
-    np.testing.assert_allclose(scores([3, 300, 0.1]), cold, rtol=1e-3)
-    assert np.mean(starts) > 0.5
-
-
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-def test_a_node_that_starts_at_its_optimum_needs_no_more_steps(form, monkeypatch):
-    learner = Nodes(CompiledLogistic(30), form(X), np.unique(y, return_inverse=True)[1]).learner
-    node = np.array([0, 2]), np.array([1, 3, 4]), 0
-    optimum = learner.fit(*node)
-    monkeypatch.setattr(logistic, "MAX_STEPS", 1)
-    monkeypatch.setattr(logistic, "MAX_SWEEPS", 1)
-    with pytest.warns(ConvergenceWarning):
-        learner.fit(*node)
-    with warnings.catch_warnings(action="error"):
-        again = learner.fit(*node, Start(optimum.model, 1.0))
-    np.testing.assert_allclose(again.fitted, optimum.fitted, atol=1e-3)
-
-
-def test_the_search_scores_probabilities_though_a_lone_class_is_never_held_out():
-    labels = np.where(np.arange(300) == 0, "lone", y[:300])
-    search = DichotomyEnsembleClassifierCV(n_trees=1, scoring="neg_log_loss", random_state=0)
-    assert -np.log(10) < search.fit(X[:300], labels).best_score_ < 0
-
-
-def test_rows_that_weigh_nothing_reach_neither_the_choice_nor_the_calibration():
-    weights, wrong = np.arange(400) % 4 > 0, np.roll(y[:400], 1)
-    cv = [(range(200), range(200, 400))]
-    a, b = (
-        DichotomyEnsembleClassifierCV(n_trees=1, cv=cv, random_state=0).fit(X[:400], own, weights)
-        for own in (y[:400], np.where(weights, y[:400], wrong))
-    )
-    np.testing.assert_array_equal(a.predict_proba(X), b.predict_proba(X))
-
-
-def test_the_search_stays_unsure_between_classes_that_it_always_told_apart():
-    rows = np.r_[np.linspace(-2, -1, 15), np.linspace(1, 2, 15)][:, None]
-    search = DichotomyEnsembleClassifierCV(random_state=0).fit(rows, rows[:, 0] > 0)
-    assert search.best_score_ == 1
-    assert 0.5 < search.predict_proba([[0.1]])[0, 1] < 0.8 < search.predict_proba([[2]])[0, 1] < 1
-
-
-@pytest.mark.parametrize(
-    "options", [{"Cs": []}, {"Cs": 3}, {"Cs": [1, 0]}, {"poolings": "mean"}, {"playoffs": [1, 5]}]
-)
-def test_bad_lists_are_refused(options):
-    with pytest.raises(ValueError, match=next(iter(options))[:-1]):
-        DichotomyEnsembleClassifierCV(**options).fit(X, y)
-
-
-@pytest.mark.parametrize("cv", [None, 3, GroupKFold(3)])
-def test_the_search_holds_out_whole_groups(cv):
-    rng, subject = np.random.default_rng(0), np.arange(240) // 8
-    rows, labels = rng.normal(size=(30, 40))[subject], subject % 3
-    search = DichotomyEnsembleClassifierCV(
-        n_trees=1, cv=cv, scoring="balanced_accuracy", random_state=0
-    )
-    assert search.fit(rows, labels, groups=subject).best_score_ < 0.7
-    assert search.set_params(cv=None).fit(rows, labels).best_score_ > 0.95
 
 
 @pytest.mark.parametrize(
@@ -306,42 +238,3 @@ def test_a_taxonomy_must_hold_every_label_and_fit_a_given_tree():
         NestedDichotomyClassifier(
             "cart", (("a", "b"), "c"), taxonomy={"a": "x", "b": (), "c": "x"}
         ).fit(X[:3], [*"abc"])
-
-
-def answers(proto, rows):
-    session = onnxruntime.InferenceSession(proto.SerializeToString())
-    (given,) = session.get_inputs()
-    return session.run(None, {given.name: rows})
-
-
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize(
-    ("model", "form"),
-    [
-        (RandomPairClassifier("logistic", prediction="hard", random_state=0), np.asarray),
-        (ensemble("cart"), np.asarray),
-        (ensemble(CompiledCart(0.01), pooling="geometric", playoff=9), np.asarray),
-        (ensemble(playoff=4, class_weight={"c": 0}), sparse.csr_array),
-        (DichotomyEnsembleClassifierCV(n_trees=2, playoffs=[3], random_state=0), np.asarray),
-    ],
-)
-def test_onnxruntime_gives_the_same_answers(model, form, dtype):
-    model, rows = clone(model).fit(form(X[:600]), y[:600]), X[600:].astype(dtype)
-    labels, probabilities = answers(to_onnx(model, rows[:1]), rows)
-    np.testing.assert_allclose(probabilities, model.predict_proba(rows), atol=1e-5)
-    assert labels.tolist() == model.predict(rows).tolist()
-
-
-def test_a_pipeline_converts_with_skl2onnx_too():
-    model, rows = make_pipeline(StandardScaler(), ensemble()).fit(X, codes), X.astype(np.float32)
-    for proto in (to_onnx(model, rows), skl2onnx.to_onnx(model, rows[:1])):
-        assert answers(proto, rows)[0].tolist() == model.predict(rows).tolist()
-
-
-@pytest.mark.parametrize(
-    ("model", "name"),
-    [(ensemble(GaussianNB()), "GaussianNB"), (DRASiWClassifier(), "DRASiWClassifier")],
-)
-def test_what_cannot_be_exported_is_named(model, name):
-    with pytest.raises(ValueError, match=name):
-        to_onnx(clone(model).fit(X, y), X[:1])

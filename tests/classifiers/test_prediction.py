@@ -33,7 +33,7 @@ LEARNERS = [CompiledLogistic(C=3.0), CompiledCart(0.02), CompiledCart()]
 
 
 def check_predictions(model, X, dense, k):
-    plain = np.mean([tree.predict_proba(dense) for tree in model._trained], axis=0)
+    plain = np.mean([tree.predict_proba(dense) for tree in model.forest_.trees], axis=0)
     probabilities = model.predict_proba(X)
     np.testing.assert_allclose(probabilities, plain, atol=1e-9)
     np.testing.assert_array_equal(model.predict(X), most_probable(probabilities))

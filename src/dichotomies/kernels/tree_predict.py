@@ -6,11 +6,9 @@ import numpy as np
 
 from dichotomies.kernels.jit import REORDER, inner, kernel
 from dichotomies.kernels.node_predict import LINEAR, TIE, TREE
-from dichotomies.kernels.simd import decay, if_less, load, store, zeros
 
-SPARSE = 3  # beside routing's kinds: `parameters` holds intercepts, and weights are kept by column
+SPARSE = 3  # beside the nodes' kinds: `parameters` holds intercepts, and weights go by column
 LOOK_UP_COST = 12  # finding one weight costs as much as adding so many in a row
-LANES = 8
 
 u = np.uint64  # an unsigned index needs no check for wrap-around
 lean = inner(forceinline=True, _nrt=False)  # allocates nothing, so it counts no references
@@ -42,7 +40,7 @@ class Rows(NamedTuple):
 
 
 @lean
-def _enter(f: Packed, X: Rows, row: int, budget: float, logits: np.ndarray) -> bool:
+def enter(f: Packed, X: Rows, row: int, budget: float, logits: np.ndarray) -> bool:
     """Get ready for a row. If it is cheap, fill in all sparse models' logits, and say so."""
     if len(X.starts) == 0:
         return False
@@ -115,7 +113,7 @@ def spread(f: Packed, X: Rows, result: np.ndarray) -> None:
     trees, classes = f.above_leaf.shape
     reach, logits = np.empty(len(f.children)), np.empty(len(f.offsets))
     for row in range(len(result)):
-        ready = _enter(f, X, row, np.inf, logits)
+        ready = enter(f, X, row, np.inf, logits)
         for tree in range(trees):
             root = (tree + 1) * (classes - 1) - 1
             reach[root] = 1
@@ -131,51 +129,12 @@ def spread(f: Packed, X: Rows, result: np.ndarray) -> None:
                         result[row, u(~child)] += share
 
 
-@lean
-def _log_sides(logits: np.ndarray, least: float, sides: np.ndarray) -> None:
-    """The logarithms of both sides' probabilities, or `least`. The lengths are padded to LANES."""
-    for at in range(0, len(logits), LANES):
-        z = load(logits, at, LANES)
-        e = decay(z, logits)
-        s, series = e / (2 + e), zeros(logits, LANES)
-        for power in range(27, 0, -2):  # log(1 + e) = 2 artanh s
-            series = series * s * s + 2 / power
-        first = if_less(z, 0, z, 0) - series * s
-        second = if_less(z, 0, 0, 0 - z) - series * s
-        store(sides, at, if_less(first, least, least, first))
-        store(sides, len(logits) + at, if_less(second, least, least, second))
-
-
-@kernel
-def spread_logs(f: Packed, X: Rows, given: np.ndarray, least: float, result: np.ndarray) -> None:
-    """Add each linear tree's log-probabilities to `result`. Dense models' logits are `given`."""
-    (trees, classes), models = f.above_leaf.shape, len(f.offsets)
-    padded = np.empty(models + -models % LANES)
-    logits, sides, reach = padded[:models], np.empty((2, len(padded))), np.empty(len(f.children))
-    for row in range(len(result)):
-        if not _enter(f, X, row, np.inf, logits):
-            for model in range(models):
-                logits[model] = given[row, model]
-        _log_sides(padded, least, sides)
-        for tree in range(trees):
-            root = (tree + 1) * (classes - 1) - 1
-            reach[root] = 0
-            for node in range(root, root - classes + 1, -1):
-                for side in range(2):
-                    child = f.children[u(node), side]
-                    below = reach[u(node)] + sides[side, u(f.model_of[u(node)])]
-                    if child >= 0:
-                        reach[u(child)] = below
-                    else:
-                        result[row, u(~child)] += below
-
-
 @kernel
 def ask(f: Packed, X: Rows, models: np.ndarray, result: np.ndarray) -> None:
     """For each row, the answers of the models that its line names. −1 names none."""
     logits = np.empty(len(f.offsets))
     for row in range(len(models)):
-        ready = _enter(f, X, row, LOOK_UP_COST * models.shape[1], logits)
+        ready = enter(f, X, row, LOOK_UP_COST * models.shape[1], logits)
         for at in range(models.shape[1]):
             if models[row, at] >= 0:
                 result[row, at] = _first_side(f, X, row, models[row, at], logits, ready)
@@ -228,7 +187,7 @@ def best_first(
         met_for[label] = -1
 
     for row in range(len(labels)):
-        ready, size, count = _enter(f, X, row, budget, logits), trees, 0
+        ready, size, count = enter(f, X, row, budget, logits), trees, 0
         for tree in range(trees):
             reaches[tree], nodes[tree] = 1.0, (tree + 1) * (classes - 1) - 1
         for place in range(k):

@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from dichotomies import estimators, forest
+from dichotomies import estimators
+from dichotomies.core import packing
 from dichotomies.core.calibration import LEAST_PROBABILITY
-from dichotomies.core.pooling import LEAST, Playoff, paths
+from dichotomies.core.pooling import LEAST, Playoff
 from dichotomies.ensemble import DichotomyEnsembleClassifier
 from dichotomies.kernels.node_predict import LINEAR
 from dichotomies.learners.base import SparseModel
@@ -70,7 +71,7 @@ def _ensemble_of(model: Any) -> Any:
         )
     check_is_fitted(model)
     inner = getattr(model, "best_estimator_", model)
-    if not forest.is_compiled(inner._trained[0].models):
+    if not packing.is_compiled(inner._trained[0].models):
         cause = (
             "it has one class"
             if len(inner._present) < 2
@@ -131,7 +132,7 @@ def _linear_weights(models: list[Any], width: int) -> tuple[Any, np.ndarray] | N
     """Columns × models, and the intercepts, if the models are compiled and linear."""
     if isinstance(models[0], SparseModel):
         intercepts = np.array([model.intercept for model in models])
-        return forest.sparse_weights(models, width).T.tocsr(), intercepts
+        return packing.sparse_weights(models, width).T.tocsr(), intercepts
     if getattr(models[0], "kind", None) != LINEAR:
         return None
     weights = np.array([model.parameters for model in models]).T
@@ -178,11 +179,11 @@ def _first_sides(g: _Graph, X: str, models: list[Any], width: int) -> str:
 
 def _of_trees(g: _Graph, X: str, model: Any) -> str:
     trees, is_geometric = model._trained, getattr(model, "_pooling", "mean") == "geometric"
-    first = _first_sides(g, X, forest.distinct_models(trees)[0], model.n_features_in_)
+    first = _first_sides(g, X, packing.distinct_models(trees)[0], model.n_features_in_)
     if trees[0].hard:
         first = g.Cast(g.GreaterOrEqual(first, 0.5), to=_DOUBLE)
     sides = g.Log(g.Max(g.Concat(first, g.Sub(1.0, first), axis=1), LEAST if is_geometric else 0.0))
-    on_path = paths(trees)
+    on_path = model.forest_.paths()
     depths = np.diff(on_path.indptr)
     steps = np.full((len(depths), depths.max()), on_path.shape[1])  # short paths end in log 1
     steps[np.arange(depths.max()) < depths[:, None]] = on_path.indices
@@ -202,6 +203,8 @@ def _after_playoff(
     top, leaders = g.TopK(shares, [playoff.places], axis=1, outputs=2)
     own = g.Add(g.Unsqueeze(top, [2]), LEAST)
     chances = g.Div(own, g.Add(own, g.Transpose(own, perm=[0, 2, 1])))
+    if not isinstance(playoff.models, list):
+        raise ValueError("A play-off of RBF machines cannot be exported.")
     if count := len(playoff.models):
         table, (a, b) = (
             np.full((classes, classes), 2 * count, np.int32),

@@ -32,6 +32,7 @@ TRUSTED = [
     "dichotomies.binary.CompiledCart",
     "dichotomies.binary.CompiledLogistic",
     "dichotomies.core.pooling.Playoff",
+    "dichotomies.core.support_vectors.SupportVectors",
     "dichotomies.drasiw.encoding.Thermometer",
     "dichotomies.drasiw.estimators.DRASiWClassifier",
     "dichotomies.drasiw.estimators.HierarchicalDRASiWClassifier",

@@ -1,18 +1,24 @@
 """The labels of a training set, and what each row weighs."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Hashable, Mapping
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.utils import check_array
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
+from dichotomies.validation.inputs import Codes, Floats
+
 MAX_CLASSES = 10_000
 
+ClassWeight: TypeAlias = Mapping[Hashable, float] | Literal["balanced"] | None
+Taxonomy: TypeAlias = Mapping[Hashable, object] | None  # each label's groups, the widest first
 
-def checked_labels(model: Any, y: Any) -> np.ndarray:
+
+def checked_labels(model: Any, y: Any) -> NDArray:
     """One label for each row. Call it before X is checked, as it forgets the columns' names."""
     several = isinstance(y, list | tuple) and any(
         isinstance(row, list | tuple | set) and len(row) != 1 for row in y
@@ -29,7 +35,7 @@ def checked_labels(model: Any, y: Any) -> np.ndarray:
     return y
 
 
-def classes_of(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def classes_of(y: NDArray) -> tuple[NDArray, Codes]:
     """The distinct labels, and each row's position among them."""
     classes, codes = np.unique(y, return_inverse=True)
     if len(classes) > MAX_CLASSES:
@@ -40,7 +46,7 @@ def classes_of(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return classes, codes
 
 
-def _factors(class_weight: Any, classes: np.ndarray, totals: np.ndarray) -> np.ndarray:
+def _factors(class_weight: ClassWeight, classes: NDArray, totals: NDArray) -> Floats:
     if isinstance(class_weight, str) and class_weight == "balanced":
         return totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, np.inf)
     if not isinstance(class_weight, Mapping):
@@ -59,8 +65,11 @@ def _factors(class_weight: Any, classes: np.ndarray, totals: np.ndarray) -> np.n
 
 
 def row_weights(
-    classes: np.ndarray, codes: np.ndarray, sample_weight: Any, class_weight: Any = None
-) -> np.ndarray:
+    classes: NDArray,
+    codes: Codes,
+    sample_weight: ArrayLike | None,
+    class_weight: ClassWeight = None,
+) -> Floats:
     """The product of both kinds of weight."""
     weights = np.ones(len(codes))
     if sample_weight is not None:

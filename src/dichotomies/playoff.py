@@ -1,0 +1,165 @@
+"""Training a play-off: which pairs of classes meet, and a model for each."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn import config_context
+from sklearn.base import BaseEstimator, clone
+from sklearn.svm import SVC
+from sklearn.utils.parallel import Parallel, delayed
+
+from dichotomies.core.pooling import Playoff
+from dichotomies.core.support_vectors import SupportVectors
+from dichotomies.forest import Forest
+from dichotomies.learners import sklearn_checks
+from dichotomies.learners.choosing import compiled_name
+from dichotomies.nodes import Groups, Nodes
+from dichotomies.validation import inputs
+from dichotomies.validation.inputs import Codes, Floats, Matrix
+
+PAIRS_PER_PLACE = 4  # a class keeps at most this many rivals for each place in the play-off
+SCOUTS = 3  # trees that look for a class's rivals; more find hardly any others
+ROWS_PER_CLASS = 100  # on which they look
+RBF_C = 30.0
+SLOPE = 4.0  # a machine's logit for each unit of its margin, so a row on the margin gets 98%
+CALL_COST = 5  # a call of SVC for one pair takes as long as so many pairs within one call
+
+
+def check_duellist(estimator: object) -> None:
+    is_named = isinstance(estimator, str) and estimator in ("rbf", "logistic", "cart")
+    if not (estimator is None or is_named or hasattr(estimator, "fit")):
+        raise ValueError(
+            'playoff_estimator must be None, "rbf", "logistic", "cart" or a classifier, '
+            f"not {estimator!r}."
+        )
+    sklearn_checks.check_sides_count_alike(estimator)
+
+
+def rivals(nodes: Nodes, trees: Forest, places: int) -> Codes:
+    """A class's rivals are those that take most probability among its own rows' leaders."""
+    count, strides = len(nodes.classes), -(-nodes.sizes // ROWS_PER_CLASS)
+    rows = np.flatnonzero((np.arange(len(nodes.y)) - nodes.starts[nodes.y]) % strides[nodes.y] == 0)
+    leaders, shares = Forest(trees.trees[:SCOUTS], trees.width).top_k(nodes.take(rows), places)
+    own = np.broadcast_to(nodes.y[rows, None], leaders.shape)
+    met = (leaders != own) & (shares > 0)
+    keys, pair_of = np.unique((own * count + leaders)[met], return_inverse=True)
+    keys = keys[np.lexsort((-np.bincount(pair_of, shares[met]), keys // count))]
+    a, b = np.divmod(keys, count)
+    kept = np.arange(len(keys)) - np.searchsorted(a, a) < PAIRS_PER_PLACE * places
+    return np.unique((np.minimum(a, b) * count + np.maximum(a, b))[kept])
+
+
+def groups_of_pairs(pairs: Codes, classes: int) -> list[Groups]:
+    return [((key // classes,), (key % classes,)) for key in pairs.tolist()]
+
+
+def as_rbf_machine(estimator: str | BaseEstimator | None) -> SVC | None:
+    """The SVC that it stands for, if its pairs can share their support vectors."""
+    if isinstance(estimator, str):
+        return SVC(C=RBF_C) if estimator == "rbf" else None
+    if estimator is None or type(estimator) is not SVC or hasattr(estimator, "predict_proba"):
+        return None
+    return estimator if estimator.kernel == "rbf" and not estimator.class_weight else None
+
+
+def train_playoff(
+    nodes: Nodes,
+    trees: Forest,
+    places: int,
+    estimator: str | BaseEstimator | None = None,
+    pairs: Codes | None = None,
+) -> Playoff:
+    places = min(places, len(nodes.classes))
+    pairs = rivals(nodes, trees, places) if pairs is None else pairs
+    if not len(pairs):
+        return Playoff(places, pairs, [])
+    if machine := as_rbf_machine(estimator):
+        return Playoff(places, pairs, _support_vectors(nodes, pairs, machine))
+    if estimator is not None:
+        compiled = compiled_name(estimator) is not None
+        nodes = Nodes(
+            estimator,
+            inputs.numbers(nodes.data, finite=True) if compiled else nodes.data,
+            nodes.y,
+            nodes.engine,
+            margin=hasattr(estimator, "decision_function")
+            and not hasattr(estimator, "predict_proba"),
+            weights=nodes.weights,
+            n_jobs=nodes.n_jobs,
+        )
+    models = nodes.models_of(groups_of_pairs(pairs, len(nodes.classes)))
+    return Playoff(places, pairs, [*models.values()])
+
+
+class _Solved(NamedTuple):
+    keys: Codes  # of pairs, with their intercepts
+    intercepts: Floats
+    owners: Codes  # the key of the pair in which each of these training rows has its weight
+    rows: Codes
+    weights: Floats
+
+
+def _solve(machine: SVC, X: Matrix, nodes: Nodes, groups: Sequence[Codes]) -> list[_Solved]:
+    """One call of SVC solves every pair within a group of classes."""
+    solved, count, machine = [], len(nodes.classes), clone(machine)
+    for at, group in enumerate(groups):
+        rows = nodes.learner.rows(group)
+        with config_context(assume_finite=True, skip_parameter_validation=at > 0):
+            machine.fit(X[rows], nodes.y[rows], nodes.weights[rows])
+        slope = -SLOPE if len(group) == 2 else SLOPE  # for two classes, SVC favours the second
+        duals = machine.dual_coef_.toarray() if sparse.issparse(X) else machine.dual_coef_
+        lines, columns = duals.nonzero()  # a vector's lines are the other classes, in order
+        rows = rows[machine.support_[columns]]
+        own = nodes.y[rows]
+        other = group[lines + (group[lines] >= own)]
+        owners = np.minimum(own, other) * count + np.maximum(own, other)
+        keys = (group[:, None] * count + group)[group[:, None] < group]
+        weights = slope * duals[lines, columns]
+        solved.append(_Solved(keys, slope * machine.intercept_, owners, rows, weights))
+    return solved
+
+
+def _gamma(gamma: str | float, X: Matrix, weights: Floats) -> str | float:
+    """As SVC reads it, but from all classes' rows, so that the pairs share one kernel."""
+    if gamma != "scale":
+        return 1 / X.shape[1] if gamma == "auto" else gamma
+    mean = np.average(X @ np.ones(X.shape[1]), weights=weights) / X.shape[1]
+    if isinstance(X, np.ndarray):
+        spread = np.average(((X - mean) ** 2).sum(axis=1), weights=weights)
+    else:
+        spread = np.average(X.power(2) @ np.ones(X.shape[1]), weights=weights)
+        spread -= X.shape[1] * mean**2
+    return float(1 / spread) if spread > 0 else 1.0
+
+
+def _support_vectors(nodes: Nodes, pairs: Codes, machine: SVC) -> SupportVectors:
+    X, count = inputs.numbers(nodes.data, finite=True), len(nodes.classes)
+    columns = np.arange(X.shape[1])
+    if not isinstance(X, np.ndarray):  # SVC takes only indices of 32 bits
+        X = sparse.csr_matrix((X.data, X.indices, X.indptr), X.shape)
+    elif (varies := np.ptp(X, axis=0) > 0).any():  # a constant column must have no effect
+        columns, X = columns[varies], X[:, varies]
+    machine = clone(machine).set_params(gamma=_gamma(machine.gamma, X, nodes.weights))
+    groups = np.column_stack(np.divmod(pairs, count))
+    if count * (count - 1) / 2 <= CALL_COST * len(pairs):
+        groups = np.arange(count)[None]
+    shares = np.array_split(groups, -(-len(groups) // 1000))
+    run = Parallel(nodes.n_jobs, prefer="threads")  # SVC releases the GIL
+    solved = run(delayed(_solve)(machine, X, nodes, share) for share in shares)
+    each = (group for share in solved for group in share)
+    keys, intercepts, owners, rows, weights = map(np.concatenate, zip(*each, strict=True))
+    kept = np.flatnonzero(np.isin(owners, pairs))
+    kept = kept[np.lexsort((rows[kept], owners[kept]))]
+    vectors, used = np.unique(rows[kept], return_inverse=True)
+    return SupportVectors(
+        columns=columns,
+        vectors=X[vectors],
+        class_starts=vectors.searchsorted(nodes.starts),
+        gamma=float(machine.gamma),
+        starts=np.append(owners[kept].searchsorted(pairs), len(kept)),
+        used=used.astype(np.int32),
+        weights=weights[kept],
+        intercepts=intercepts[keys.searchsorted(pairs)],
+    )
