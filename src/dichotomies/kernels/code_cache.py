@@ -12,6 +12,7 @@ from typing import Any
 
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 PACKAGE = Path(__file__).parents[1]
@@ -81,7 +82,10 @@ class CodeCache(FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            compiled = super().load_overload(signature, context)
+            # numba's own method first imports all that compiling needs, which takes a third of
+            # a job's start-up. Stored code needs only the runtime.
+            rtsys.initialize(context)
+            compiled = self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything
             compiled = None
             with suppress(OSError):
