@@ -33,6 +33,19 @@ def assign(target: Pointer, factor: float, source: Pointer, size: int) -> None:
         store(target, i, factor * load(source, i, TILE))
 
 
+@inner(inline="always")
+def _subtract_earlier_rows(H: Pointer, width: int, j: int, k: int) -> None:
+    """From the tile at column k of four rows at once, which reads each earlier row once."""
+    tiles = at(H, j * width + k)
+    a, b = load(tiles, 0, TILE), load(tiles, width, TILE)
+    c, d = load(tiles, 2 * width, TILE), load(tiles, 3 * width, TILE)
+    for i in range(j):
+        x, factors = load(H, i * width + k, TILE), at(H, i * width + j)
+        a, b, c, d = a - factors[0] * x, b - factors[1] * x, c - factors[2] * x, d - factors[3] * x
+    for line, tile in enumerate((a, b, c, d)):
+        store(tiles, line * width, tile)
+
+
 @inner
 def cholesky(H: Pointer, columns: int, width: int, floor: float) -> None:
     """Replace H = UᵀU by U without its diagonal. The row after it gets 1 over that diagonal.
@@ -42,11 +55,14 @@ def cholesky(H: Pointer, columns: int, width: int, floor: float) -> None:
     as_written()
     inverses = at(H, width * width)
     for j in range(columns):
-        row, first = at(H, j * width), j - j % TILE
-        least = floor * abs(row[j]) + 1e-300
+        inverses[j] = floor * abs(H[j * width + j]) + 1e-300
+    for j in range(columns):
+        row, first, least = at(H, j * width), j - j % TILE, inverses[j]
+        for k in range(first, width if j % 4 == 0 else 0, TILE):
+            _subtract_earlier_rows(H, width, j, k)
         for k in range(first, width, TILE):
             tile = load(row, k, TILE)
-            for i in range(j):
+            for i in range(j - j % 4, j):
                 tile = tile - H[i * width + j] * load(H, i * width + k, TILE)
             store(row, k, tile)
         inverses[j] = 1 / np.sqrt(least if least > row[j] else row[j])

@@ -28,6 +28,7 @@ from dichotomies.kernels.simd import (
     less_bits,
     load,
     lowest_bit,
+    prefetch,
     store,
     total,
     widen,
@@ -76,6 +77,7 @@ class Node(NamedTuple):
     blocks: Pointer
     used: int  # of `blocks`
     border: int
+    sampled: Pointer  # the rows that are gathered for a Hessian
     curvature: Pointer  # of each row
     scratch: Pointer
 
@@ -127,13 +129,14 @@ def _evaluate(node: Node, v: Pointer, gradient: Pointer) -> float:
 @pasted
 def _add_gram(S: Pointer, count: int, columns: int, width: int, H: Pointer) -> None:
     """Add SᵀS to the upper triangle of H, in tiles that fit the vector registers."""
-    for j in range(0, columns, 4):
+    for j in range(0, columns, 8):
         for k in range(j - j % TILE, width, TILE):
-            a = b = c = d = zeros(S, TILE)
+            a = b = c = d = e = f = g = h = zeros(S, TILE)
             for i in range(count):
                 x, row = load(S, i * width + k, TILE), at(S, i * width + j)
                 a, b, c, d = a + row[0] * x, b + row[1] * x, c + row[2] * x, d + row[3] * x
-            for line, tile in enumerate((a, b, c, d)):
+                e, f, g, h = e + row[4] * x, f + row[5] * x, g + row[6] * x, h + row[7] * x
+            for line, tile in enumerate((a, b, c, d, e, f, g, h)):
                 place = (j + line) * width + k
                 store(H, place, load(H, place, TILE) + widen(tile, H))
 
@@ -153,18 +156,20 @@ def _hessian(node: Node, budget: float, H: Pointer) -> float:
         weights = load(curvature, i * ROWS, ROWS)
         influence = influence + weights * widen(load(node.norms, node.blocks[i] * ROWS, ROWS), S)
         summed = summed + weights
-    rate, count = budget / total(influence), 0
+    rate, count, sampled = budget / total(influence), 0, node.sampled
     for i in range(node.used):
         lot = widen(load(node.lots, node.blocks[i] * ROWS, ROWS), S)
         chosen = less_bits(lot, load(curvature, i * ROWS, ROWS) * rate)
         while chosen:
             lane, chosen = lowest_bit(chosen), chosen & (chosen - 1)
-            row = node.blocks[i] * ROWS + lane
-            own, least = curvature[i * ROWS + lane], 1 / (node.norms[row] * rate)
-            scale = np.sqrt(least if least > own else own)
-            assign(at(S, count * width), scale, at(node.by_row, row * width), width)
-            count += 1
+            sampled[count], count = i * ROWS + lane, count + 1
+            prefetch(node.by_row, (node.blocks[i] * ROWS + lane) * width)
         if count > GATHERED - ROWS or i == node.used - 1:
+            for k in range(count):
+                row = node.blocks[sampled[k] // ROWS] * ROWS + sampled[k] % ROWS
+                own, least = curvature[sampled[k]], 1 / (node.norms[row] * rate)
+                scale = np.sqrt(least if least > own else own)
+                assign(at(S, k * width), scale, at(node.by_row, row * width), width)
             _add_gram(S, count, node.columns, width, H)
             count = 0
     return total(summed)
@@ -327,6 +332,7 @@ class Room(NamedTuple):
     """What the kernels write to."""
 
     blocks: np.ndarray
+    sampled: np.ndarray
     vectors: np.ndarray  # v, then the vectors, the Hessian and the secants of `_minimise`
     curvature: np.ndarray
     scratch: np.ndarray
@@ -336,6 +342,7 @@ class Room(NamedTuple):
         width, rows = len(p.penalty), len(p.norms)
         return cls(
             np.empty(2 * rows // ROWS, np.int64),
+            np.empty(GATHERED, np.int64),
             np.empty((7 + width + 2 * MEMORY) * width + MEMORY),
             np.empty(rows, precision),
             np.empty(GATHERED * width, precision),
@@ -351,10 +358,8 @@ def _node(
     used = _list_blocks(bounds, labels, len(classes), blocks)
     Z, by_row, columns = at(layouts[0], 0), at(layouts[1], 0), layouts[0].shape[1]
     norms, lots, width = at(p.norms, 0), at(p.lots, 0), len(p.penalty)
-    curvature, scratch = at(room.curvature, 0), at(room.scratch, 0)
-    return Node(
-        Z, by_row, norms, lots, penalty, columns, width, blocks, used, border, curvature, scratch
-    )
+    written = at(room.sampled, 0), at(room.curvature, 0), at(room.scratch, 0)
+    return Node(Z, by_row, norms, lots, penalty, columns, width, blocks, used, border, *written)
 
 
 @kernel(allocates=False)
