@@ -1,6 +1,6 @@
 """The compiled search for CART's splits, in two forms that grow the same tree.
 
-Columns with few values are searched by counting. Each row has a byte per threshold that says
+Columns with few values are searched by counting. Each row has a bit per threshold that says
 whether it lies below, so one vector addition counts many thresholds, and a larger child's counts
 are its parent's minus its sibling's. Other data is searched along columns that were sorted once.
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from dichotomies.kernels.jit import inner, kernel
 from dichotomies.kernels.simd import (
+    bytes_of,
     if_less,
     largest,
     less_bits,
@@ -52,9 +53,9 @@ def _move_counts(
     for t in range(0, width, BLOCK):
         moved = zeros(counts, BLOCK)
         for chunk in range(start, stop, BYTE_LIMIT):
-            small = zeros(below, BLOCK)
+            small = bytes_of(u(0))
             for i in range(u(chunk), u(min(chunk + BYTE_LIMIT, stop))):
-                small = small + load(below, order[0, i] * width + t, BLOCK)
+                small = small + bytes_of(below[order[0, i], u(t // BLOCK)])
             moved = moved + widen(small, counts)
         store(counts, (line + 2) * width + t, moved)
         store(counts, line * width + t, load(counts, line * width + t, BLOCK) - moved)
@@ -142,7 +143,6 @@ def _partition(
     start: int,
     stop: int,
     spare: np.ndarray,
-    goes_left: np.ndarray,
     lines: int,
 ) -> None:
     """Move the rows that go left to the front of the first lists, keeping their order."""
@@ -150,9 +150,7 @@ def _partition(
         left, right = u(start), u(0)
         for i in range(u(start), u(stop)):
             entry = order[line, i]
-            if line == 0:
-                goes_left[entry & ROW] = values[entry & ROW] <= last_left
-            step = u(goes_left[entry & ROW])
+            step = u(values[entry & ROW] <= last_left)
             order[line, left] = spare[right] = entry
             left, right = left + step, right + u(1) - step
         for i in range(right):
@@ -179,7 +177,7 @@ def grow(
     seed: int,
     least_decrease: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the tree, as `routing.TREE` describes it, and its probabilities for its own rows."""
+    """The tree, as `node_predict.TREE` describes it, and its probabilities for its own rows."""
     counting, width = len(sorted_rows) == 0, len(value)
     group = np.empty(0 if counting else columns.shape[1], np.int8)
     group[:] = -1
@@ -210,7 +208,6 @@ def grow(
 
     spare, rough = np.empty(total + 1, np.uint32), np.empty(width, np.float32)
     probability, nodes = np.empty(columns.shape[1]), np.empty(6 * total)
-    goes_left = np.empty(columns.shape[1], np.uint8)
     least_gain = (least_decrease - ROUNDING) * total / 2
     stack, depth, used = [(0, 0, P, total - P)] * 64, 1, 3  # the smaller child is on top
     while depth:
@@ -248,7 +245,7 @@ def grow(
         nodes[node + 1] = np.float64(low) / 2 + np.float64(high) / 2
         goes_on = _may_split(p, q, least_gain) or _may_split(P - p, Q - q, least_gain)
         lines = len(order) if goes_on else 1  # leaves read only the first list
-        _partition(columns[column], low, order, start, start + P + Q, spare, goes_left, lines)
+        _partition(columns[column], low, order, start, start + P + Q, spare, lines)
 
         left, right = (used, start, p, q), (used + 3, start + p + q, P - p, Q - q)
         larger, smaller = (left, right) if 2 * (p + q) >= P + Q else (right, left)

@@ -174,6 +174,18 @@ def less_bits(_: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
+def bytes_of(_: Any, bits: Any) -> Any:
+    """A byte for each of an integer's bits: 1 where it is set, and 0 elsewhere."""
+    lanes = Lanes(types.uint8, bits.bitwidth)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        flags = builder.bitcast(values[0], ir.VectorType(ir.IntType(1), lanes.width))
+        return builder.zext(flags, context.get_value_type(lanes))
+
+    return lanes(bits), generate
+
+
+@intrinsic
 def lowest_bit(_: Any, bits: Any) -> Any:
     return bits(bits), lambda _, builder, __, values: builder.cttz(values[0], cgutils.true_bit)
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from dichotomies.kernels import cart_dense
 from dichotomies.kernels.node_predict import TREE
-from dichotomies.kernels.simd import aligned
 from dichotomies.learners.base import CompiledModel, Fit, Learner, Start, csr_parts
 
 # Within these limits, counting rows below every threshold beats walking sorted columns.
@@ -58,7 +57,8 @@ class Cart(Learner):
         by_class = [
             rows.sum(axis=0, dtype=np.uint32) for rows in np.split(below, self.starts[1:-1])
         ]
-        return column_of, value, above, aligned(below, np.uint8), np.array(by_class, np.float32)
+        bits = np.packbits(below, axis=1, bitorder="little").view("<u8")
+        return column_of, value, above, bits, np.array(by_class, np.float32)
 
     def fit(
         self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
