@@ -3,19 +3,54 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
 from dichotomies import newick
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+T = TypeVar("T")
+Label = Any  # of a class: whatever the user's y holds
+Nested = Any  # a label, or a pair of these
+Merges = tuple[tuple[int, int], ...]
+Seed = int | np.random.Generator | np.random.RandomState | None
 
 
 class BadTree(ValueError):
     """What was given is not a full binary tree over distinct classes."""
 
 
-def _order(label: Any) -> tuple[bool, Any]:
+def _order(label: Label) -> tuple[bool, Label]:
     return (False, label) if isinstance(label, (int, Real)) else (True, str(label))
+
+
+def _plain(labels: Iterable[Label]) -> list[Label]:
+    labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
+    if len(set(labels)) < len(labels):
+        raise BadTree("Each class must appear only once in a dichotomy.")
+    return labels
+
+
+def _canonical(leaves: Sequence[int], joins: Iterable[Sequence[int]]) -> Merges:
+    """The one form of a tree. Its nodes have any numbers, and `leaves` are in the classes' order.
+
+    A join is a node and its two children, and comes after theirs.
+    """
+    place = {leaf: position for position, leaf in enumerate(leaves)}
+    size, first, ranked = dict.fromkeys(leaves, 1), place.copy(), []
+    for node, a, b in joins:
+        if first[b] < first[a]:
+            a, b = b, a
+        size[node], first[node] = size[a] + size[b], first[a]
+        ranked.append((size[node], first[a], node, a, b))
+    merges = []
+    for _, _, node, a, b in sorted(ranked):
+        merges.append((place[a], place[b]))
+        place[node] = len(place)
+    return tuple(merges)
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,55 +66,35 @@ class Dichotomy:
     True
     """
 
-    classes: tuple[Any, ...]
+    classes: tuple[Label, ...]
     # Merge i joins two earlier nodes into node len(classes) + i; the leaves are nodes 0, 1, ...
     # Small subtrees come first. Being flat, a tree of any depth needs no recursion.
-    merges: tuple[tuple[int, int], ...]
+    merges: Merges
 
     @classmethod
-    def _from_merges(cls, labels: Iterable[Any], merges: Sequence[Sequence[int]]) -> "Dichotomy":
-        """The one canonical form of merges that are listed children first."""
-        labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
-        count = len(labels)
-        if len(set(labels)) < count:
-            raise BadTree("Each class must appear only once in a dichotomy.")
-        by_label = sorted(range(count), key=lambda leaf: _order(labels[leaf]))
-        new_id = [0] * (count + len(merges))
-        for position, leaf in enumerate(by_label):
-            new_id[leaf] = position
-        size, first = [1] * count, new_id[:count]
-        for a, b in merges:
-            size.append(size[a] + size[b])
-            first.append(min(first[a], first[b]))
-        ordered: list[tuple[int, int]] = []
-        for node in sorted(range(count, len(size)), key=lambda node: (size[node], first[node])):
-            a, b = merges[node - count]
-            new_id[node] = count + len(ordered)
-            ordered.append(
-                (new_id[a], new_id[b]) if first[a] < first[b] else (new_id[b], new_id[a])
-            )
-        return cls(tuple(labels[leaf] for leaf in by_label), tuple(ordered))
+    def _joined(cls, leaves: Mapping[int, Label], joins: Iterable[Sequence[int]]) -> Self:
+        labels = dict(zip(leaves, _plain(leaves.values()), strict=True))
+        order = sorted(labels, key=lambda leaf: _order(labels[leaf]))
+        return cls(tuple(labels[leaf] for leaf in order), _canonical(order, joins))
 
     @classmethod
-    def _grow(cls, root: Any, children: Callable[[Any], Sequence[Any]]) -> "Dichotomy":
+    def _grow(cls, root: T, children: Callable[[T], Sequence[T]]) -> Self:
         """Expand `root` from the top: `children` gives two subtrees, or a leaf's one label."""
-        nodes, labels, leaves, pairs = [root], [], [], {}
+        nodes, leaves, joins = [root], {}, []
         for position, node in enumerate(nodes):
             below = children(node)
             if len(below) == 1:
-                labels.append(below[0])
-                leaves.append(position)
+                leaves[position] = below[0]
             else:
-                pairs[position] = (len(nodes), len(nodes) + 1)
+                joins.append((position, len(nodes), len(nodes) + 1))
                 nodes.extend(below)
-        ids = {position: i for i, position in enumerate([*leaves, *reversed(pairs)])}
-        return cls._from_merges(labels, [(ids[a], ids[b]) for a, b in reversed(pairs.values())])
+        return cls._joined(leaves, reversed(joins))
 
     @classmethod
-    def from_nested(cls, nested: Any) -> "Dichotomy":
+    def from_nested(cls, nested: Nested) -> Self:
         """Read nested pairs, such as `(3, (1, (2, 4)))`."""
 
-        def children(node: Any) -> Sequence[Any]:
+        def children(node: Nested) -> Sequence[Nested]:
             if not isinstance(node, tuple | list):
                 return [node]
             if len(node) != 2:
@@ -90,11 +105,11 @@ class Dichotomy:
 
     @classmethod
     def from_splitter(
-        cls, classes: Iterable[Any], split: Callable[[list[Any]], Iterable[Any]]
-    ) -> "Dichotomy":
+        cls, classes: Iterable[Label], split: Callable[[list[Label]], Iterable[Label]]
+    ) -> Self:
         """Build from the top. `split` gets two or more classes and returns those of one side."""
 
-        def children(group: list[Any]) -> Sequence[Any]:
+        def children(group: list[Label]) -> Sequence[list[Label]]:
             if len(group) == 1:
                 return group
             side = set(split(group))
@@ -105,18 +120,18 @@ class Dichotomy:
         return cls._grow(list(classes), children)
 
     @classmethod
-    def from_newick(cls, text: str, label: Callable[[str], Any] = str) -> "Dichotomy":
+    def from_newick(cls, text: str, label: Callable[[str], Label] = str) -> Self:
         """Read Newick text. It has no types, so pass `label=int` for numbered classes."""
         return cls.from_nested(newick.parse(text, label))
 
-    def reduce(self, leaf: Callable[[Any], Any], join: Callable[[Any, Any], Any]) -> Any:
+    def reduce(self, leaf: Callable[[Label], Any], join: Callable[[Any, Any], Any]) -> Any:
         """Combine values from the leaves up to the root."""
         values = dict(enumerate(map(leaf, self.classes)))
         for node, (a, b) in enumerate(self.merges, len(self.classes)):
             values[node] = join(values.pop(a), values.pop(b))
         return values.popitem()[1]
 
-    def to_nested(self) -> Any:
+    def to_nested(self) -> Nested:
         """The tree as nested pairs."""
         return self.reduce(lambda label: label, lambda a, b: (a, b))
 
@@ -124,29 +139,30 @@ class Dichotomy:
         """The tree as Newick text."""
         return self.reduce(newick.quote, "({},{})".format) + ";"
 
-    def splits(self) -> list[tuple[frozenset[Any], frozenset[Any]]]:
+    def splits(self) -> list[tuple[frozenset[Label], frozenset[Label]]]:
         """The two sets of classes at each inner node, root first and parents before children."""
         below = [frozenset([label]) for label in self.classes]
         for a, b in self.merges:
             below.append(below[a] | below[b])
         return [(below[a], below[b]) for a, b in reversed(self.merges)]
 
-    def relabel(self, labels: Any) -> "Dichotomy":
+    def relabel(self, labels: Mapping[Label, Label] | Sequence[Label] | np.ndarray) -> Self:
         """The same tree with each class `c` renamed to `labels[c]`."""
-        return self._from_merges([labels[label] for label in self.classes], self.merges)
+        joins = [(node, *pair) for node, pair in enumerate(self.merges, len(self.classes))]
+        return self._joined({leaf: labels[c] for leaf, c in enumerate(self.classes)}, joins)
 
-    def restrict(self, labels: Mapping[Any, Any]) -> "Dichotomy":
+    def restrict(self, labels: Mapping[Label, Label]) -> Self:
         """Like `relabel`, but the classes that `labels` does not name are pruned."""
         kept = self.reduce(labels.get, lambda a, b: b if a is None else a if b is None else (a, b))
         if kept is None:
             raise ValueError("None of the tree's classes is left.")
         return self.from_nested(kept)
 
-    def draw(self, ax: Any = None, notes: Sequence[str] | None = None) -> Any:
+    def draw(self, ax: "Axes | None" = None, notes: Sequence[str] | None = None) -> Any:
         """Draw the tree on matplotlib axes, and return them. `notes` label the `splits()`."""
-        from dichotomies.tree_drawing import draw_tree
+        from dichotomies.tree_drawing import draw_tree  # no training job needs matplotlib
 
-        return draw_tree(self, ax, notes)
+        return draw_tree([*map(str, self.classes)], self.merges, ax, notes)
 
     def __str__(self) -> str:
         return self.reduce(repr, "({}, {})".format)
@@ -155,7 +171,7 @@ class Dichotomy:
         return f"Dichotomy.from_nested({self})"
 
 
-def sample_dichotomy(classes: Iterable[Hashable], random_state: Any = None) -> Dichotomy:
+def sample_dichotomy(classes: Iterable[Hashable], random_state: Seed = None) -> Dichotomy:
     """Draw one of the (2c − 3)!! trees over c classes, each with the same probability.
 
     This is Furnas's edge insertion: each class in turn is attached to a random edge, counting
@@ -164,7 +180,7 @@ def sample_dichotomy(classes: Iterable[Hashable], random_state: Any = None) -> D
     >>> len(sample_dichotomy("abcde", random_state=0).splits())
     4
     """
-    labels = sorted(classes, key=_order)
+    labels = sorted(_plain(classes), key=_order)
     count = len(labels)
     if count == 0:
         raise ValueError("A dichotomy needs at least one class.")
@@ -176,6 +192,9 @@ def sample_dichotomy(classes: Iterable[Hashable], random_state: Any = None) -> D
         edge = int(position * (2 * k - 1))
         links[2 * k - 1], links[2 * k] = links[edge], 2 * k
         links[edge] = 2 * k - 1
-    return Dichotomy._grow(
-        links[0], lambda slot: links[slot : slot + 2] if slot % 2 else [labels[slot // 2]]
-    )
+    joins, slots = [], [links[0]]
+    for slot in slots:
+        if slot % 2:
+            slots += (pair := links[slot : slot + 2])
+            joins.append((slot, *pair))
+    return Dichotomy(tuple(labels), _canonical(range(0, 2 * count, 2), reversed(joins)))
