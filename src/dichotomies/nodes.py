@@ -1,14 +1,14 @@
 """The node models of one training set, shared by every tree that is tried on it."""
 
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from dichotomies.kernels import node_predict
+from dichotomies.kernels import training_errors
 from dichotomies.learners.base import Fit, Start
 from dichotomies.learners.choosing import make_learner
 from dichotomies.seeds import seed_for
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 CACHE_BYTES = 2**29
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 Groups = tuple[tuple[int, ...], tuple[int, ...]]
 
 
@@ -153,8 +155,21 @@ class Nodes:
 
         return Centroids(self.X, self.starts, self._unequal)
 
-    def for_worker(self, workers: int) -> "Nodes":
+    def in_shares(
+        self, work: Callable[["Nodes", Sequence[Item]], list[Result]], items: Sequence[Item]
+    ) -> list[Result]:
+        """`work(nodes, items)`, which gives a result for each item, on `n_jobs` cores."""
+        if len(items) < 2:
+            return work(self, items)
+        from dichotomies import parallel  # scikit-learn takes a second to import
+
+        threads = self.learner.compiled  # which releases the GIL
+        return parallel.in_shares(work, self._for_worker, items, self.n_jobs, threads)
+
+    def _for_worker(self, workers: int) -> "Nodes":
         """The same training set with an empty share of the cache."""
+        if workers == 1:
+            return self
         twin = copy(self)
         twin._cache, twin._free_bytes = OrderedDict(), CACHE_BYTES // workers
         return twin
@@ -244,15 +259,13 @@ class Nodes:
         ]
 
     def models_of(self, wanted: Sequence[Groups]) -> dict[Groups, Any]:
-        from dichotomies.parallel import in_shares
-
         models: dict[Groups, Any] = dict.fromkeys(wanted)
         for a, b in models if self._cache else []:
             if node := self._cache.get((group_of(a), group_of(b))):
                 models[a, b] = node.fit.model
         missing = [pair for pair, model in models.items() if model is None]
         missing.sort(key=lambda pair: len(pair[0]) + len(pair[1]))  # so that shares are alike
-        models.update(zip(missing, in_shares(self, _fit_models, missing), strict=True))
+        models.update(zip(missing, self.in_shares(_fit_models, missing), strict=True))
         return models
 
     def merged(self, parts: Sequence[Sequence[int]]) -> "Nodes":
@@ -283,7 +296,7 @@ class Nodes:
         for merge, pair in enumerate(sides(tree)):
             fit, classes, first_count, _ = self.node(*pair)
             model = fit.on_training_rows
-            errors += self._unit * node_predict.join_subtrees(
+            errors += self._unit * training_errors.join_subtrees(
                 *(X, self.y, self._costs, self.starts, self.hard, merges, merge, classes),
                 *(first_count, fit.fitted, model.kind, parameters, offsets, own),
             )

@@ -14,6 +14,7 @@ from running import PROJECT
 
 from dichotomies import BestOfKClassifier
 from dichotomies.kernels import cart_dense, code_cache, newton, node_predict, tree_predict
+from dichotomies.kernels.training_errors import join_subtrees
 
 PROGRAM = """
 import numpy as np
@@ -65,7 +66,7 @@ def test_each_kernel_sees_one_signature():
     ):
         for learner in ("cart", "logistic"):
             BestOfKClassifier(learner).fit(rows, y.astype(np.int8)).predict(rows)
-    kernels = (cart_dense.grow, newton.solve, tree_predict.best_first, node_predict.join_subtrees)
+    kernels = (cart_dense.grow, newton.solve, tree_predict.best_first, join_subtrees)
     assert [len(kernel.compiled.signatures) for kernel in kernels] == [1] * 4
 
 
@@ -171,7 +172,7 @@ def test_numba_still_has_the_internals_that_the_cache_leans_on():
 
     overridden = {
         CompileResultCacheImpl: {"get_filename_base": 3, "reduce": 2, "rebuild": 3},
-        FunctionCache: {"load_overload": 3, "save_overload": 3, "flush": 1},
+        FunctionCache: {"load_overload": 3, "save_overload": 3, "flush": 1, "_load_overload": 3},
     }
     for base, methods in overridden.items():
         assert {name: getattr(base, name).__code__.co_argcount for name in methods} == methods

@@ -94,3 +94,10 @@ def test_the_cache_is_bounded_and_shared():
     for seed in range(30):
         nodes.errors(sample_dichotomy(nodes.classes, seed))
     assert 40_000 < sum(node.size for node in nodes._cache.values()) <= 50_000
+
+
+def test_errors_are_counted_right_where_only_the_models_are_kept():
+    X, y = problem("plain", 0, classes=14, rows=600, columns=11)
+    check_same_choice("logistic", X, y, seed=0, k=6)
+    nodes = Nodes("logistic", X, y)
+    assert nodes.node(1, 2**14 - 2).size < y.nbytes

@@ -18,7 +18,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True)
 class CompiledModel:
-    kind: int  # one of routing's
+    kind: int  # one of node_predict's
     parameters: np.ndarray
 
     def first_side(self, X: Any) -> np.ndarray:

@@ -28,6 +28,7 @@ MAX_STEPS = 1000
 MAX_SWEEPS = 300
 FEW_VALUES = 100_000  # a sparse training set with fewer can afford a hundredth of the tolerance
 MAX_WATCHED_CLASSES = 64  # with more, a node's test of convergence reads only its own rows
+MAX_RECURRING_CLASSES = 12  # with more, most nodes are read once, so only their models are kept
 GROWTH = 0.1  # weights grow about as this power of C; it only affects the speed of a warm start
 GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples spread evenly over the unit interval
 
@@ -87,6 +88,17 @@ def _stretched(start: Start) -> np.ndarray:
     return weights * start.ratio**GROWTH
 
 
+class UnkeptFit(Fit):
+    """Works out its rows' probabilities each time that they are read."""
+
+    def __init__(self, model: CompiledModel, learner: "Logistic", classes: np.ndarray) -> None:
+        self.model, self._learner, self._classes = model, learner, classes
+
+    @property
+    def fitted(self) -> np.ndarray:  # type: ignore[override]
+        return self._learner.fitted(self.model, self._classes)
+
+
 class Logistic(Learner):
     """Whitens the columns once, and the penalty with them, so the optimum is the same."""
 
@@ -131,10 +143,17 @@ class Logistic(Learner):
         self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
     ) -> Fit:
         model, classes = self.model(first, second, seed, start), np.concatenate([first, second])
+        if len(self.sizes) > MAX_RECURRING_CLASSES:
+            return UnkeptFit(model, self, classes)
+        return Fit(model, self.fitted(model, classes).copy())
+
+    def fitted(self, model: CompiledModel, classes: np.ndarray) -> np.ndarray:
         p, weights = self.problem, model.parameters / self.scale
-        fitted = np.empty(len(p.norms))
-        size = newton.first_sides(p.double[0], p.bounds, p.sizes, classes, weights, fitted)
-        return Fit(model, fitted[:size].copy())
+        out = np.empty(len(p.norms))
+        return out[: newton.first_sides(p.double[0], p.bounds, p.sizes, classes, weights, out)]
+
+    def size_of(self, fit: Fit) -> int:
+        return fit.model.nbytes if isinstance(fit, UnkeptFit) else super().size_of(fit)
 
     def model(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Any:
         classes, count = np.concatenate([first, second]), len(self.sizes)

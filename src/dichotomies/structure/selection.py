@@ -53,19 +53,15 @@ def _errors_of_the_best(nodes: Nodes, trees: Sequence[Dichotomy]) -> list[float]
 
 def best_of(nodes: Nodes, trees: Sequence[Dichotomy]) -> Dichotomy:
     """Each worker finds the best of its share, so the earliest of their best is the best of all."""
-    from dichotomies.parallel import in_shares
-
     if len(trees) == 1:
         return trees[0]
-    return trees[int(np.argmin(in_shares(nodes, _errors_of_the_best, trees)))]
+    return trees[int(np.argmin(nodes.in_shares(_errors_of_the_best, trees)))]
 
 
 def scores(nodes: Nodes, trees: Sequence[Dichotomy], on: str, seed: Any) -> list[float]:
     """Each tree's errors on the training rows, or on a held-out quarter of them."""
-    from dichotomies.parallel import in_shares
-
     if on == "training":
-        return in_shares(nodes, lambda own, share: [own.errors(tree) for tree in share], trees)
+        return nodes.in_shares(lambda own, share: [own.errors(tree) for tree in share], trees)
     if on != "validation":
         raise ValueError(f'selection must be "training" or "validation", not {on!r}.')
     rest, X, y, weights = nodes.hold_out(np.random.default_rng(seed))
@@ -73,4 +69,4 @@ def scores(nodes: Nodes, trees: Sequence[Dichotomy], on: str, seed: Any) -> list
     def held_out_errors(own: Nodes, share: Sequence[Dichotomy]) -> list[float]:
         return [fsum(weights[own.predict(tree, X) != y]) if len(y) else 0 for tree in share]
 
-    return in_shares(rest, held_out_errors, trees)
+    return rest.in_shares(held_out_errors, trees)
