@@ -11,6 +11,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
+from dichotomies.tables import cells
+
 CASES = Path(__file__).parent / "tables/cases"
 CLEAN = "size,colour,kind\n1.5,red,01\n-2,dark blue,NA\n,red,1.0\n1234.25,,None\n3,red,é ü\n"
 LABELS = ["01", "NA", "1.0", "None", "é ü"]
@@ -38,6 +40,11 @@ def saved(folder, content, name="data.csv"):
     path = folder / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def in_chunks(monkeypatch, rows):
+    monkeypatch.setattr(cells, "CHUNK_CELLS", 0)
+    monkeypatch.setattr(cells, "SAMPLE_ROWS", rows)
 
 
 def zipped(members):

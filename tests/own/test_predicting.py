@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
 from users_files import (
     CASES,
     CLEAN,
@@ -16,6 +17,7 @@ from users_files import (
     NEEDING_AN_OPTION,
     ROWS,
     SPELLINGS,
+    in_chunks,
     saved,
     workbook,
 )
@@ -25,10 +27,16 @@ from dichotomies.datasets.own import prepare_own
 from dichotomies.models.saved import save_table_model
 from dichotomies.own import predicting, writing
 from dichotomies.own.predict_command import main
-from dichotomies.tables import header
 from dichotomies.tables.limits import LIMITS
 
 pytestmark = pytest.mark.filterwarnings("ignore::dichotomies.errors.DataWarning")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 def trained(folder, content, learner=None, **options):
@@ -122,7 +130,7 @@ def test_a_totals_row_and_an_empty_column_are_told(tmp_path, capsys, model):
 def test_chunks_and_limits_make_no_difference(tmp_path, capsys, monkeypatch, model):
     path = saved(tmp_path, GERMAN + "1,234;green;\n1;pink;\n2;green;\n")
     whole = predict(model, path, "--keep", "size")
-    monkeypatch.setattr(header, "CHUNK_CELLS", 7)
+    in_chunks(monkeypatch, 3)
     monkeypatch.setattr(predicting, "_BATCH_VALUES", 60)
     for limit in LIMITS.keys() - {"cells"}:
         monkeypatch.setitem(LIMITS, limit, 1)
@@ -135,7 +143,7 @@ def test_chunks_and_limits_make_no_difference(tmp_path, capsys, monkeypatch, mod
 
 
 def test_a_later_chunk_cannot_change_the_decimal_mark(tmp_path, monkeypatch, model):
-    monkeypatch.setattr(header, "CHUNK_CELLS", 1)
+    in_chunks(monkeypatch, 1)
     path = saved(tmp_path, "size;colour\n1.234;red\n1,5;red\n")
     with pytest.raises(SystemExit, match=r"line 3 has '1,5'.*--decimal"):
         predict(model, path)
@@ -170,7 +178,7 @@ def test_a_point_is_doubted_if_training_had_decimal_commas(tmp_path):
 def test_a_failure_leaves_the_old_output(
     tmp_path, monkeypatch, model, content, flags, cause, output
 ):
-    monkeypatch.setattr(header, "CHUNK_CELLS", 9)
+    in_chunks(monkeypatch, 4)
     old, path = saved(tmp_path, "old", output), saved(tmp_path, content)
     with pytest.raises(SystemExit, match=f"^dichotomies: .*data.csv: .*{cause}"):
         predict(model, path, *flags, "--overwrite", output=output)
@@ -314,6 +322,38 @@ def test_only_earlier_predictions_are_replaced(tmp_path, model, name):
     predict(model, path, "--overwrite", output=name)
     predict(model, path, "--keep", "size", output=name)
     assert len(read_dataset(output, "prediction")[1]) == len(LABELS)
+
+
+@pytest.mark.parametrize("edit", [("01", "NA"), ("\n", ",seen\n")])
+def test_predictions_that_a_person_has_edited_are_kept(tmp_path, model, edit):
+    predict(model, path := saved(tmp_path, CLEAN))
+    head, _, rows = (tmp_path / "out.csv").read_text().partition("\n")
+    output = saved(tmp_path, edited := f"{head}\n{rows.replace(*edit)}", "out.csv")
+    with pytest.raises(SystemExit, match="--overwrite"):
+        predict(model, path)
+    assert output.read_text() == edited
+
+
+def test_a_later_chunk_cannot_change_the_order_of_day_and_month(tmp_path, monkeypatch):
+    model = trained(
+        tmp_path, "day,y\n13/01/2020,winter\n13/07/2020,summer\n", DecisionTreeClassifier()
+    )
+    in_chunks(monkeypatch, 1)
+    path = saved(tmp_path, "day,n\n01/08/2020,1\n08/13/2020,2\n")
+    with pytest.raises(SystemExit, match=r"line 3 .* no date like 24/12/2031"):
+        predict(model, path)
+    assert predict(model, path, "--date-order", "mdy")["prediction"].tolist() == [
+        "winter",
+        "summer",
+    ]
+
+
+def test_a_spreadsheets_stored_shares_are_not_taken_for_percentages(tmp_path):
+    model = trained(tmp_path, "rate,y\n0%,low\n2%,low\n80%,high\n")
+    with pytest.raises(SystemExit, match="a hundred times as much"):
+        predict(model, saved(tmp_path, workbook(new=[["id", "rate"], ["a", 0.8]]), "a.xlsx"))
+    for cell, label in [("0.8%", "low"), ("80", "high")]:
+        assert predict(model, saved(tmp_path, f"rate\n{cell}\n"))["prediction"][0] == label
 
 
 def test_a_workbook_of_predictions_with_a_sheet_added_is_kept(tmp_path, model):

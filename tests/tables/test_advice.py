@@ -43,16 +43,12 @@ def shuffled(n):
             {"missing": ["lost"]},
         ),
         (lambda n: "ND" if n % 3 else n / 2, "'ND' among its numbers", {"missing": ["ND"]}),
-        (lambda n: f"{n % 7} kg", "amounts", {"categorical": ["c"]}),
-        (
-            lambda n: f"USD {n % 3}.50",
-            "such as 'USD 0.50'. If these are amounts",
-            {"ignore": ["c"]},
-        ),
-        (lambda n: f"{n % 4},5 €", "amounts", {"categorical": ["c"]}),
-        (lambda n: f"({n % 9})" if n % 5 else n % 4, "such as '(1)'", {"ignore": ["c"]}),
-        (lambda n: f"Jan {n % 3 + 1}, 2024", "If these are dates", {"categorical": ["c"]}),
-        (lambda n: f"{n % 3 + 1}/2/24 10:15", "If these are dates", {"ignore": ["c"]}),
+        (lambda n: f"{n % 7} rooms", "such as '0 rooms'. If these are amounts", {"ignore": ["c"]}),
+        (lambda n: f"{n % 3 + 1} janv. 2024", "If these are dates", {"categorical": ["c"]}),
+        (lambda n: f"1/2/24 1{n % 3}:15 EST", "If these are dates", {"ignore": ["c"]}),
+        (lambda n: n % 7 + 0.5 if n else 999, "999 lies far", {"missing": ["999"]}),
+        (str, "row id", {"feature": ["c"]}),
+        (lambda n: n // 5, "looks like a group", {"folding": "blocks"}),
         ("the leaves fell on day number {}".format, "free text", {"text": ["c"]}),
         (lambda n: f"storm {n // 5}", "looks like a group", {"group_by": "c"}),
         (lambda n: n // 5, "looks like a group", {"group_by": "c"}),
@@ -63,7 +59,8 @@ def shuffled(n):
 def test_a_doubtful_column(tmp_path, cell, doubt, options):
     path = with_column(tmp_path, cell)
     (told,) = doubts(path)
-    assert told.startswith("column 'c' ") and doubt in told and f"`{next(iter(options))}`" in told
+    assert "'c'" in told and doubt in told
+    assert f"`{next(iter(options))}`" in told or {*options} <= {"feature", "folding"}
     assert doubts(path, **options) == []
 
 
@@ -143,14 +140,10 @@ def test_the_na_that_r_writes_stays_with_a_warning():
     assert not any("'NA'" in str(warning.message) for warning in caught)
 
 
-@pytest.mark.parametrize(
-    ("name", "doubt"),
-    [("percent_with_one_na.csv", "amounts"), ("dates_with_one_unknown.csv", "'unknown'")],
-)
-def test_the_library_and_the_command_give_the_same_warnings(name, doubt):
-    (told,) = doubts(CASES / name)
-    assert doubt in told
-    assert prepare_own("a", {}, CASES / name).facts["warnings"] == [told]
+def test_the_library_and_the_command_give_the_same_warnings():
+    (told,) = doubts(path := CASES / "dates_with_one_unknown.csv")
+    assert "'unknown'" in told
+    assert prepare_own("a", {}, path).facts["warnings"] == [told]
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from dichotomies import read_dataset
 from dichotomies.errors import InputError
 from dichotomies.files import guarded, read_rows, unguarded, write_rows
 from dichotomies.report import stored
+from dichotomies.tables.limits import LIMITS
 
 pytestmark = pytest.mark.filterwarnings("ignore::dichotomies.errors.DataWarning")
 CASES = Path(__file__).with_name("awkward")
@@ -75,6 +76,29 @@ def test_far_too_many_cells_are_refused_before_they_are_made(tmp_path):
         read_dataset(CASES / "stray_corner.xlsx")
     with pytest.raises(InputError, match="500,000 columns exceed"):
         read_dataset(saved(tmp_path, ("1," * 499_999 + "a\n") * 3))
+
+
+@pytest.mark.parametrize("name", ["repeated_header.csv", "two_blocks.csv"])
+def test_tables_below_each_other_are_one(name):
+    with pytest.warns(UserWarning, match=r"line \d+ repeats the header"):
+        X, y = read(name)
+    assert (X.shape, y.value_counts().tolist()) == ((30, 3), [10, 10, 10])
+
+
+def test_notes_and_units_round_a_header_that_spaces_align():
+    with pytest.raises(InputError, match=r"line 5 has 3.*`skip_rows` to 1"):
+        read("notes_above_spaces.txt")
+    X, y = read("notes_above_spaces.txt", skip_rows=1)
+    assert (X.iloc[0].tolist(), y.name) == ([10, 6.9, 3.9, 86.9], "sky")
+
+
+@pytest.mark.parametrize("kind", ["arff", "csv"])
+def test_lines_that_are_no_rows_do_not_count_as_cells(tmp_path, monkeypatch, kind):
+    names = [f"w{n}" for n in range(30)]
+    arff = "".join(f"@attribute {name} real\n" for name in names) + "@data\n" + "{29 1}\n{}\n" * 5
+    spaced = "\n\n\n".join([",".join(names), *["0," * 29 + label for label in "01" * 5]])
+    monkeypatch.setitem(LIMITS, "cells", 300)
+    assert read_dataset(saved(tmp_path, arff if kind == "arff" else spaced))[0].shape == (10, 29)
 
 
 def test_two_stray_quotes_do_not_join_rows(tmp_path):

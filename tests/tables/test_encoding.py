@@ -98,8 +98,8 @@ def test_a_category_that_pandas_takes_for_missing_is_told(tmp_path):
         (lambda table: table.assign(x=[1, "many", 3, 4]), "position 1 has 'many' in column 'x'"),
         (lambda table: table.assign(x=np.inf), "infinite"),
         (lambda table: table.assign(x="1,234"), "thousands. Convert the column"),
-        (lambda table: table.assign(day=20310102), "no date"),
-        (lambda table: table.assign(day="2/1/2031"), "no date"),
+        (lambda table: table.assign(day=20311302), "no date"),
+        (lambda table: table.assign(day="2/1/2031"), "the day, the month"),
     ],
 )
 def test_an_unfit_table_is_refused(mixed, change, cause):

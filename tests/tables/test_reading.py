@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+from inspect import signature
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from users_files import (
     NEEDING_AN_OPTION,
     ROWS,
     SPELLINGS,
+    in_chunks,
     saved,
     workbook,
     zipped,
@@ -25,7 +27,8 @@ from users_files import (
 
 from dichotomies import read_dataset
 from dichotomies.errors import InputError
-from dichotomies.tables import arff, header, libsvm, parquet
+from dichotomies.own.options import READER_OPTIONS
+from dichotomies.tables import header, libsvm
 from dichotomies.tables.formats import reading_memory_mb
 from dichotomies.tables.limits import LIMITS
 from dichotomies.tables.table import read_table
@@ -109,6 +112,27 @@ def test_dates_become_days(tmp_path, content):
     assert read_dataset(saved(tmp_path, content))[0].t.tolist() == [2, 0.5]
 
 
+def test_the_folds_and_the_classes_order_can_be_named(tmp_path):
+    path = saved(tmp_path, "id,t,x,y\np1-a,3,0.5,lo\np1-b,1,1.5,hi\np2-a,2,2.5,lo\n")
+    X, y = read_dataset(path, group_by="id", group_pattern=r"p\d", class_order=["lo", "hi"])
+    assert (X.index.tolist(), y.cat.codes.tolist()) == (["p1", "p1", "p2"], [0, 1, 0])
+    X, y = read_dataset(path, order_by="t", ignore=["id"])
+    assert (X.to_dict(), y.tolist()) == ({"x": {1: 1.5, 2: 2.5, 3: 0.5}}, ["hi", "lo", "lo"])
+    assert "t" in read_dataset(path, order_by="t", feature=["t"])[0]
+
+
+def test_the_library_takes_every_option_of_the_command():
+    assert {*signature(read_dataset).parameters} == {"path", *READER_OPTIONS} - {"test"}
+
+
+def test_parquets_numbers_can_be_labels_groups_and_categories(tmp_path):
+    table = pd.DataFrame({"g": [7, 8, 9], "c": pd.array([1, None, 2]), "y": [1.0, 2.5, np.nan]})
+    path = saved(tmp_path, table.assign(x=[-9, 1.5, 2]).to_parquet(), "a.parquet")
+    X, y = read_dataset(path, "y", group_by="g", categorical=["c"], missing=[-9])
+    assert y.to_dict() == {"7": "1.0", "8": "2.5"}
+    assert X.stack().dropna().tolist() == ["1", 1.5]
+
+
 def test_relational_attributes_can_be_left_out(tmp_path):
     bag = "@attribute bag relational\n@attribute inner real\n@end bag\n"
     path = saved(tmp_path, f"{bag}@attribute x real\n@attribute y real\n@data\n'1\\n2',3,0\n?,4,1")
@@ -134,8 +158,7 @@ def test_an_old_workbook_gives_dates_whole_labels_and_gaps_for_errors():
 
 @pytest.mark.parametrize("name", ["blank rows.csv", "row names.csv", "keel.dat", "clean.parquet"])
 def test_chunks_make_no_difference(tmp_path, monkeypatch, name):
-    for module in (arff, header, parquet):
-        monkeypatch.setattr(module, "CHUNK_CELLS", 4)
+    in_chunks(monkeypatch, 2)
     monkeypatch.setattr(header, "SAMPLE_ROWS", 3)
     assert_clean(saved(tmp_path, SPELLINGS[name], name))
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.tables.cells import as_text
-from dichotomies.tables.schema import category_values, in_order
+from dichotomies.tables.columns import category_values, in_order
 
 
 def assemble(

@@ -9,13 +9,21 @@ import pandas as pd
 import scipy.sparse
 
 from dichotomies.errors import DataWarning, InputError
-from dichotomies.tables.cells import listing
+from dichotomies.tables.cells import Cells, listing
+from dichotomies.tables.columns import Column, category_values
 from dichotomies.tables.libsvm import resized
 from dichotomies.tables.matrix import Features, plan_width, to_matrix
-from dichotomies.tables.schema import NewRows, category_values
+from dichotomies.tables.options import Options
+from dichotomies.tables.schema import NewRows
+from dichotomies.tables.values import Advice
 
 Encoding = dict[str, Any]  # plain JSON
 _MISSING_TO_PANDAS = ["NA", "N/A", "n/a", "#N/A", "None", "NULL", "null", "NaN", "nan", "<NA>"]
+_ADVICE = Advice(
+    mark="Convert the column to numbers.",
+    order="Convert the column with pandas.to_datetime.",
+    value="Mend the value, or make it NaN.",
+)
 
 
 def encode(table: Any, encoding: Encoding) -> Any:
@@ -30,20 +38,11 @@ def encode(table: Any, encoding: Encoding) -> Any:
             f"The model finds its columns by name, so it needs a DataFrame, not a "
             f"{type(table).__name__}."
         )
-    reader = NewRows(encoding["schema"])
-    typed = reader.typed(table.set_axis(pd.RangeIndex(len(table), name="the row at position")))
-    for doubt in (*reader.warnings(), *_lost_categories(table, typed)):
+    reader = NewRows(encoding["schema"], Options(), _ADVICE)
+    places = pd.RangeIndex(len(table), name="the row at position")
+    features = reader.features(Cells(table.set_axis(places)))
+    for doubt in (*reader.warnings(), *_lost_categories(table, columns)):
         warnings.warn(doubt, DataWarning, stacklevel=3)
-    values, texts = [], []
-    for about in columns:
-        column = typed[about["name"]]
-        if about["kind"] == "text":
-            texts.append(column.fillna("").to_numpy(object))
-        elif about["kind"] == "category":
-            values.append(category_values(about["categories"])[column.cat.codes])
-        else:
-            values.append(column.to_numpy())
-    features = Features(np.array(values).reshape(len(values), len(table)).T, texts)
     return to_matrix(features, encoding["plan"], encoding["sparse"])
 
 
@@ -76,17 +75,14 @@ def entries_per_row(encoding: Encoding) -> int:
     return plan_width(encoding["plan"]) + columns[0].get("last", 0)
 
 
-def _lost_categories(table: pd.DataFrame, typed: pd.DataFrame) -> Iterator[str]:
+def _lost_categories(table: pd.DataFrame, columns: list[Column]) -> Iterator[str]:
     """A warning where gaps may be categories that pandas has read as missing."""
-    for name, column in typed.select_dtypes("category").items():
-        fragile = column.cat.categories.intersection(_MISSING_TO_PANDAS)
-        may_be_lost = len(fragile) and not column.isin(fragile).any()
-        if (
-            may_be_lost
-            and name in table
-            and table[name].dtype != "category"
-            and table[name].hasnans
-        ):
+    for about in columns:
+        name = about["name"]
+        fragile = [text for text in about.get("categories", []) if text in _MISSING_TO_PANDAS]
+        if not fragile or name not in table or table[name].dtype == "category":
+            continue
+        if table[name].hasnans and not table[name].isin(fragile).any():
             yield (
                 f"column {name!r} has gaps, and the category {listing(fragile)} in training. "
                 "If pandas took that for missing, read the file with keep_default_na=False."

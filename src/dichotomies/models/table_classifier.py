@@ -60,16 +60,24 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         """Each row's label. Columns are matched by name, and further ones are ignored."""
         check_is_fitted(self)
-        return self._labels[self.estimator_.predict(encode(X, self.encoding))]
+        return self.labels_of(encode(X, self.encoding))
 
     @available_if(lambda self: self.calibration_ or hasattr(self.estimator, "predict_proba"))
     def predict_proba(self, X: pd.DataFrame) -> np.ndarray:
         """Each row's probability of each of `classes_`."""
         check_is_fitted(self)
-        X, order = encode(X, self.encoding), np.argsort(self._labels)
+        return self.probabilities_of(encode(X, self.encoding))
+
+    def labels_of(self, matrix: Any) -> np.ndarray:
+        """`predict` for rows that are encoded already."""
+        return self._labels[self.estimator_.predict(matrix)]
+
+    def probabilities_of(self, matrix: Any) -> np.ndarray:
+        """`predict_proba` for rows that are encoded already."""
+        order = np.argsort(self._labels)
         if self.calibration_:
-            return self.calibration_.probabilities(class_scores(self.estimator_, X))[:, order]
-        return self.estimator_.predict_proba(X)[:, order]
+            return self.calibration_.probabilities(class_scores(self.estimator_, matrix))[:, order]
+        return self.estimator_.predict_proba(matrix)[:, order]
 
     @available_if(_is_a_tree)
     def explain(self, row: pd.DataFrame, label: Any = None, *, tree: int = 0) -> list[Any]:

@@ -1,6 +1,7 @@
 """What the report says of a user's file: its name, its columns and the warnings about it."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,10 @@ def _facts(dataset: Dataset) -> Iterator[tuple[str, str, str]]:
     for column in schema["columns"]:
         became, filler = _BECAME[column["kind"]]
         text = became.format(count=len(column.get("categories", ())))
+        if "unit" in column:
+            text += f", in {column['unit']}"
+        if "format" in column:
+            text += f", from dates like {date(2031, 12, 24).strftime(column['format'])}"
         if column["empty_cells"]:
             text += f"; {column['empty_cells']:,} missing, taken as {filler}"
         yield column["kind"], column["name"], text

@@ -25,12 +25,19 @@ from dichotomies.own.dependence_checks import Quick
 from dichotomies.own.describing import describe
 from dichotomies.own.experiment import about, own_folds, whole_of
 from dichotomies.own.methods import MAJORITY, named, seed_of
-from dichotomies.own.output import PREDICTION, PROBABILITY
-from dichotomies.own.predicting import Predictions
-from dichotomies.tables.cells import Layout
+from dichotomies.own.predicting import PREDICTION, PROBABILITY, Predictions
+from dichotomies.tables.options import options_among
 
 BINS = 10
-_SHARED_WITH_TEST = ("encoding", "separator", "quote", "skip_rows", "header_row")
+_SHARED_WITH_TEST = (
+    "encoding",
+    "separator",
+    "quote",
+    "skip_rows",
+    "header_row",
+    "decimal",
+    "date_order",
+)
 
 
 def read_scores(paths: list[str]) -> pd.DataFrame:
@@ -84,6 +91,8 @@ def conclude(
         tables["saved"] = [about(dataset, found.saved.key)]
         if spec.get("test"):
             _test(dataset, Path(path), spec, found)
+    elif spec.get("test"):
+        found.test_notes = ["the test file is not scored, since no model is saved."]
     if dataset.facts["folding"].get("measured"):
         shuffled = replace(whole_of(dataset), groups=None, order=None, in_blocks=False)
         found.shuffled = _score(found.best, shuffled, count, metric)
@@ -172,11 +181,9 @@ def _inspect(
 
 def _test(dataset: Dataset, path: Path, spec: dict[str, Any], found: Findings) -> None:
     """Score the saved model on the file that no choice has seen."""
-    layout = Layout(**{key: spec[key] for key in _SHARED_WITH_TEST if key in spec})
+    options = options_among({key: spec.get(key) for key in _SHARED_WITH_TEST})
     file = Path(spec["test"]).expanduser()
-    predictions = Predictions(
-        load_model(path, stored_types(path)), file, layout, spec.get("decimal")
-    )
+    predictions = Predictions(load_model(path, stored_types(path)), file, options)
     rows = pd.concat(
         answer.loc[truth.index].assign(truth=truth) for answer, truth in predictions.chunks()
     )

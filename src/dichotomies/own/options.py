@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from dichotomies.evaluation.metrics import METRICS
+from dichotomies.tables.options import CHOICES
 
 _COLUMNS = {"action": "append", "metavar": "COLUMN"}
 READER_OPTIONS: dict[str, dict[str, Any]] = {
@@ -14,12 +15,13 @@ READER_OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "COLUMN",
         "help": "each fold trains on the past, and tests what follows",
     },
-    "folding": {"choices": ["shuffled", "blocks"], "help": "use these folds, whatever is measured"},
+    "folding": {"choices": CHOICES["folding"], "help": "use these folds, whatever is measured"},
     "feature": _COLUMNS | {"help": "is kept though it looks like an id or the target; repeatable"},
     "class_order": {"action": "append", "metavar": "LABELS", "help": "such as low,medium,high"},
     "test": {"metavar": "FILE", "help": "labelled rows on which to score the saved model"},
     "separator": {"help": r"the character between columns, or \t"},
-    "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "a point or a comma"},
+    "decimal": {"choices": CHOICES["decimal"], "metavar": "MARK", "help": "a point or a comma"},
+    "date_order": {"choices": CHOICES["date_order"], "help": "for dates such as 01/02/2031"},
     "encoding": {"help": "such as cp1252 or utf-16 (default: UTF-8)"},
     "sheet": {"help": "the sheet of an Excel file"},
     "header_row": {"type": int, "metavar": "N", "help": "the row with the names; 0 for none"},

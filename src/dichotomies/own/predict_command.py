@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dichotomies.errors import InputError
 from dichotomies.own.options import READER_OPTIONS, flag, with_flags
+from dichotomies.tables.options import options_among
 
 _LAYOUT = ("separator", "encoding", "sheet", "header_row", "quote", "skip_rows", "skip_footer")
 
@@ -24,10 +25,10 @@ def _parser() -> argparse.ArgumentParser:
     repeatable: dict = {"action": "append", "default": []}
     add("--keep", metavar="COLUMN", help="is copied to the output; repeatable", **repeatable)
     add("--trust", metavar="NAME", help="code that the model may run; repeatable", **repeatable)
-    add("--overwrite", action="store_true", help="replace a file that is no earlier prediction")
+    add("--overwrite", action="store_true", help="replace a file that is not as we wrote it")
     add("--verbatim", action="store_true", help="write a CSV's cells exactly, even formulas")
     add = parser.add_argument_group("reading FILE").add_argument
-    for name in (*_LAYOUT, "decimal", "missing"):
+    for name in (*_LAYOUT, "decimal", "date_order", "missing"):
         add(flag(name), **READER_OPTIONS[name])
     return parser
 
@@ -39,24 +40,19 @@ def _path(text: str) -> Path:
 def _run(arguments: argparse.Namespace) -> None:
     # Imported here, so that --help and a mistyped flag do not wait for pandas and scikit-learn.
     from dichotomies.models.saved import load_model
-    from dichotomies.own.output import check_output
+    from dichotomies.own.output import replacing_output
     from dichotomies.own.predicting import Predictions
-    from dichotomies.tables.cells import Layout
 
     output = arguments.output
-    check_output(output, [arguments.predict, arguments.model], arguments.keep, arguments.overwrite)
-    if arguments.trust:  # a user's learner may live in the working folder
-        sys.path.append(str(Path.cwd()))
-    layout = Layout(kept=arguments.keep, **{name: getattr(arguments, name) for name in _LAYOUT})
-    model = load_model(arguments.model, arguments.trust)
-    if not hasattr(model, "encoding"):
-        raise InputError(
-            f"{arguments.model}: it knows no file's columns. Use load_model in Python."
-        )
-    found = Predictions(
-        model, arguments.predict, layout, arguments.decimal, arguments.missing or []
-    )
-    found.write(output, arguments.verbatim)
+    with replacing_output(output, [arguments.predict, arguments.model], arguments.overwrite):
+        if arguments.trust:  # a user's learner may live in the working folder
+            sys.path.append(str(Path.cwd()))
+        if not hasattr(model := load_model(arguments.model, arguments.trust), "encoding"):
+            raise InputError(
+                f"{arguments.model}: it knows no file's columns. Use load_model in Python."
+            )
+        found = Predictions(model, arguments.predict, options_among(vars(arguments)))
+        found.write(output, arguments.verbatim)
     for warning in found.warnings():
         print(f"WARNING: {with_flags(warning)}", file=sys.stderr)
     written = f"Wrote {found.rows:,} prediction{'s' * (found.rows != 1)} to {output}."

@@ -1,27 +1,28 @@
 """From a saved model and a file of new rows to a file of predictions, one chunk at a time."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from dichotomies.errors import DataWarning, InputError
+from dichotomies.errors import InputError
 from dichotomies.files import guarded
-from dichotomies.models.encoding import entries_per_row
-from dichotomies.own.output import PREDICTION, PROBABILITY
+from dichotomies.models.encoding import encode, entries_per_row
+from dichotomies.models.table_classifier import TableClassifier
 from dichotomies.own.writing import write_table
 from dichotomies.tables import libsvm
-from dichotomies.tables.cells import Cells, Layout, listing, matching
+from dichotomies.tables.cells import Cells, as_text, listing, matching, naming, stripped
 from dichotomies.tables.formats import stream_cells
 from dichotomies.tables.margins import TOTAL
+from dichotomies.tables.matrix import to_matrix
+from dichotomies.tables.options import Options
 from dichotomies.tables.schema import NewRows, Schema, places_among
 from dichotomies.tables.values import Advice, without
 
+PREDICTION, PROBABILITY = "prediction", "probability_"
 _BATCH_VALUES = 2_000_000  # in the encoded rows and their probabilities, at one time
 _ADVICE = Advice(
     value="Mend the value or list it under `missing`. If its row is a note at the table's start "
@@ -32,36 +33,26 @@ _ADVICE = Advice(
 class Predictions:
     """A model's answers for a file, and what was noticed on the way."""
 
-    def __init__(
-        self,
-        model: Any,
-        path: Path,
-        layout: Layout,
-        decimal: str | None = None,
-        missing: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, model: TableClassifier, path: Path, options: Options) -> None:
         self.model, self.path, self.schema = model, path, model.encoding["schema"]
-        marks = {"missing": [*self.schema["missing"], *missing]}
-        self._reader = NewRows(self.schema | marks, decimal, _ADVICE)
-        self._layout = layout._replace(wanted=[column["name"] for column in self.schema["columns"]])
-        if layout.header_row is None and not self.schema["has_header"]:
-            self._layout = self._layout._replace(header_row=0)
+        self._reader = NewRows(self.schema, options, _ADVICE)
+        self._options = options._replace(wanted=[about["name"] for about in self.schema["columns"]])
+        if options.header_row is None and not self.schema["has_header"]:
+            self._options = self._options._replace(header_row=0)
         self.rows = 0
         self.pairs: Counter[tuple[str, str]] = Counter()  # true and predicted, where the file says
         self._notes: dict[str, None] = {}
 
     def chunks(self) -> Iterator[tuple[pd.DataFrame, pd.Series]]:
         """The kept columns, the label and any probabilities; and the true labels that there are."""
-        with _naming(self.path):
-            for cells in stream_cells(self.path, self._layout):
+        with naming(self.path):
+            for cells in stream_cells(self.path, self._options):
                 self._notes |= dict.fromkeys(cells.warnings)
                 cells = _named_like(cells, self.schema)
                 for batch in _batches(cells, self.model):
                     batch = _unpacked(batch, self.schema)
-                    kept, truth = _kept(batch.text, self._layout.kept), self._truth(batch.text)
-                    with warnings.catch_warnings():
-                        warnings.simplefilter("ignore", DataWarning)  # the reader sums them up
-                        answer = _predicted(self.model, _features(batch, self._reader), kept)
+                    kept, truth = _kept(batch.text, self._options.keep), self._truth(batch.text)
+                    answer = _predicted(self.model, self._matrix(batch), kept)
                     self.pairs.update(zip(truth, answer[PREDICTION][truth.index], strict=True))
                     yield answer, truth
                 self.rows += len(cells.text)
@@ -69,17 +60,24 @@ class Predictions:
                 raise InputError("there are no rows of data.")
             self._notes |= dict.fromkeys(_about_last_row(cells.text))
 
+    def _matrix(self, cells: Cells) -> Any:
+        encoding, first = self.model.encoding, self.schema["columns"][0]
+        if first["kind"] != "sparse":
+            return to_matrix(self._reader.features(cells), encoding["plan"], encoding["sparse"])
+        if cells.sparse is None:
+            raise InputError("the model was fitted on a wide LIBSVM file, and needs that format.")
+        matrix = libsvm.resized(cells.sparse, first["last"] + 1)
+        return encode(matrix[:, first["first"] :], encoding)
+
     def _truth(self, text: pd.DataFrame) -> pd.Series:
         found = matching([self.schema["target"]], text.columns, self.schema["file_columns"])
         if (column := text[[*found.values()]]).shape[1] != 1:
             return pd.Series([], text.index[:0], "str")
-        labels = without(column.iloc[:, 0].str.strip(), self._reader.schema["missing"]).dropna()
+        labels = without(stripped(column.iloc[:, 0]), self._reader.missing).dropna()
         known = [*map(str, self.model.classes_)]
         places = places_among(known, distinct := [*labels.unique()])
         spelled = {label: known[at] for label, at in zip(distinct, places, strict=True) if at >= 0}
-        return labels[~labels.isin({"", "?"} - {*known})].map(
-            lambda label: spelled.get(label, label)
-        )
+        return labels[~labels.isin({"?"} - {*known})].map(lambda label: spelled.get(label, label))
 
     def write(self, output: Path, verbatim: bool = False) -> None:
         is_exact = verbatim or output.suffix.lower() in (".xlsx", ".parquet")
@@ -109,14 +107,6 @@ class Predictions:
         )
 
 
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
 def _named_like(cells: Cells, schema: Schema) -> Cells:
     """The cells of a file without a header, with the names of the training file's columns."""
     text, names = cells.text, schema["file_columns"]
@@ -135,23 +125,13 @@ def _named_like(cells: Cells, schema: Schema) -> Cells:
     return replace(cells, text=text.set_axis(names, axis=1))
 
 
-def _batches(cells: Cells, model: Any) -> Iterator[Cells]:
+def _batches(cells: Cells, model: TableClassifier) -> Iterator[Cells]:
     """So few rows at a time that they stay small when they are encoded."""
     size = 1 + _BATCH_VALUES // (entries_per_row(model.encoding) + 10 * len(model.classes_))
     for start in range(0, len(cells.text), size):
         rows = slice(start, start + size)
         sparse = None if cells.sparse is None else cells.sparse[rows]
         yield replace(cells, text=cells.text.iloc[rows], sparse=sparse)
-
-
-def _features(cells: Cells, reader: NewRows) -> Any:
-    """What the model's `predict` takes: a typed table, or a wide LIBSVM file's matrix."""
-    first = reader.schema["columns"][0]
-    if first["kind"] != "sparse":
-        return reader.typed(cells.text, cells)
-    if cells.sparse is None:
-        raise InputError("the model was fitted on a wide LIBSVM file, and needs that format.")
-    return libsvm.resized(cells.sparse, first["last"] + 1)[:, first["first"] :]
 
 
 def _unpacked(cells: Cells, schema: Schema) -> Cells:
@@ -176,14 +156,14 @@ def _kept(text: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
         )
     if (kept := text[list(found.values())]).columns.has_duplicates:
         raise InputError("`keep` names a column whose name stands twice. Rename one.")
-    return kept
+    return pd.DataFrame({name: as_text(column) for name, column in kept.items()}, kept.index)
 
 
-def _predicted(model: Any, features: Any, kept: pd.DataFrame) -> pd.DataFrame:
-    answers = pd.DataFrame({PREDICTION: model.predict(features)}, kept.index, dtype="str")
+def _predicted(model: TableClassifier, matrix: Any, kept: pd.DataFrame) -> pd.DataFrame:
+    answers = pd.DataFrame({PREDICTION: model.labels_of(matrix)}, kept.index, dtype="str")
     if hasattr(model, "predict_proba"):
         names = [f"{PROBABILITY}{label}" for label in model.classes_]
-        answers = answers.join(pd.DataFrame(model.predict_proba(features), kept.index, names))
+        answers = answers.join(pd.DataFrame(model.probabilities_of(matrix), kept.index, names))
     if len(clash := kept.columns.intersection(answers.columns)):
         raise InputError(f"`keep` names {listing(clash)}, which the output has too. Rename it.")
     return kept.join(answers)
@@ -201,6 +181,6 @@ def _guarded(table: pd.DataFrame, notes: dict[str, None]) -> pd.DataFrame:
 
 
 def _about_last_row(text: pd.DataFrame) -> Iterator[str]:
-    first = text.iloc[:, 0]
+    first = as_text(text.iloc[:, 0])
     if TOTAL.fullmatch(str(first.iloc[-1]).strip()) and (first == first.iloc[-1]).sum() == 1:
         yield f"the last row begins with {first.iloc[-1]!r}, but is predicted like any other."

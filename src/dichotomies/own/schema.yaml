@@ -50,6 +50,7 @@ own:
           sheet: {type: [string, integer, "null"]}
           separator: {type: [string, "null"]}
           decimal: {enum: [".", ",", null]}
+          date_order: {enum: [dmy, mdy, ymd, null]}
           encoding: {type: [string, "null"]}
           header_row: {anyOf: [{type: integer, minimum: 0}, {type: "null"}]}
           skip_rows: {anyOf: [{type: integer, minimum: 0}, {type: "null"}]}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import CHUNK_CELLS, Cells, composed, first_of, text_frame
+from dichotomies.tables.cells import Cells, chunk_rows, composed, first_of, text_frame
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _COMMENT = re.compile(rf"(?:^|(?<=[\s,{{]))(?:({_QUOTED})|%.*)|(?<=}})%.*")
@@ -52,7 +52,7 @@ def read_arff(lines: Iterable[str]) -> Iterator[Cells]:
     used = {*inputs, *outputs} if inputs and outputs else {*names}
     declared = {a.name: a.kind for a in attributes if a.kind != "date"}
     rows = _rows(numbered, attributes)
-    while chunk := list(islice(rows, 1 + CHUNK_CELLS // max(1, len(names)))):
+    while chunk := list(islice(rows, chunk_rows(len(names)))):
         places, values, weights = zip(*chunk, strict=True)
         yield Cells(
             _checked(text_frame(names, values, places, "line"), attributes),
@@ -67,6 +67,7 @@ def _rows(
     lines: Iterable[tuple[int, str]], attributes: list[_Attribute]
 ) -> Iterator[tuple[int, list[str | None], bool]]:
     """Each row's line number, its values, and whether it has a weight."""
+    zeros: list[str | None] = [a.values[0] if a.values else "0" for a in attributes]
     for number, line in lines:
         # Most lines need no tokenizer.
         row: list = [] if _SPECIAL.search(line) else [v.strip() or None for v in line.split(",")]
@@ -75,7 +76,9 @@ def _rows(
             line, weights = _WEIGHT.subn("", _without_comment(line))
             if not line:
                 continue
-            row = _row(line.rstrip(", \t") if weights else line, attributes, number)
+            line = line.rstrip(", \t") if weights else line
+            is_sparse = line.startswith("{") and line.endswith("}")
+            row = _sparse_row(line, zeros, number) if is_sparse else _row(line, attributes, number)
         yield number, row, bool(weights)
 
 
@@ -143,8 +146,6 @@ def _named(
 
 
 def _row(line: str, attributes: list[_Attribute], number: int) -> list[str | None]:
-    if line.startswith("{") and line.endswith("}"):
-        return _sparse_row(line, attributes, number)
     tokens = _FIELD.findall(line)
     if len(tokens) != len(attributes) and len(words := _WORD.findall(line)) == len(attributes):
         # Weka also takes tabs and spaces for commas, and allows a comma at the end.
@@ -156,9 +157,9 @@ def _row(line: str, attributes: list[_Attribute], number: int) -> list[str | Non
     return [*map(_value, tokens)]
 
 
-def _sparse_row(line: str, attributes: list[_Attribute], number: int) -> list[str | None]:
+def _sparse_row(line: str, zeros: list[str | None], number: int) -> list[str | None]:
     """`{position value, ...}`. What is left out is 0, or a nominal attribute's first value."""
-    row: list[str | None] = [a.values[0] if a.values else "0" for a in attributes]
+    row = zeros.copy()
     words = _WORD.findall(line[1:-1])
     if len(words) % 2 or not all(at.isdecimal() and int(at) < len(row) for at in words[::2]):
         raise InputError(f"line {number} is not a sparse row of the declared attributes.")

@@ -1,30 +1,25 @@
-"""What every file format is first turned into: named columns of text."""
+"""What every file format is first turned into: named columns of text or numbers."""
 
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from dichotomies.errors import InputError
 from dichotomies.tables.limits import check_width
+from dichotomies.tables.options import Options as Layout  # noqa: F401
 
+Floats = NDArray[np.float64]
 CHUNK_CELLS = 500_000  # files are read in chunks of about this many cells
-
-
-class Layout(NamedTuple):
-    """What is known of a file before it is opened."""
-
-    encoding: str | None = None
-    separator: str | None = None
-    header_row: int | None = None
-    sheet: str | None = None
-    quote: str | None = None
-    skip_rows: int | None = None
-    skip_footer: int | None = None
-    wanted: Sequence[str] = ()  # in a file of rows to predict: the columns that the model needs
-    kept: Sequence[str] = ()  # and those that are copied, with any spaces round their cells
+SAMPLE_ROWS = 200  # from which a file's layout is found; and the fewest in a chunk
 
 
 @dataclass
@@ -41,17 +36,59 @@ class Cells:
     may_group_with_points: bool = False  # whether 1.234 may well mean 1234
 
 
+def chunk_rows(columns: int) -> int:
+    return max(SAMPLE_ROWS, CHUNK_CELLS // max(1, columns))
+
+
+@contextmanager
+def naming(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
 def text_frame(
-    names: Sequence[str], rows: Sequence[Sequence[str | None]], places: Sequence[int], unit: str
+    names: Sequence[str],
+    rows: Sequence[Sequence[str | None]],
+    places: Sequence[int],
+    unit: str,
+    trim: bool = False,
 ) -> pd.DataFrame:
     """Rows of text, indexed by their number in the file. `unit` is "line" or "row"."""
     check_width(len(names))
-    return pd.DataFrame(rows, pd.Index(places, name=unit), [*map(composed, names)], dtype="str")
+    cells = pa.array(rows, pa.list_(pa.large_string())).flatten()
+    cells = cells.take(np.arange(len(cells)).reshape(len(rows), -1).T.ravel())
+    cells = trimmed(cells) if trim else _with_nulls(cells)
+    columns = {str(at): cells.slice(at * len(rows), len(rows)) for at in range(len(names))}
+    frame = pa.table(columns).to_pandas(use_threads=False)
+    frame.index, frame.columns = pd.Index(np.array(places), name=unit), [*map(composed, names)]
+    return frame
 
 
-def as_text(cells: Any) -> Any:
-    """A column or table as text. Before pandas 3, `astype` alone would spell out the gaps."""
-    return cells.astype("str").mask(cells.isna())
+def as_text(column: pd.Series) -> pd.Series:
+    """Before pandas 3, `astype` alone would spell out the gaps."""
+    if isinstance(column.dtype, pd.StringDtype) and column.dtype == "str":
+        return column
+    return column.astype(object).astype("str").mask(column.isna())
+
+
+def as_arrow(column: pd.Series) -> pa.Array:
+    cells = pa.array(column, pa.string())
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+
+
+def trimmed(cells: pa.Array) -> pa.Array:
+    return _with_nulls(pc.utf8_trim_whitespace(cells))
+
+
+def _with_nulls(cells: pa.Array) -> pa.Array:
+    return pc.if_else(pc.equal(cells, ""), pa.scalar(None, cells.type), cells)
+
+
+def stripped(column: pd.Series) -> pd.Series:
+    text = as_text(column).str.strip()
+    return text.mask(text == "")
 
 
 def composed(text: str) -> str:
@@ -82,34 +119,10 @@ def matching(
     return found
 
 
-def stacks(table: pd.DataFrame) -> Iterator[pd.Series]:
-    """The columns laid end to end, many at a time, indexed by name and row.
-
-    A call to pandas for each column would take minutes on a table with thousands of them.
-    """
-    step = 1 + CHUNK_CELLS // max(1, len(table))
-    for start in range(0, table.shape[1], step):
-        block = table.iloc[:, start : start + step]
-        stack = pd.concat([column for _, column in block.items()], ignore_index=True)
-        codes = np.divmod(np.arange(len(stack)), max(1, len(table)))
-        names = [None, table.index.name]
-        levels = [block.columns, table.index]
-        yield stack.set_axis(pd.MultiIndex(levels, codes, names=names, verify_integrity=False))
-
-
-def unstacked(numbers: pd.Series) -> pd.DataFrame:
-    """A stack of numbers as columns again, with NaN for the cells that were taken out."""
-    (names, rows), (across, down) = numbers.index.levels, numbers.index.codes
-    table = np.full((len(rows), len(names)), np.nan)
-    table[down, across] = numbers
-    return pd.DataFrame(table, rows, names)
-
-
 def first_of(values: pd.Series) -> str:
     """Where the first of a column's `values` stands and what it is, for a message."""
-    is_stack = values.index.nlevels > 1
-    column, place = values.index[0] if is_stack else (values.name, values.index[0])
-    return f"{values.index.names[-1]} {place} has {str(values.iloc[0])[:60]!r} in column {column!r}"
+    cell = str(values.iloc[0]).strip()[:60]
+    return f"{values.index.name} {values.index[0]} has {cell!r} in column {values.name!r}"
 
 
 def listing(names: Iterable[str], most: int = 40) -> str:

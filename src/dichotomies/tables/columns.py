@@ -1,65 +1,187 @@
-"""Deciding whether a column of text holds numbers, dates or categories."""
+"""Deciding what a column holds, and reading numbers and dates alike in training and afterwards."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
+from pandas.api import types
 
-from dichotomies.tables import values
-from dichotomies.tables.cells import Cells, stacks
-from dichotomies.tables.values import ISO_DATE, NUMBER
+from dichotomies.errors import InputError
+from dichotomies.tables import dates, values
+from dichotomies.tables.cells import Cells, Floats, as_text, first_of, stripped
+from dichotomies.tables.options import Options
 
+Column = dict[str, Any]  # plain JSON: its name, its kind, and what training has shown of it
 _ADVICE = values.Advice(column=" Or list the column under `categorical` or `ignore`.")
 _DECLARED = {"number": "number", "nominal": "category", "text": "text"}
+_FIRST_COMPACT_DATE = 19_000_101
 
 
-class Typed(NamedTuple):
-    table: pd.DataFrame
-    kinds: dict[str, str]  # "number", "date", "category" or "text"
-    decimal: str
+class ColumnReader:
+    """Reads the numbers and dates of one file, and holds its later chunks to the same spelling."""
+
+    def __init__(self, options: Options, advice: values.Advice, usual_decimal: str = ".") -> None:
+        self.options, self.advice, self.usual_decimal = options, advice, usual_decimal
+        self.decimal = options.decimal
+        self.units: dict[str, str] = {}
+        self.formats: dict[str, str] = {}
+
+    def read(self, columns: list[tuple[Column, pd.Series]], cells: Cells) -> dict[str, Floats]:
+        """Floats for numbers, and days since 1970 for dates. A column may be typed already."""
+        found, written = {}, []
+        for about, column in columns:
+            if column.dtype == object or column.dtype == "category":  # which may hide either
+                column = column.astype(object).infer_objects()
+            if about["kind"] == "date":
+                found[about["name"]] = self._days(about, column)
+            elif types.is_numeric_dtype(column.dtype):
+                found[about["name"]] = self._finite(column.to_numpy(float, na_value=np.nan), column)
+            else:
+                text = values.without(as_text(column), self.options.missing)
+                written.append((about, values.digits(text)))
+        self._find_marks([pair for pair in written if not _is_declared(pair[1], cells)], cells)
+        for about, digits in written:
+            mark = "." if _is_declared(digits, cells) else self.decimal or "."
+            numbers = values.numbers(digits, mark, self.advice)
+            found[about["name"]] = self._finite(numbers, digits.written)
+        if cells.is_grid:
+            for about, column in columns:
+                self._check_percent(about, found[about["name"]], column)
+        return found
+
+    def _find_marks(self, written: list[tuple[Column, values.Digits]], cells: Cells) -> None:
+        """Each column's unit, and the file's decimal mark."""
+        usual: dict[str, str] = {}
+        for about, digits in written:
+            if not (unit := values.unit_of(digits, self.advice)):
+                continue
+            # Plain numbers up to 1 in training may have been the same shares.
+            known = about.get("unit", "fractions" * (unit == "%" and about.get("high", 2) <= 1))
+            if unit != (known := self.units.setdefault(about["name"], known or unit)):
+                first = digits.first(pc.is_valid(digits.units))
+                raise InputError(f"{first}, which was in {known} before. Use one unit.")
+            usual |= {digits.written.name: self.usual_decimal} if "unit" in about else {}
+        if not self.decimal:
+            large = {d.written.name for about, d in written if self._may_be_large(about, cells)}
+            self.decimal = values.decimal_mark((d for _, d in written), self.advice, large, usual)
+
+    def _may_be_large(self, about: Column, cells: Cells) -> bool:
+        """Whether 4.531 may well mean 4531 in this column."""
+        if self.usual_decimal != "." or "low" not in about:
+            return self.usual_decimal != "." or cells.may_group_with_points
+        return about["high"] >= 500 and (about["whole"] or about["low"] >= 100)
+
+    def _check_percent(self, about: Column, numbers: Floats, column: pd.Series) -> None:
+        """A spreadsheet stores 17% as 0.17."""
+        if about.get("unit") != "%" or about["name"] in self.units:
+            return
+        if (is_given := np.abs(numbers) > 0).any() and np.nanmax(np.abs(numbers)) <= 1:
+            raise InputError(
+                f"{first_of(column[is_given])}, which was in % in training, so it may mean a "
+                "hundred times as much. Write its cells with % signs, as a CSV file has them."
+            )
+
+    def _finite(self, numbers: Floats, written: pd.Series) -> Floats:
+        if self.options.missing:
+            numbers = values.without(pd.Series(numbers), self.options.missing).to_numpy()
+        values.check_finite(numbers, written, self.advice)
+        return numbers
+
+    def _days(self, about: Column, column: pd.Series) -> Floats:
+        name = about["name"]
+        if types.is_datetime64_any_dtype(column):
+            return dates.days(column).to_numpy(float, na_value=np.nan)
+        if types.is_float_dtype(column):
+            numbers = self._finite(column.to_numpy(float, na_value=np.nan), column)
+            if not (numbers >= _FIRST_COMPACT_DATE).any():
+                return numbers  # days since 1970, as `read_dataset` gives them
+            column = column.map("{:.0f}".format).mask(np.isnan(numbers))
+        texts = values.present(values.without(stripped(column), self.options.missing))
+        usual, order = self.formats.get(name, about.get("format")), self.options.date_order
+        days, spelling = dates.dates(texts, usual, order, self.advice, name in self.formats)
+        self.formats |= {name: spelling} if spelling else {}
+        return days.reindex(column.index).to_numpy(float)
 
 
-def typed(text: pd.DataFrame, cells: Cells, decimal: str | None, missing: Collection[str]) -> Typed:
-    """Floats for numbers, days since 1970 for ISO dates, and categories for the rest."""
-    kinds = {name: _DECLARED.get(cells.declared.get(name, ""), "") for name in text}
-    numeric = _mostly_numbers(text[[name for name in text if not kinds[name]]])
-    written = [*map(values.present, stacks(text[numeric]))]
-    large = numeric if cells.may_group_with_points else []
-    decimal = decimal or values.decimal_mark(written, _ADVICE, large) or "."
-    with_point = map(values.present, stacks(text[[n for n in text if kinds[n] == "number"]]))
-    blocks = values.number_columns(written, decimal, missing, _ADVICE)
-    blocks += values.number_columns(with_point, ".", missing, _ADVICE)
-    kinds |= dict.fromkeys(numeric, "number")
-    for name in [name for name, kind in kinds.items() if kind != "number"]:
-        column = text[name]
-        if not kinds[name] and (present := values.present(column)).str.fullmatch(ISO_DATE).all():
-            kinds[name], column = "date", values.dates(present, _ADVICE).reindex(text.index)
-        elif kinds[name] == "text":
-            column = column.str.normalize("NFC")
-        else:
-            known = column if kinds[name] else column.mask(column == "?")
-            kinds[name], column = "category", known.str.normalize("NFC").astype("category")
-        blocks.append(column.rename(name))
-    return Typed(pd.concat([text[[]], *blocks], axis=1)[text.columns], kinds, decimal)
+def typed(
+    table: pd.DataFrame, cells: Cells, options: Options
+) -> tuple[pd.DataFrame, list[Column], str]:
+    """The training file's features, their description, and its decimal mark."""
+    given = dict(table.items())
+    kinds = {
+        name: _DECLARED.get(cells.declared.get(name, "")) or _kind(column)
+        for name, column in given.items()
+    }
+    measured = [name for name in given if kinds[name] in ("number", "date")]
+    reader = ColumnReader(options, _ADVICE)
+    found: dict[str, Any] = reader.read(
+        [({"name": name, "kind": kinds[name]}, given[name]) for name in measured], cells
+    )
+    for name in [name for name in given if name not in found]:
+        column = as_text(given[name]).str.normalize("NFC")
+        column = column if name in cells.declared else column.mask(column == "?")
+        found[name] = column if kinds[name] == "text" else column.astype("category")
+    columns = [_described(name, kinds[name], found[name]) for name in given]
+    for about in columns:
+        for key, noted in (("unit", reader.units), ("format", reader.formats)):
+            about |= {key: noted[about["name"]]} if about["name"] in noted else {}
+    return pd.DataFrame(found, table.index, table.columns), columns, reader.decimal or "."
+
+
+def in_order(column: pd.Series) -> list[str]:
+    """The distinct texts, in an order that ignores that of the rows."""
+    texts = sorted(column.dropna().unique())
+    if numbers := _spelled_numbers(texts):
+        texts = [text for _, text in sorted(zip(numbers, texts, strict=True))]
+    return texts
+
+
+def category_values(categories: list[str]) -> Floats:
+    """The float that stands for each category. The position -1 picks the NaN at the end."""
+    return np.array([*(_spelled_numbers(categories) or range(len(categories))), np.nan])
 
 
 def is_continuous(labels: pd.Series) -> bool:
     """Whether the labels are numbers, and too many different ones to be classes."""
     distinct = values.present(labels.drop_duplicates())
-    if len(distinct) <= 5 or not distinct.str.fullmatch(NUMBER).all():
+    if len(distinct) <= 5 or not distinct.str.fullmatch(values.NUMBER).all():
         return False
     many, mostly_single = len(distinct) > 20, len(distinct) > len(labels) / 2
     fractional = distinct.str.contains(r"[.,][0-9]*[1-9]").any()
     return (many or mostly_single) if fractional else (many and mostly_single)
 
 
-def _mostly_numbers(text: pd.DataFrame) -> list[str]:
-    """The columns where what is no number is more likely a slip than a category."""
-    names = []
-    for present in map(values.present, stacks(text)):
-        columns, across = present.index.levels[0], present.index.codes[0]
-        filled = np.bincount(across, minlength=len(columns))
-        numbers = np.bincount(across, present.str.fullmatch(NUMBER), len(columns))
-        names += list(columns[(numbers > filled / 2) | (filled == 0)])
-    return names
+def _is_declared(digits: values.Digits, cells: Cells) -> bool:
+    """Whether the file says that these are numbers, which then have a decimal point."""
+    return cells.declared.get(digits.written.name) == "number"
+
+
+def _kind(column: pd.Series) -> str:
+    if types.is_numeric_dtype(column.dtype):
+        return "number"
+    digits = values.digits(column)
+    first = digits.cells.drop_null()[:1].to_pylist()  # which spares most columns a slow test
+    if first and re.fullmatch(dates.DATE, first[0]) and dates.are_dates(values.present(column)):
+        return "date"
+    return "number" if values.are_mostly_numbers(digits) else "category"
+
+
+def _described(name: str, kind: str, column: Floats | pd.Series) -> Column:
+    about: Column = {"name": name, "kind": kind}
+    if kind == "category":
+        about["categories"] = in_order(column)
+    elif kind == "number" and len(known := column[~np.isnan(column)]):
+        about |= {"low": known.min().item(), "high": known.max().item()}
+        about["whole"] = not (known % 1).any()
+    return about | {"empty_cells": int(pd.isna(column).sum())}
+
+
+def _spelled_numbers(texts: list[str]) -> list[float]:
+    """The numbers that the texts spell, unless one spells none or two spell the same."""
+    try:
+        numbers = [float(text) for text in texts]
+    except ValueError:
+        return []
+    return numbers if np.isfinite(numbers).all() and len(set(numbers)) == len(texts) else []

@@ -5,35 +5,32 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 import pandas as pd
 
 from dichotomies.tables import leakage
 from dichotomies.tables.cells import listing
+from dichotomies.tables.dates import DATE
 from dichotomies.tables.table import Table
-from dichotomies.tables.values import ISO_DATE, NO_NUMBER, NUMBER
+from dichotomies.tables.values import NO_NUMBER, NUMBER
 
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = (
-    rf"(?i:([a-z]+,? )?(\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[a-z.]*[- ]{_MONTH}[-, ]+\d{{2,4}}"
-    rf"|{_MONTH} \d\d?[a-z]*,? \d{{4}})([T, ].*)?)"
-)
-_CURRENCY = r"([A-Z]{0,2}[$€£¥₹₩₽]|[A-Z]{3}[ \xa0]|(Rs|kr|Fr)\.?)[ \xa0]?"
-_MONEY_OR_SHARE = rf"[-(]?({_CURRENCY}({NUMBER})|({NUMBER})[ \xa0]?([%$€£¥₽]|[A-Z]{{3}}))\)?"
-_AMOUNT = rf"{_MONEY_OR_SHARE}|\W{{0,2}}\d+([^\d].*)?"
+_LIKE_A_DATE = rf"{DATE}\W.*|\d\d?\W+\w{{3,10}}\W+\d{{4}}"
+_LIKE_AN_AMOUNT = r"\W{0,2}\d+([^\d].*)?"
 _ODD_MARKS = {*NO_NUMBER} - {"none", "nat"} | {"#div/0!", "#value!", "#ref!", "#name?"}
 
 
 def data_warnings(table: Table, folds: int, guess_groups: bool = True) -> list[str]:
     """All that is doubtful, from reading the file to its use in `folds` folds."""
     X, y, groups = table.X, table.y, table.groups
-    doubts = [*table.warnings, *_about_labels(y, folds)]
+    doubts = [*table.warnings, *_about_labels(y, folds), *_about_sentinels(table)]
     ids, may_group = [], []
     for about in table.schema["columns"]:
         if about["kind"] in ("sparse", "text"):
             continue
         name, present = about["name"], X[about["name"]].dropna()
         texts = pd.Series(present.unique() if "categories" in about else [], dtype="str")
-        is_declared, is_id = name in table.nominal, leakage.is_row_id(present, about["kind"])
+        is_declared, is_id = name in table.nominal, leakage.is_row_id(present, about)
+        is_id = is_id and name not in table.options.feature
         measured = None if is_declared else about_measurements(texts)
         if doubt := measured or _about_column(present, texts, is_id, is_declared):
             doubts.append(f"column {name!r} {doubt}")
@@ -41,7 +38,7 @@ def data_warnings(table: Table, folds: int, guess_groups: bool = True) -> list[s
             ids.append(name)
         elif about["kind"] != "date" and (not measured or leakage.GROUP_NAME.search(name)):
             may_group.append(name)
-    if groups is None and guess_groups:
+    if guess_groups and groups is None and table.order is None and not table.options.folding:
         doubts += leakage.possible_groups(X[may_group].join(table.ignored), y)
     elif groups is not None:
         doubts += leakage.classes_of_one_group(y, groups)
@@ -64,6 +61,28 @@ def _about_labels(y: pd.Series, folds: int) -> Iterator[str]:
             f"the target {y.name!r} has the class {listing(marks)}. If that stands for no label, "
             "list it under `missing`."
         )
+
+
+def _about_sentinels(table: Table) -> Iterator[str]:
+    """Loggers and surveys write a number such as -200 or 9999, far from all others, for a gap."""
+    places: defaultdict[float, dict[str, int]] = defaultdict(dict)
+    for about in table.schema["columns"]:
+        ends = {about.get("low", 0), about.get("high", 0)}
+        for end in [end for end in ends if _is_nines(end) or (end < 0 and end % 1 == 0)]:
+            column = table.X[about["name"]].dropna().to_numpy()
+            rest = np.unique(column[column != end])
+            if len(rest) >= 5 and np.abs(rest - end).min() > np.ptp(rest):
+                places[end][about["name"]] = int((column == end).sum())
+    for end, counts in places.items():
+        if sum(counts.values()) > 1 or _is_nines(end):
+            yield (
+                f"the value {end:.10g} lies far from all others in {listing(counts, 10)}. If it "
+                "stands for no value, list it under `missing`."
+            )
+
+
+def _is_nines(number: float) -> bool:
+    return bool(re.fullmatch(r"-?99+(\.9+)?", f"{number:.10g}"))
 
 
 def _about_column(
@@ -91,7 +110,7 @@ def about_measurements(categories: pd.Series) -> str | None:
         return None
     texts = categories[~categories.str.lower().isin(NO_NUMBER)]
     taken = f"is taken as {len(categories):,} categories"
-    for what, pattern in (("dates", ISO_DATE), ("numbers", NUMBER)):
+    for what, pattern in (("dates", DATE), ("numbers", NUMBER)):
         fits = texts.str.fullmatch(pattern)
         if fits.sum() >= 3 and fits.mean() > 0.5 and not fits.all():
             return (
@@ -99,9 +118,8 @@ def about_measurements(categories: pd.Series) -> str | None:
                 "If that stands for no value, list it under `missing`."
             )
     for pattern, fewest, advice in (
-        (_DATE, 2, "dates, write them as 2031-12-24"),
-        (_MONEY_OR_SHARE, 2, "amounts, write them as plain numbers"),
-        (_AMOUNT, 6, "amounts, write them as plain numbers"),
+        (_LIKE_A_DATE, 2, "dates, write them as 2031-12-24"),
+        (_LIKE_AN_AMOUNT, 6, "amounts, write them as plain numbers"),
     ):
         fits = texts.str.fullmatch(pattern)
         if fits.sum() >= fewest and fits.mean() > 0.5:

@@ -10,68 +10,66 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, dropwhile, islice, tee
+from itertools import chain, dropwhile
 from typing import Any
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import Cells, Layout, folded, listing
+from dichotomies.tables.cells import Cells, folded, listing
 from dichotomies.tables.header import Row, read_grid
+from dichotomies.tables.options import Options
 from dichotomies.tables.streams import LONGEST_LINE
 
 _SEPARATORS = ",;\t|"
+_NOTES = 30  # lines above a table
 _NONE = "\x1f"  # separates nothing, for a file of one column
 _UNQUOTE = "If quotation marks are part of the text, set `quote` to none."
 
 
-def read_delimited(head: list[str], rest: Iterator[str], layout: Layout) -> Iterator[Cells]:
+def read_delimited(head: list[str], rest: Iterator[str], options: Options) -> Iterator[Cells]:
     """`head` holds the first lines, from which the separator is found."""
-    separator = layout.separator
+    separator = options.separator
     if head and (hint := re.fullmatch(r'"?sep=(.)"?\n', head[0])):  # Excel's way to name it
         separator, head = separator or hint[1], ["\n", *head[1:]]
     # What stands above the header says nothing about the table.
     filled = [line for line in head if line.strip()]
-    sample = [line for line in head[max(0, (layout.header_row or 0) - 1) :] if line.strip()]
+    sample = [line for line in head[max(0, (options.header_row or 0) - 1) :] if line.strip()]
     sample = [*dropwhile(lambda line: line.startswith("#"), sample)] or sample or filled
-    if layout.quote == "none":
+    if options.quote == "none":
         sample = [line.replace('"', "") for line in sample]
     if not sample:
         raise InputError("there are no rows of data.")
     if separator is None:
         separator = (
-            _separator_for_names(sample, layout) if layout.wanted else _find_separator(sample)
+            _separator_for_names(sample, options) if options.wanted else _find_separator(sample)
         )
     elif len(separator := separator.replace("\\t", "\t")) != 1 or separator in '"\r\n':
         raise InputError(f"`separator` must be one character, such as ';', not {separator!r}.")
     lines: Iterable[str] = chain(head, rest)
     if separator == " ":
         lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
-    rows = _rows(lines, separator, layout)
+    rows = _rows(lines, separator, options)
     if separator == "\t" and _is_aligned_by_tabs(sample):
         rows = ((number, [cell for cell in cells if cell.strip()]) for number, cells in rows)
-    for chunk in read_grid(rows, layout, "line", separator):
+    for chunk in read_grid(rows, options, "line", separator):
         yield replace(chunk, may_group_with_points=separator in ";\t|" + _NONE)
 
 
-def _rows(lines: Iterable[str], separator: str, layout: Layout) -> Iterator[Row]:
-    if layout.quote not in (None, '"', "'", "none"):
-        raise InputError(f"""`quote` must be ", ' or none, not {layout.quote!r}.""")
+def _rows(lines: Iterable[str], separator: str, options: Options) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    quote = None if layout.quote == "none" else layout.quote or '"'
+    quote = None if options.quote == "none" else options.quote or '"'
     split = partial(csv.reader, delimiter=separator, quotechar=quote, skipinitialspace=True)
-    lines, copies = tee(lines)
-    reader = split(lines, strict=True)
-    number, doubted, are_quotes_meant = 1, 0, layout.quote is not None
-    while True:
+    numbered = enumerate(lines, 1)
+    doubted, are_quotes_meant = 0, options.quote is not None
+    for number, line in numbered:
+        if separator != " " and (not quote or quote not in line):
+            yield number, line[:-1].split(separator)
+            continue
+        written = [line]
         try:
-            cells: list[str] | None = next(reader)
-        except StopIteration:
-            break
+            cells = next(split(chain([line], _noting(numbered, written)), strict=True))
         except csv.Error:
-            cells = None
-        written = [*islice(copies, reader.line_num + 1 - number)]
-        if cells is None:
             cells = _despite_padding(written, split, number)
-        elif layout.kept and separator != " " and f" {quote}" not in "".join(written):
+        if options.keep and separator != " " and f" {quote}" not in "".join(written):
             cells = next(split(written, skipinitialspace=False))
         if len(written) > 1 + (separator == _NONE) and not are_quotes_meant:
             # Two stray marks, lines apart, would join rows that are each complete.
@@ -81,12 +79,18 @@ def _rows(lines: Iterable[str], separator: str, layout: Layout) -> Iterator[Row]
         if not are_quotes_meant and '"' in written[0] and len(written) == 1:
             are_quotes_meant = written[0].count(separator) >= len(cells)
         yield number, cells or [""]
-        number = reader.line_num + 1
     if doubted and not are_quotes_meant:
         raise InputError(
             f"line {doubted} opens a quote that joins it to lines which look like rows of their "
             f"own. {_UNQUOTE} If the cell does span lines, set `quote` to '\"'."
         )
+
+
+def _noting(numbered: Iterator[tuple[int, str]], written: list[str]) -> Iterator[str]:
+    """The further lines that a quoted cell spans."""
+    for _, line in numbered:
+        written.append(line)
+        yield line
 
 
 def _despite_padding(written: list[str], split: Callable[..., Any], number: int) -> list[str]:
@@ -101,20 +105,20 @@ def _despite_padding(written: list[str], split: Callable[..., Any], number: int)
     return next(split(written))
 
 
-def _separator_for_names(sample: list[str], layout: Layout) -> str:
+def _separator_for_names(sample: list[str], options: Options) -> str:
     """The separator that splits some line into the most of the wanted names."""
     try:
         usual, refusal = _find_separator(sample), None
     except InputError as error:
         usual, refusal = _NONE, error
-    names, scores = {*map(folded, layout.wanted)}, {}
+    names, scores = {*map(folded, options.wanted)}, {}
     for separator in _NONE + usual + _SEPARATORS:
         rows = (_split(line, separator) for line in sample[:30])
         scores[separator] = max(len(names.intersection(map(folded, row))) for row in rows)
     best = max(scores, key=scores.__getitem__)
     if scores[best] > (0 if refusal else len(names) / 2):
         return best
-    if refusal and not (len(names) == 1 and layout.header_row == 0):
+    if refusal and not (len(names) == 1 and options.header_row == 0):
         raise refusal
     return usual
 
@@ -150,7 +154,9 @@ def _is_aligned_by_spaces(lines: list[str], rival: str) -> bool:
     """Whether blanks split the rows evenly, and explain the `rival` separator away."""
     counts = [len(line.split()) for line in lines]
     usual, even = Counter(counts).most_common(1)[0]
-    if not any(rival in line for line in lines):
+    marked = [at for at, line in enumerate(lines) if rival in line]
+    # Notes above the table may hold a comma.
+    if not marked or (marked[-1] < min(_NOTES, len(lines) / 4) and even > 0.75 * len(lines)):
         return usual > 1 and even >= len(lines) / 2
     if len({*counts[1:]}) != 1 or counts[-1] - counts[0] not in (0, 1) or counts[0] < 2:
         return False

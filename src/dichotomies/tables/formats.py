@@ -18,10 +18,11 @@ import pandas as pd
 from dichotomies.errors import InputError
 from dichotomies.tables import libsvm, records
 from dichotomies.tables.arff import is_arff, read_arff
-from dichotomies.tables.cells import Cells, Layout
+from dichotomies.tables.cells import SAMPLE_ROWS, Cells
 from dichotomies.tables.delimited import read_delimited
-from dichotomies.tables.header import SAMPLE_ROWS, are_row_names
+from dichotomies.tables.header import are_row_names
 from dichotomies.tables.limits import check_limit
+from dichotomies.tables.options import Options
 from dichotomies.tables.parquet import checked_cell_count, read_parquet
 from dichotomies.tables.sheets import read_sheet
 from dichotomies.tables.streams import lines, streams
@@ -34,7 +35,7 @@ _UNSUPPORTED |= {".sas7bdat", ".rds", ".rdata", ".mat", ".feather", ".pkl"}
 # What is raised for damaged, cut-off or encrypted archives.
 _ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
 _NARROW_LIBSVM = 1_000  # up to so many features become ordinary columns
-_LAYOUT = Layout()
+_DEFAULTS = Options()
 
 
 class _Size(NamedTuple):
@@ -42,18 +43,21 @@ class _Size(NamedTuple):
     lines: int  # 0 unless it is text
 
 
-def read_cells(path: Path, layout: Layout = _LAYOUT) -> Cells:
+def read_cells(path: Path, options: Options = _DEFAULTS) -> Cells:
     """The whole file, if it is within the limits."""
     with _file_errors(path):
-        line_count = _checked_size(path).lines - 1
+        line_count = _checked_size(path).lines
         parts, size = [], 0
         chunks: list[Cells] = []
-        for part, chunk in _checked_parts(path, layout):
+        for part, chunk in _checked_parts(path, options):
             if chunk.sparse is None:
                 size += chunk.text.size
                 named = chunk.text.shape[1] - len(chunk.unnamed)
                 check_limit("columns", named - 1, "Keep fewer columns.")
-                check_limit("cells", max(size, line_count * named))
+                # Not every line is a row, so this chunk shows what the lines ahead will hold.
+                first, last = chunk.text.index[[0, -1]].tolist()
+                ahead = max(0, line_count - last) * len(chunk.text) // (last - first + 1)
+                check_limit("cells", size + (0 if part else ahead * named))
             if part and not chunk.text.columns.equals(chunks[0].text.columns):
                 raise InputError("its folds do not all declare the same attributes.")
             parts += [part] * len(chunk.text)
@@ -80,32 +84,32 @@ def reading_memory_mb(path: Path) -> int:
         return 1000
 
 
-def stream_cells(path: Path, layout: Layout) -> Iterator[Cells]:
+def stream_cells(path: Path, options: Options) -> Iterator[Cells]:
     """The file in chunks of rows, whatever its size."""
     with _file_errors(path):
-        for _, chunk in _checked_parts(path, layout):
+        for _, chunk in _checked_parts(path, options):
             yield chunk
 
 
-def _checked_parts(path: Path, layout: Layout) -> Iterator[tuple[int, Cells]]:
-    for part, chunk in _parts(path, layout):
-        if (layout.skip_rows or layout.skip_footer) and not chunk.is_grid:
+def _checked_parts(path: Path, options: Options) -> Iterator[tuple[int, Cells]]:
+    for part, chunk in _parts(path, options):
+        if (options.skip_rows or options.skip_footer) and not chunk.is_grid:
             raise InputError("`skip_rows` and `skip_footer` are for delimited text and workbooks.")
         yield part, chunk
 
 
-def _binary_reader(path: Path) -> Callable[[Path, Layout], Iterator[Cells]] | None:
+def _binary_reader(path: Path) -> Callable[[Path, Options], Iterator[Cells]] | None:
     if path.is_file() and path.suffix == ".arff":  # under this name OpenML may have given Parquet
         with path.open("rb") as file:
             return read_parquet if file.read(4) == b"PAR1" else None
     return read_parquet if path.is_dir() else _BINARY.get(path.suffix.lower())
 
 
-def _parts(path: Path, layout: Layout) -> Iterator[tuple[int, Cells]]:
+def _parts(path: Path, options: Options) -> Iterator[tuple[int, Cells]]:
     """The chunks, each with the number of the archive's member that it comes from."""
     suffix = path.suffix.lower()
     if read := _binary_reader(path):
-        yield from ((0, chunk) for chunk in read(path, layout))
+        yield from ((0, chunk) for chunk in read(path, options))
         return
     for part, stream in enumerate(streams(path)):
         if stream.suffix in (*_UNSUPPORTED, *_BINARY):
@@ -114,11 +118,11 @@ def _parts(path: Path, layout: Layout) -> Iterator[tuple[int, Cells]]:
                 f"{packed}{stream.suffix} files are not read. Unpack it, or save it as .csv."
             )
         with stream.open() as file:
-            for chunk in _read_text(lines(file, layout.encoding), stream.suffix, layout):
+            for chunk in _read_text(lines(file, options.encoding), stream.suffix, options):
                 yield part, chunk
 
 
-def _read_text(rest: Iterator[str], suffix: str, layout: Layout) -> Iterator[Cells]:
+def _read_text(rest: Iterator[str], suffix: str, options: Options) -> Iterator[Cells]:
     head, counted, size = [], 0, 0
     for line in rest:
         head.append(line)
@@ -126,14 +130,14 @@ def _read_text(rest: Iterator[str], suffix: str, layout: Layout) -> Iterator[Cel
         if counted >= SAMPLE_ROWS or (size := size + len(line)) > 20_000_000:
             break
     if suffix in (".jsonl", ".ndjson"):
-        return records.read_json_lines(chain(head, rest), layout)
+        return records.read_json_lines(chain(head, rest), options)
     if "".join(head).lstrip().startswith(records.LABEL_MARK):
-        return records.read_fasttext(chain(head, rest), layout)
+        return records.read_fasttext(chain(head, rest), options)
     if suffix == ".arff" or is_arff("".join(head)):
         return read_arff(chain(head, rest))
-    if layout.separator is None and libsvm.is_libsvm(head):
+    if options.separator is None and libsvm.is_libsvm(head):
         return libsvm.read_libsvm(chain(head, rest))
-    return read_delimited(head, rest, layout)
+    return read_delimited(head, rest, options)
 
 
 @contextmanager

@@ -9,32 +9,32 @@ from itertools import chain, islice, pairwise
 import pandas as pd
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import CHUNK_CELLS, Cells, Layout, folded, text_frame
+from dichotomies.tables.cells import SAMPLE_ROWS, Cells, chunk_rows, folded, listing, text_frame
 from dichotomies.tables.limits import check_width
+from dichotomies.tables.options import Options
 from dichotomies.tables.values import NO_NUMBER, NUMBER
 
 log = logging.getLogger(__name__)
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
-SAMPLE_ROWS = 200
 _MARGIN = 10  # a note under the table has at most so many rows
 _NUMBER = re.compile(NUMBER)
 _DIGITS = re.compile(r"\d+")
 
 
 def read_grid(
-    rows: Iterable[Row], layout: Layout, unit: str, separator: str = ""
+    rows: Iterable[Row], options: Options, unit: str, separator: str = ""
 ) -> Iterator[Cells]:
     rows = iter(rows)
-    head = _head(rows, layout.header_row or 0, unit)
+    head = _head(rows, options.header_row or 0, unit)
     sample = [(n, [*map(str.strip, cells)]) for n, cells in head if _is_filled(cells)]
     if not sample:
         return
-    if layout.header_row == 0:
+    if options.header_row == 0:
         start, header = sample[0][0] - 1, [""] * len(sample[0][1])
         width = len(header)
     else:
-        at = 0 if layout.header_row else _find_header(sample, layout.wanted, unit)
+        at = 0 if options.header_row else _find_header(sample, options.wanted, unit)
         start, header = sample[at]
         if at:
             log.info("The header is %s %d; what stands above it is left out.", unit, start)
@@ -44,11 +44,15 @@ def read_grid(
     names = [name or f"column {at}" for at, name in enumerate(header, 1)]
     unnamed = [name for name, given in zip(names, header, strict=True) if not given]
     below: Iterator[Row] = chain((row for row in head if row[0] > start), rows)
-    below = _without_blanks(_skipping(below, layout), width if layout.wanted else None)
-    table = _fitted(below, header, width, unit, layout)
-    while chunk := list(islice(table, 1 + CHUNK_CELLS // len(names))):
+    notes: list[str] = []
+    below = _without_repeats(_skipping(below, options), header[:width], unit, notes)
+    below = _without_blanks(below, width if options.wanted else None)
+    table = _fitted(below, header, width, unit, options)
+    while chunk := list(islice(table, chunk_rows(len(names)))):
         places, values = zip(*chunk, strict=True)
-        yield Cells(text_frame(names, values, places, unit), unnamed=unnamed, is_grid=True)
+        text = text_frame(names, values, places, unit, trim=not options.keep)
+        del chunk, values  # as Python's strings they take five times the room
+        yield Cells(text, unnamed=unnamed, warnings=notes[:1], is_grid=True)
 
 
 def are_row_names(column: pd.Series) -> bool:
@@ -87,13 +91,13 @@ def _is_filled(cells: list[str]) -> bool:
     return any(map(str.strip, cells))
 
 
-def _skipping(rows: Iterator[Row], layout: Layout) -> Iterator[Row]:
+def _skipping(rows: Iterator[Row], options: Options) -> Iterator[Row]:
     """Without the first `skip_rows` and the last `skip_footer` rows. Blank ones do not count."""
-    first, last = layout.skip_rows or 0, layout.skip_footer or 0
-    if min(first, last) < 0:
-        raise InputError("`skip_rows` and `skip_footer` cannot be negative.")
+    first, last = options.skip_rows or 0, options.skip_footer or 0
     while first and (row := next(rows, None)):
         first -= _is_filled(row[1])
+    if not last:
+        yield from rows
     held: deque[Row] = deque()
     for row in rows:
         held.append(row)
@@ -101,6 +105,35 @@ def _skipping(rows: Iterator[Row], layout: Layout) -> Iterator[Row]:
         while last < 0:
             last += _is_filled(held[0][1])
             yield held.popleft()
+
+
+def _without_repeats(
+    rows: Iterator[Row], header: list[str], unit: str, notes: list[str]
+) -> Iterator[Row]:
+    """Tables that were pasted below each other lose their further headers, and the titles above."""
+    width = len(header)
+    if width < 2 or all(not name or _NUMBER.fullmatch(name) for name in header):
+        yield from rows
+    held: deque[Row] = deque()
+    for row in rows:
+        number, cells = row
+        is_alike = len(cells) >= width and cells[width - 1].strip() == header[-1]
+        if not is_alike or [*map(str.strip, cells[:width])] != header:
+            held.append(row)
+            if len(held) > _MARGIN:
+                yield held.popleft()
+            continue
+        titles = []
+        while held and _is_title(held[-1][1], width):
+            titles += [cell.strip() for cell in held.pop()[1] if cell.strip()]
+        above = f", and so is {listing(titles)} above it" * bool(titles)
+        notes.append(f"{unit} {number} repeats the header. Each such {unit} is left out{above}.")
+    yield from held
+
+
+def _is_title(cells: list[str], width: int) -> bool:
+    filled = sum(bool(cell.strip()) for cell in cells)
+    return filled <= 2 if len(cells) < width else filled < min(2, width - 1)
 
 
 def _without_blanks(rows: Iterable[Row], kept_width: int | None) -> Iterator[Row]:
@@ -117,8 +150,8 @@ def _without_blanks(rows: Iterable[Row], kept_width: int | None) -> Iterator[Row
 
 
 def _fitted(
-    rows: Iterator[Row], header: list[str], width: int, unit: str, layout: Layout
-) -> Iterator[tuple[int, list[str | None]]]:
+    rows: Iterator[Row], header: list[str], width: int, unit: str, options: Options
+) -> Iterator[Row]:
     """The rows with the header's length, of which the first `width` cells must be there."""
     length = len(header)
     for at, (number, cells) in enumerate(rows):
@@ -127,16 +160,16 @@ def _fitted(
                 first = "the header" if any(header) else f"the first {unit}"
                 advice = "set `separator`, `quote` or `header_row` if the table was misread"
                 if (left := 1 + len([*islice(rows, _MARGIN)])) <= _MARGIN and left <= at:
-                    left += layout.skip_footer or 0
+                    left += options.skip_footer or 0
                     advice += f", or set `skip_footer` to {left} if the table ends above it"
                 elif not at:
-                    advice += f", or set `skip_rows` to {1 + (layout.skip_rows or 0)} for a note"
+                    advice += f", or set `skip_rows` to {1 + (options.skip_rows or 0)} for a note"
                 raise InputError(
                     f"{first} has {width} columns, but {unit} {number} has {len(cells)}. Mend the "
                     f"{unit}, or {advice}."
                 )
             cells = (cells + [""] * length)[:length]
-        yield number, [cell or None for cell in (cells if layout.kept else map(str.strip, cells))]
+        yield number, cells
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -183,14 +216,17 @@ def _find_header(rows: list[Row], wanted: Sequence[str], unit: str) -> int:
 
 
 def _below_notes(rows: list[Row]) -> int:
-    """Where names stand below comments, or below notes and a blank row. 0 if they do not."""
+    """Where names stand below comments, or below notes that end in a blank row or have
+    another width. 0 if they do not."""
     sample = [cells for _, cells in rows]
     at = next((at for at, cells in enumerate(sample) if not cells[0].startswith("#")), 0)
     is_as_wide = at + 1 < len(sample) and len(sample[at + 1]) - len(sample[at]) in (0, 1)
     if at and is_as_wide and not _looks_like_data(sample[at], sample[at + 1 :]):
         return at
+    usual = Counter(map(len, sample)).most_common(1)[0][0]
     for at in range(1, min(30, len(rows) - 2)):
-        if rows[at - 1][0] + 1 < rows[at][0] == rows[at + 1][0] - 1:
+        is_first_as_wide = len(sample[at]) == usual and usual not in map(len, sample[:at])
+        if is_first_as_wide or rows[at - 1][0] + 1 < rows[at][0] == rows[at + 1][0] - 1:
             columns = _columns(sample[at], sample[at + 1 :])
             verdicts = [[*map(fits, cells, columns)] for cells in sample[: at + 1]]
             if True not in verdicts[at] and verdicts[at].count(False) > 1:
@@ -201,6 +237,7 @@ def _below_notes(rows: list[Row]) -> int:
 
 
 def _columns(cells: list[str], below: list[list[str]]) -> list[list[str]]:
+    below = [row for row in below if row != cells]  # a header may be repeated
     return [[row[at] for row in below if at < len(row) and row[at]] for at in range(len(cells))]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from dichotomies.tables.cells import listing
+from dichotomies.tables.columns import Column
 
 GROUP_NAME = re.compile(
     r"(?i:(^|[\W_])(id|subj(ect)?|patient|participant|person|individual|speaker|writer|donor|user"
@@ -14,12 +15,13 @@ GROUP_NAME = re.compile(
 _MANY_DUPLICATES = 0.05  # of the rows
 
 
-def is_row_id(present: pd.Series, kind: str, surely: bool = False) -> bool:
+def is_row_id(present: pd.Series, about: Column, surely: bool = False) -> bool:
     """All different: texts, or whole numbers that have an id's name, few gaps, or are in order.
 
     `surely` excludes sentences, and what may be a measurement by which the file is sorted.
     """
-    if len(present) < 10 or not present.is_unique:
+    kind = about["kind"]
+    if len(present) < 10 or "unit" in about or not present.is_unique:
         return False
     if kind != "number":
         return kind == "category" and not (surely and present.str.count(" ").median() >= 3)

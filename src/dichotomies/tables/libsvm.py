@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import CHUNK_CELLS, Cells, as_text, text_frame
+from dichotomies.tables.cells import CHUNK_CELLS, Cells, text_frame
 from dichotomies.tables.values import LARGEST
 
 _LINE = re.compile(r"\s*([^\s:]+)?(\s*qid:\d+)?((?:(?:^|\s+)\d+:[^\s:,;]+)*)\s*")
@@ -49,8 +49,7 @@ def with_columns(cells: Cells, names: Sequence[str]) -> Cells:
     indices = [int(name) for name in names if name.isdecimal()]
     values = resized(cells.sparse, max(indices, default=0) + 1)[:, indices].toarray()
     features = pd.DataFrame(values, cells.text.index, list(map(str, indices)))
-    text = as_text(features).join(cells.text)
-    return replace(cells, text=text, declared=dict.fromkeys(features, "number"), sparse=None)
+    return replace(cells, text=features.join(cells.text), sparse=None)
 
 
 def resized(matrix: Any, width: int) -> Any:

@@ -6,14 +6,15 @@ from itertools import takewhile
 import pandas as pd
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import Layout, first_of
-from dichotomies.tables.header import SAMPLE_ROWS, fits
+from dichotomies.tables.cells import SAMPLE_ROWS, first_of
+from dichotomies.tables.header import fits
+from dichotomies.tables.options import Options
 
 TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|mean|average):?", re.IGNORECASE)
 _MOST = 3  # such rows at either end
 
 
-def check_margins(text: pd.DataFrame, target: str, layout: Layout) -> None:
+def check_margins(text: pd.DataFrame, target: str, options: Options) -> None:
     """Refuse them unless the user has said how many there are. Rows without a label do no harm."""
     labelled = text[text[target].notna()]
     if len(labelled) <= 3 * _MOST:
@@ -36,7 +37,7 @@ def check_margins(text: pd.DataFrame, target: str, layout: Layout) -> None:
         ("skip_footer", labelled.index[::-1], -1),
     ):
         odd = [*takewhile(is_no_data, places[:_MOST])]
-        if odd and getattr(layout, option) is None:
+        if odd and getattr(options, option) is None:
             count = text.index[::step].get_loc(odd[-1]) + 1
             raise InputError(
                 f"{first_of(labelled.loc[[min(odd)], target])}, and looks like a note or a total. "

@@ -1,24 +1,26 @@
 """Parquet files, or a folder of them, whose columns have types already."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import CHUNK_CELLS, Cells, Layout
+from dichotomies.tables.cells import Cells, chunk_rows
 from dichotomies.tables.limits import check_limit
+from dichotomies.tables.options import Options
 from dichotomies.tables.records import typed_cells
 
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
-def read_parquet(path: Path, layout: Layout) -> Iterator[Cells]:
+def read_parquet(path: Path, options: Options) -> Iterator[Cells]:
     start, names = 1, None
     for part in _files(path):
         # A folder named site=north stands for a column.
@@ -26,8 +28,10 @@ def read_parquet(path: Path, layout: Layout) -> Iterator[Cells]:
         keys = [(unquote(k), None if v == _NO_VALUE else unquote(v)) for k, v in keys]
         with _opened(part) as file:
             index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-            chunk_rows, done = 1 + CHUNK_CELLS // max(1, file.metadata.num_columns), 0
-            for batch in file.iter_batches(chunk_rows, use_threads=False):
+            done = 0
+            for batch in file.iter_batches(
+                chunk_rows(file.metadata.num_columns), use_threads=False
+            ):
                 first = [*_index_columns(index, batch, done)]
                 columns = [
                     _column(n, c)
@@ -36,13 +40,13 @@ def read_parquet(path: Path, layout: Layout) -> Iterator[Cells]:
                 ]
                 columns += [(key, "", [value] * len(batch)) for key, value in keys]
                 cells = typed_cells(
-                    first + columns, range(start, start + len(batch)), "row", layout
+                    first + columns, range(start, start + len(batch)), "row", options
                 )
                 if {*cells.text} != (names := names or {*cells.text}):
                     raise InputError(f"{part.name} has other columns than the files before it.")
                 for name in cells.text.columns[: len(first)]:
                     cells.left_out[name] = "it is the table's index"
-                    if not layout.wanted:
+                    if not options.wanted:
                         cells.warnings.append(f"the index {name!r} is no feature.")
                 yield cells
                 start, done = start + len(batch), done + len(batch)
@@ -92,15 +96,20 @@ def _index_columns(index: list[Any], batch: pa.RecordBatch, done: int) -> Iterat
             yield _column(level, batch[level])
 
 
-def _column(name: str, column: pa.Array) -> tuple[str, str, list[Any]]:
+def _column(name: str, column: pa.Array) -> tuple[str, str, Iterable[Any]]:
     kind, types = column.type, pa.types
     if types.is_nested(kind):
         return name, "relational", [None] * len(column)
+    if types.is_floating(kind):
+        column = column.cast(pa.float64())
+        return name, "number", pc.if_else(pc.is_nan(column), None, column)
+    if types.is_integer(kind):
+        return name, "number", column
     values = column.to_pylist()
     if isinstance(next((value for value in values if value is not None), None), bytes):
         try:
             values = column.cast(pa.string()).to_pylist()
         except pa.ArrowException:  # such as a picture
             return name, "relational", [None] * len(column)
-    is_number = types.is_floating(kind) or types.is_integer(kind) or types.is_decimal(kind)
-    return name, "nominal" if types.is_dictionary(kind) else "number" if is_number else "", values
+    declared = "nominal" if types.is_dictionary(kind) else "number" * types.is_decimal(kind)
+    return name, declared, values

@@ -9,6 +9,7 @@ import pandas as pd
 from dichotomies.errors import DataWarning
 from dichotomies.tables.data_warnings import data_warnings
 from dichotomies.tables.libsvm import sparse_frame
+from dichotomies.tables.options import options_among
 from dichotomies.tables.table import read_table
 
 _FOLDS = 5  # the command's default, and scikit-learn's
@@ -31,6 +32,12 @@ def read_dataset(
     quote: str | None = None,
     skip_rows: int | None = None,
     skip_footer: int | None = None,
+    date_order: str | None = None,
+    group_pattern: str | None = None,
+    order_by: str | None = None,
+    folding: str | None = None,
+    feature: Iterable[str] = (),
+    class_order: Iterable[str] = (),
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Read a table: delimited text, Excel, Parquet, JSON Lines, ARFF, LIBSVM and others.
 
@@ -63,6 +70,19 @@ def read_dataset(
         The mark that encloses a cell, or "none" if quotation marks are part of the text.
     skip_rows, skip_footer : int, optional
         How many rows under the header, and at the end, are no data.
+    date_order : "dmy", "mdy" or "ymd", optional
+        How to read a date such as 01/02/2031. By default the column's other cells show it.
+    group_pattern : str, optional
+        A regular expression. Its first match in the cell of `group_by` is the row's group.
+    order_by : str, optional
+        The column of dates or numbers that says when each row arose. It becomes the index, and
+        the rows are sorted by it, as scikit-learn's `TimeSeriesSplit` expects.
+    folding : "shuffled" or "blocks", optional
+        Says that you have chosen such folds, so that no warning asks for `group_by`.
+    feature : list of str
+        Columns that are features, though they look like a row id or `order_by` names them.
+    class_order : list of str
+        The labels in their order. `y` is then an ordered categorical.
 
     Returns
     -------
@@ -82,12 +102,17 @@ def read_dataset(
     UserWarning
         For each doubt about the data that the `dichotomies` command would show.
     """
-    table = read_table(**locals())
+    table = read_table(path, options_among(locals()))
     for doubt in data_warnings(table, _FOLDS):
         warnings.warn(f"{path}: {doubt}", DataWarning, stacklevel=2)
     X, y = table.X, table.y
     if table.sparse is not None:
         X = sparse_frame(table.sparse, table.schema["columns"][-1]["first"])
+    if table.options.class_order:
+        y = y.astype(pd.CategoricalDtype(table.options.class_order, ordered=True))
     if table.groups is not None:
         X.index = y.index = pd.Index(table.groups)
-    return X, y
+    if table.order is None:
+        return X, y
+    X.index = y.index = pd.Index(table.order)
+    return X.sort_index(kind="stable"), y.sort_index(kind="stable")

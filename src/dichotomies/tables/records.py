@@ -6,9 +6,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+import pyarrow as pa
+
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import CHUNK_CELLS, Cells, Layout, composed, text_frame
-from dichotomies.tables.limits import check_limit
+from dichotomies.tables.cells import Cells, chunk_rows, composed
+from dichotomies.tables.limits import check_limit, check_width
+from dichotomies.tables.options import Options
 
 LABEL_MARK = "__label__"
 _CHUNK_LINES = 5_000
@@ -18,21 +22,26 @@ def typed_cells(
     columns: Iterable[tuple[str, str, Iterable[Any]]],
     places: Sequence[int],
     unit: str,
-    layout: Layout,
+    options: Options,
 ) -> Cells:
-    """Cells from each column's name, declared kind and values."""
-    names, texts = [], []
+    """Cells from each column's name, declared kind and values. Arrow's numbers stay numbers."""
+    names, arrays = [], []
     declared: dict[str, str] = {}
-    tidy = str if layout.kept else lambda value: str(value).strip()
+    tidy = str if options.keep else lambda value: str(value).strip()
     for name, kind, values in columns:
         names.append(composed(name.strip()))
         declared |= {names[-1]: kind} if kind else {}
-        # NaN alone differs from itself.
-        texts.append([None if v is None or v != v else tidy(v) or None for v in values])
-    return Cells(text_frame(names, [*zip(*texts, strict=True)], places, unit), declared)
+        if isinstance(values, pa.Array):
+            arrays.append(pd.arrays.ArrowExtensionArray(values))
+        else:  # NaN alone differs from itself
+            texts = [None if v is None or v != v else tidy(v) or None for v in values]
+            arrays.append(pd.Series(texts, dtype="str").array)
+    check_width(len(names))
+    table = pd.DataFrame(dict(enumerate(arrays)), pd.Index(places, name=unit))
+    return Cells(table.set_axis(names, axis=1), declared)
 
 
-def read_json_lines(lines: Iterable[str], layout: Layout) -> Iterator[Cells]:
+def read_json_lines(lines: Iterable[str], options: Options) -> Iterator[Cells]:
     names: dict[str, None] = {}
     for places, texts in _chunks(lines):
         records = [*map(_record, places, texts)]
@@ -44,10 +53,10 @@ def read_json_lines(lines: Iterable[str], layout: Layout) -> Iterator[Cells]:
             types = {*map(type, values)} - {type(None)}
             kind = "number" if types and types <= {int, float} else ""
             columns.append((name, "relational" if types & {list, dict} else kind, values))
-        yield typed_cells(columns, places, "line", layout)
+        yield typed_cells(columns, places, "line", options)
 
 
-def read_fasttext(lines: Iterable[str], layout: Layout) -> Iterator[Cells]:
+def read_fasttext(lines: Iterable[str], options: Options) -> Iterator[Cells]:
     for places, chunk in _chunks(lines):
         labels, texts = [], []
         for number, line in zip(places, chunk, strict=True):
@@ -56,10 +65,10 @@ def read_fasttext(lines: Iterable[str], layout: Layout) -> Iterator[Cells]:
                 raise InputError(f"line {number} has several labels. Keep one.")
             labels.append(found[0] if found else None)
             texts.append(line.replace(f"{LABEL_MARK}{labels[-1]}", "", 1).strip())
-        yield typed_cells([("text", "text", texts), ("label", "", labels)], places, "line", layout)
+        yield typed_cells([("text", "text", texts), ("label", "", labels)], places, "line", options)
 
 
-def read_labelled(path: Path, layout: Layout) -> Iterator[Cells]:
+def read_labelled(path: Path, options: Options) -> Iterator[Cells]:
     """An SPSS or Stata file. A value's label takes its place."""
     try:
         import pyreadstat
@@ -70,10 +79,10 @@ def read_labelled(path: Path, layout: Layout) -> Iterator[Cells]:
     try:
         about = read(str(path), metadataonly=True)[1]
         check_limit("cells", (about.number_rows or 0) * len(about.column_names))
-        table = read(str(path), encoding=layout.encoding)[0]
+        table = read(str(path), encoding=options.encoding)[0]
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise InputError(f"is not a readable {path.suffix.lower()} file ({error}).") from None
-    step = 1 + CHUNK_CELLS // max(1, table.shape[1])
+    step = chunk_rows(table.shape[1])
     for start in range(0, len(table), step):
         columns, rows = [], table.iloc[start : start + step]
         for name, column in rows.items():
@@ -82,7 +91,7 @@ def read_labelled(path: Path, layout: Layout) -> Iterator[Cells]:
             if (is_labelled := table[name].dropna().isin(labels)).any():
                 kind = "nominal" if is_labelled.all() else ""
             columns.append((name, kind, [labels.get(v, _whole(v)) for v in column]))
-        yield typed_cells(columns, rows.index + 1, "row", layout)
+        yield typed_cells(columns, rows.index + 1, "row", options)
 
 
 def _whole(value: Any) -> Any:

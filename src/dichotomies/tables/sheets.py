@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import Cells, Layout, listing
+from dichotomies.tables.cells import Cells, listing
 from dichotomies.tables.header import Row, read_grid
 from dichotomies.tables.limits import check_limit
+from dichotomies.tables.options import Options
 
 _FAILED = "#N/A"  # stands for each of Excel's errors in an .xls file, where pandas drops the kind
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -29,11 +30,11 @@ class Page(NamedTuple):
     stale: str  # the first cell whose formula has no result
 
 
-def read_sheet(path: Path, layout: Layout) -> Iterator[Cells]:
+def read_sheet(path: Path, options: Options) -> Iterator[Cells]:
     with path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
         try:
-            pages = _pages(file, layout.sheet)
+            pages = _pages(file, options.sheet)
         except (InputError, OSError, MemoryError):
             raise
         except Exception as error:  # the engines raise all kinds for a damaged file
@@ -51,7 +52,7 @@ def read_sheet(path: Path, layout: Layout) -> Iterator[Cells]:
             f"cell {page.stale} has a formula whose result was never computed. Open the workbook "
             "in a spreadsheet program, recalculate it and save it."
         )
-    return read_grid(_with_gaps(_unmerged(page)), layout, "row")
+    return read_grid(_with_gaps(_unmerged(page)), options, "row")
 
 
 def _pages(file: Any, sheet: str | None) -> dict[str, Page]:

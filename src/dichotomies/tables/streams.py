@@ -9,17 +9,19 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
-
-import webencodings
 
 from dichotomies.errors import InputError
 from dichotomies.tables.cells import listing
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TABLES = (".dat", ".arff", ".csv", ".tsv", ".jsonl")
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 LONGEST_LINE = 20_000_000  # characters
 
 
@@ -43,24 +45,19 @@ def streams(path: Path) -> Iterator[Stream]:
 
 def lines(file: Any, encoding: str | None) -> Iterator[str]:
     """The lines, each ending in a line feed. A byte-order mark overrules `encoding`."""
-    encoding = encoding or "utf-8"
-    line_ends, rest, number = io.IncrementalNewlineDecoder(None, translate=True), "", 0
+    marked = (name for mark, name in _MARKS.items() if file.peek(3).startswith(mark))
+    encoding = next(marked, encoding or "utf-8")
     try:
-        "a".encode(encoding)  # refuses codecs, such as zip, that are not for text
-        assumed = webencodings.Encoding(encoding, codecs.lookup(encoding))
-        blocks = iter(partial(file.read, 1 << 20), b"")
-        for block in chain(webencodings.iter_decode(blocks, assumed, "strict")[0], "\n"):
-            *whole, rest = (rest + line_ends.decode(block)).split("\n")
-            for line in whole:
-                number += 1
+        with io.TextIOWrapper(file, encoding) as text:
+            for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
                 if "\0" in line:
                     raise InputError(
                         f"line {number} has a NUL character. Remove it, save the file as UTF-8 "
                         "or, if it is UTF-16, set `encoding` to utf-16-le."
                     )
-                yield line.removeprefix("\ufeff") + "\n"
-            if len(rest) >= LONGEST_LINE:
-                raise InputError(f"line {number + 1} has over {LONGEST_LINE:,} characters.")
+                if len(line) == LONGEST_LINE:
+                    raise InputError(f"line {number} has over {LONGEST_LINE:,} characters.")
+                yield line.removeprefix("\ufeff") + "\n" * (line[-1] != "\n")
     except LookupError:
         raise InputError(f"`encoding` is {encoding!r}, which is not a known encoding.") from None
     except UnicodeError:

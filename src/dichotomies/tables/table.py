@@ -1,152 +1,154 @@
 """From a file's cells and the user's options to features, labels and groups."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import Cells, Layout, listing, matching
-from dichotomies.tables.columns import is_continuous, typed
+from dichotomies.tables.cells import Cells, as_text, listing, matching, naming
+from dichotomies.tables.columns import Column, is_continuous, typed
 from dichotomies.tables.formats import read_cells
 from dichotomies.tables.limits import check_limit
 from dichotomies.tables.margins import check_margins
-from dichotomies.tables.schema import Schema, describe_columns
+from dichotomies.tables.options import Options
+from dichotomies.tables.schema import SCHEMA_VERSION, Schema
 from dichotomies.tables.values import without
+
+_DEFAULTS = Options()
 
 
 @dataclass
 class Table:
     X: pd.DataFrame  # floats, categories, and strings for free text
     y: pd.Series
-    folds: np.ndarray  # each row's test fold in the file's own partition, or empty
-    groups: pd.Series | None
+    options: Options  # with the columns named as the file names them
+    folds: NDArray[np.int64]  # each row's test fold in the file's own partition, or empty
     sparse: Any  # the features of a wide LIBSVM file, as a CSR matrix, or None
     schema: Schema
     nominal: list[str]  # the columns that the file or the user declares to hold categories
-    ignored: pd.DataFrame  # the text of the columns under `ignore`, which may still name groups
+    ignored: pd.DataFrame  # columns that are no features, but may still name groups
     warnings: list[str]  # those that came up while reading
+    groups: pd.Series | None = None
+    order: pd.Series | None = None  # each row's time
+
+    def leave_out(self, reasons: dict[str, str]) -> None:
+        """These features, unless the user has named them under `feature`."""
+        reasons = {name: why for name, why in reasons.items() if name not in self.options.feature}
+        if len(reasons) == len(self.schema["columns"]):
+            why = next(iter(reasons.values()))
+            raise InputError(f"no feature is left without {listing(reasons)}: {why}.")
+        self.ignored = self.ignored.join(self.X[[*reasons]])
+        self.X = self.X.drop(columns=[*reasons])
+        self.schema["columns"] = [c for c in self.schema["columns"] if c["name"] not in reasons]
+        self.schema["left_out"] += [{"name": name, "reason": why} for name, why in reasons.items()]
 
 
 def read_table(
-    path: str | Path,
-    target: str | None = None,
-    *,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    missing: Iterable[str] = (),
-    categorical: Iterable[str] = (),
-    ignore: Iterable[str] = (),
-    group_by: str | None = None,
-    text: Iterable[str] = (),
-    **options: Any,
+    path: str | Path, options: Options = _DEFAULTS, only: NDArray[np.bool_] | None = None
 ) -> Table:
-    """`read_dataset`, with all else that is known of the file."""
-    try:
-        if decimal not in (None, ".", ","):
-            raise InputError(f"`decimal` must be '.' or ',', not {decimal!r}.")
-        layout = Layout(sheet=None if sheet is None else str(sheet), **options)
-        cells = read_cells(Path(path), layout)
-        cells.declared |= dict.fromkeys(_columns(cells, "categorical", categorical), "nominal")
-        cells.declared |= dict.fromkeys(_columns(cells, "text", text), "text")
-        group = None if group_by is None else _columns(cells, "group_by", [group_by])[0]
-        ignored = _columns(cells, "ignore", ignore)
-        target = _target(cells, target)
-        _check_names(cells, set(ignored) - {target, group})
-        return _table(cells, layout, target, group, ignored, decimal, _texts(missing))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    """`read_dataset`, with all else that is known. `only` picks among the rows with a label."""
+    with naming(path):
+        named = [key for key in ("group_by", "order_by", "folding") if getattr(options, key)]
+        if len(named) > 1:
+            raise InputError(f"`{named[0]}` and `{named[1]}` each decide the folds. Keep one.")
+        if options.group_pattern and not options.group_by:
+            raise InputError("`group_pattern` needs `group_by`, which names its column.")
+        cells = read_cells(Path(path), options)
+        table = _table(cells, _resolved(options, cells), only)
+        if name := table.options.order_by:
+            if name not in table.X or table.X[name].dtype != float or table.X[name].hasnans:
+                raise InputError(f"`order_by` needs a number or a date in every row of {name!r}.")
+            table.order = table.X[name]
+            table.leave_out({name: "it orders the rows"})
+        return table
 
 
-def _table(
-    cells: Cells,
-    layout: Layout,
-    target: str,
-    group: str | None,
-    ignored: list[str],
-    decimal: str | None,
-    missing: list[str],
-) -> Table:
-    if target == group or cells.declared.get(target) == "text":
-        option = "group_by" if target == group else "text"
-        raise InputError(f"{target!r} is the target, and is named by `{option}`. Set `target`.")
-    text = cells.text.loc[:, ~cells.text.columns.duplicated()]
-    text = text.apply(without, missing=missing) if missing else text
-    if cells.is_grid:
-        check_margins(text.drop(columns=[n for n in ignored if n != target]), target, layout)
-    labelled = text[target].notna().to_numpy()
-    text, warnings = text[labelled], list(cells.warnings)
-    y = _labels(text[target], cells.declared.get(target) == "nominal")
-    if unlabelled := len(labelled) - len(y):
-        warnings.append(f"rows with no value for the target {target!r} are left out: {unlabelled}.")
-
-    left_out = cells.left_out | dict.fromkeys(ignored, "it is listed under ignore")
-    left_out |= {group: "it names the groups"} if group else {}
-    left_out.pop(target, None)
-    names = [name for name in text if name != target and name not in left_out]
-    _check_features(cells, names)
-    features = typed(text[names], cells, decimal, missing)
-    sparse = None if cells.sparse is None else cells.sparse[labelled]
-    schema = {
-        "target": target,
-        "group_by": group,
-        "rows": len(y),
-        "missing": missing,
-        "decimal": features.decimal,
-        "file_columns": list(cells.text.columns),
-        "has_header": len(cells.unnamed) < cells.text.shape[1],
-        "columns": describe_columns(features) + _describe_sparse(sparse),
-        "left_out": [{"name": name, "reason": reason} for name, reason in left_out.items()],
-    }
-    return Table(
-        X=features.table.reset_index(drop=True),
-        y=y.reset_index(drop=True),
-        folds=np.empty(0, np.int64) if cells.folds is None else cells.folds[labelled].to_numpy(),
-        groups=_groups(text[group]).reset_index(drop=True) if group else None,
-        sparse=sparse,
-        schema=schema,
-        nominal=[name for name in names if cells.declared.get(name) == "nominal"],
-        ignored=text[[n for n in left_out if n in ignored]].reset_index(drop=True),
-        warnings=warnings,
-    )
-
-
-def _texts(values: Iterable[str]) -> list[str]:
-    """YAML reads -999 as a number, and one text is easily given in place of a list."""
-    return [values] if isinstance(values, str) else [str(value) for value in values]
-
-
-def _columns(cells: Cells, setting: str, names: Iterable[str]) -> list[str]:
-    found = matching(names := _texts(names), cells.text.columns)
-    for name in names:
-        if name not in found:
-            raise InputError(
-                f"`{setting}` names {name!r}, but the columns are {listing(cells.text.columns)}."
-            )
-    return list(found.values())
-
-
-def _check_names(cells: Cells, ignored: set[str]) -> None:
-    names = cells.text.columns
+def _resolved(options: Options, cells: Cells) -> Options:
+    """The options with the file's own spelling of each column's name, and with the target."""
+    names, found = cells.text.columns, options._asdict()
+    for key in ("categorical", "text", "ignore", "feature"):
+        found[key] = _columns(names, key, found[key])
+    for key in ("group_by", "order_by", "target"):
+        found[key] = None if found[key] is None else _columns(names, key, [found[key]])[0]
+    if found["target"] is None and len(cells.outputs) > 1:
+        raise InputError(f"it has several outputs: {listing(cells.outputs)}. Set `target`.")
+    target = found["target"] = found["target"] or (cells.outputs or [names[-1]])[0]
+    if target == found["group_by"] or target in found["text"]:
+        key = "text" if target in found["text"] else "group_by"
+        raise InputError(f"{target!r} is the target, and is named by `{key}`. Set `target`.")
+    ignored = {*found["ignore"]} - {target, found["group_by"]}
     if twice := [name for name in names[names.duplicated()] if name not in ignored]:
         raise InputError(
             f"two columns are named {twice[0]!r}. Rename one, or list the name under `ignore`."
         )
+    return Options(**found)
 
 
-def _target(cells: Cells, target: str | None) -> str:
-    if target is not None:
-        return _columns(cells, "target", [target])[0]
-    if len(cells.outputs) > 1:
-        raise InputError(f"it has several outputs: {listing(cells.outputs)}. Set `target`.")
-    return cells.outputs[0] if cells.outputs else cells.text.columns[-1]
+def _table(cells: Cells, options: Options, only: NDArray[np.bool_] | None) -> Table:
+    target, group = str(options.target), options.group_by
+    cells.declared |= dict.fromkeys(options.categorical, "nominal")
+    cells.declared |= dict.fromkeys(options.text, "text")
+    text = cells.text.loc[:, ~cells.text.columns.duplicated()]
+    text = text.apply(without, missing=options.missing) if options.missing else text
+    if cells.is_grid:
+        check_margins(text.drop(columns=[*{*options.ignore} - {target}]), target, options)
+    rows, warnings = np.flatnonzero(text[target].notna()), list(cells.warnings)
+    if unlabelled := len(text) - len(rows):
+        warnings.append(f"rows with no value for the target {target!r} are left out: {unlabelled}.")
+    y = _labels(text[target].iloc[rows], cells.declared.get(target) == "nominal")
+    options = options._replace(class_order=_class_order(options.class_order, y))
+    rows, y = (rows, y) if only is None else (rows[only], y[only])
+    text = text.iloc[rows] if len(rows) < len(text) else text
+
+    left_out = cells.left_out | dict.fromkeys(options.ignore, "it is listed under ignore")
+    left_out |= {group: "it names the groups"} if group else {}
+    left_out.pop(target, None)
+    names = [name for name in text if name != target and name not in left_out]
+    _check_features(cells, names)
+    X, columns, decimal = typed(text[names], cells, options)
+    sparse = None if cells.sparse is None else cells.sparse[rows]
+    schema = {
+        "version": SCHEMA_VERSION,
+        "target": target,
+        "group_by": group,
+        "rows": len(y),
+        "missing": [*options.missing],
+        "decimal": decimal,
+        "file_columns": list(cells.text.columns),
+        "has_header": len(cells.unnamed) < cells.text.shape[1],
+        "columns": columns + _describe_sparse(sparse),
+        "left_out": [{"name": name, "reason": reason} for name, reason in left_out.items()],
+    }
+    ignored = {name: as_text(text[name]) for name in left_out if name in options.ignore}
+    return Table(
+        X=X.reset_index(drop=True),
+        y=y.reset_index(drop=True),
+        options=options,
+        folds=np.empty(0, np.int64) if cells.folds is None else cells.folds.to_numpy()[rows],
+        sparse=sparse,
+        schema=schema,
+        nominal=[name for name in names if cells.declared.get(name) == "nominal"],
+        ignored=pd.DataFrame(ignored, text.index).reset_index(drop=True),
+        warnings=warnings,
+        groups=_groups(as_text(text[group]), options.group_pattern) if group else None,
+    )
+
+
+def _columns(columns: pd.Index, option: str, names: Iterable[str]) -> list[str]:
+    found = matching(names, columns)
+    if absent := [name for name in names if name not in found]:
+        raise InputError(f"`{option}` names {absent[0]!r}, but the columns are {listing(columns)}.")
+    return list(found.values())
 
 
 def _labels(y: pd.Series, is_nominal: bool) -> pd.Series:
-    y = _spelled_one_way(y)
+    y = _spelled_one_way(as_text(y))
     classes, target = y.unique(), y.name
     if len(classes) < 2:
         held = f"only one class, {classes[0]!r}" if len(classes) else "no labels"
@@ -161,13 +163,30 @@ def _labels(y: pd.Series, is_nominal: bool) -> pd.Series:
     return y
 
 
-def _groups(column: pd.Series) -> pd.Series:
+def _class_order(given: Sequence[str], y: pd.Series) -> Sequence[str]:
+    labels = [label.strip() for label in given[0].split(",")] if len(given) == 1 else given
+    if labels and sorted(labels) != (classes := sorted(y.unique())):
+        raise InputError(f"`class_order` must name each class once: {listing(classes)}.")
+    return labels
+
+
+def _groups(column: pd.Series, pattern: str | None) -> pd.Series:
     if len(absent := column.index[column.isna() | (column == "?")]):
         raise InputError(
             f"{absent.name} {absent[0]} has no value in column {column.name!r}, which `group_by` "
             f"names. Give every row its group: {len(absent):,} lack one."
         )
-    return _spelled_one_way(column)
+    cells = _spelled_one_way(column).reset_index(drop=True)
+    if not pattern:
+        return cells
+    try:
+        search = re.compile(pattern).search
+    except re.error as error:
+        raise InputError(f"`group_pattern` is no regular expression ({error}).") from None
+    groups = cells.map(lambda cell: (search(cell) or [""])[0])
+    if len(unmatched := cells[groups == ""]):
+        raise InputError(f"`group_pattern` matches nothing in {unmatched.iloc[0][:60]!r}.")
+    return groups
 
 
 def _spelled_one_way(column: pd.Series) -> pd.Series:
@@ -182,7 +201,7 @@ def _check_features(cells: Cells, names: list[str]) -> None:
         raise InputError(f"{listing(nested)} holds nested data. List it under `ignore`.")
 
 
-def _describe_sparse(matrix: Any) -> list[dict[str, Any]]:
+def _describe_sparse(matrix: Any) -> list[Column]:
     if matrix is None:
         return []
     first, last = int(matrix.indices.min(initial=1) > 0), matrix.shape[1] - 1
