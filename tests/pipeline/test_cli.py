@@ -10,6 +10,7 @@ from running import BIN, PROJECT, run
 from dichotomies.errors import InputError
 from dichotomies.evaluation.ranking import METRICS
 from dichotomies.own import run_folder
+from dichotomies.own.options import CHOICE_OPTIONS
 from dichotomies.pipeline import cli
 from dichotomies.pipeline import config as settings
 
@@ -44,7 +45,7 @@ def test_the_flags_reach_the_config(here):
     own = {"datasets": {"a": spec}, "metric": "log_loss", "method": "RPND"}
     assert config == {"run": "first", "own": own}
     settings.checked(CONFIG | {"own": CONFIG["own"] | own}, PROJECT)
-    assert cli.CHOICE_OPTIONS["metric"]["choices"] == list(METRICS)
+    assert CHOICE_OPTIONS["metric"]["choices"] == list(METRICS)
 
 
 def test_files_in_any_script_get_folders_of_their_own(here):

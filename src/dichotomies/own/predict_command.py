@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dichotomies.errors import InputError
 from dichotomies.own.options import READER_OPTIONS, flag, with_flags
+from dichotomies.own.watching import say
 from dichotomies.tables.options import options_among
 
 _LAYOUT = ("separator", "encoding", "sheet", "header_row", "quote", "skip_rows", "skip_footer")
@@ -54,9 +55,9 @@ def _run(arguments: argparse.Namespace) -> None:
         found = Predictions(model, arguments.predict, options_among(vars(arguments)))
         found.write(output, arguments.verbatim)
     for warning in found.warnings():
-        print(f"WARNING: {with_flags(warning)}", file=sys.stderr)
+        say(f"WARNING: {with_flags(warning)}", sys.stderr)
     written = f"Wrote {found.rows:,} prediction{'s' * (found.rows != 1)} to {output}."
-    print(f"{written} {found.score()}".strip())
+    say(f"{written} {found.score()}".strip(), sys.stdout)
 
 
 def main(argv: list[str]) -> None:
