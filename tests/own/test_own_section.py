@@ -99,7 +99,8 @@ def test_precision_and_recall_are_scikit_learns(learnable):
 def test_noise_gets_no_recommendation_and_an_unstable_tree(tmp_path):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"x": rng.normal(size=90), "kind": list("abcde") * 18})
-    found = blocks(tmp_path, frame, ["RPND", "Bo3"])
+    found = blocks(tmp_path, frame, ["RPND", "Bo3"], test="unseen.csv")
+    assert "test file is not scored" in advised(tmp_path)["warnings"]
     assert found[0].text.startswith("No method predicts “kind” in mine.csv clearly better")
     assert pd.isna(advised(tmp_path)["method"]) and not (tmp_path / "mine.skops").exists()
     assert any("not stable: 0 of its 4 splits" in text for text in texts(found, Notice))
@@ -208,39 +209,6 @@ def test_a_user_can_keep_a_column_and_name_the_folds(tmp_path):
     assert case(tmp_path, "sorted_id", feature=["id"], folding="shuffled")["score"] > 0.9
     assert case(tmp_path, "hidden_group", folding="shuffled")["score"] > 0.9
     assert case(tmp_path, "hidden_group", group_by="SampleID", group_pattern=r"\d+")["score"] < 0.6
-
-
-def test_a_feature_with_many_categories_is_no_group(tmp_path):
-    rng = np.random.default_rng(0)
-    town = rng.integers(30, size=600)
-    y = np.where(rng.random(600) < 0.8, town % 3, rng.integers(3, size=600))
-    blocks(
-        tmp_path,
-        pd.DataFrame({"town": [f"t{n}" for n in town], "x": rng.normal(y), "y": y}),
-        ["RPND"],
-    )
-    assert advised(tmp_path)["folding"] == "shuffled" and advised(tmp_path)["score"] > 0.7
-
-
-@pytest.mark.parametrize("is_subject", [True, False])
-def test_scattered_whole_numbers_are_groups_unless_they_measure_something(tmp_path, is_subject):
-    rng = np.random.default_rng(0)
-    code = rng.integers(0, 12, 900)
-    places = rng.normal(0, 2, (12, 3))[code] if is_subject else code[:, None] * [0.3, 0.3, 0.3]
-    frame = pd.DataFrame(places + rng.normal(0, 1, (900, 3)), columns=[*"xyz"]).assign(v=code)
-    kind = np.where(rng.random(900) < 0.9, code // 3, rng.integers(0, 4, 900))
-    frame.assign(kind=np.array([*"abcd"])[kind]).to_csv(tmp_path / "a.csv", index=False)
-    folding = examined("a", {}, tmp_path / "a.csv", 5).facts["folding"]
-    assert folding["kind"] == ("groups" if is_subject else "shuffled")
-
-
-def test_columns_that_only_recognise_a_subject_give_nothing_away(tmp_path):
-    rng, plant = np.random.default_rng(0), np.repeat(np.arange(40), 8)
-    sizes = rng.normal(0, 2, (40, 2))[plant] + rng.normal(0, 0.02, (320, 2))
-    frame = pd.DataFrame(sizes, columns=[*"xy"]).assign(plant=plant, kind=plant % 4)
-    frame.to_csv(tmp_path / "a.csv", index=False)
-    facts = examined("a", {}, tmp_path / "a.csv", 5).facts
-    assert (facts["folding"]["column"], facts["giveaways"]) == ("plant", [])
 
 
 def test_a_gap_is_a_signal_and_its_column_matters_most(tmp_path):

@@ -19,7 +19,7 @@ def test_the_tutorial_leads_from_a_grouped_table_to_predictions(tmp_path):
     programs = {"python": sys.executable, "sh": "sh"}
     _, advice, _, _, printed = (run([programs[kind], "-c", code], tmp_path) for kind, code in steps)
     assert "Rows that share “plant” resemble each other" in advice
-    assert len(advice.splitlines()) < 20
+    assert "almost without error" not in advice and len(advice.splitlines()) < 20
     jobs = planned((tmp_path / "logs/leaves/snakemake.log").read_text(encoding="utf-8"))
     assert "own_model" in jobs and "own_compare" not in jobs
 
