@@ -80,7 +80,7 @@ def test_the_inventory_says_which_folds_were_used(tmp_path):
     ("cell", "warning"),
     [
         (lambda n: n**3, "looks like a row id"),
-        ("{} kg".format, "is taken as 12 categories"),
+        ("{} rooms".format, "is taken as 12 categories"),
         (lambda n: ("red", "RED")[n % 3 == 0], "has separate categories that look alike"),
         (lambda n: "", "has no values"),
     ],

@@ -16,8 +16,8 @@ from dichotomies.datasets.fingerprints import check_bytes
 from dichotomies.datasets.prepare import prepare_pinned
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
-from dichotomies.tables.cells import Layout
 from dichotomies.tables.formats import read_cells
+from dichotomies.tables.options import Options
 
 log = logging.getLogger(__name__)
 
@@ -100,7 +100,7 @@ def _attempt(fetch: Fetch, place: str, path: Path, dataset: str, entry: Entry) -
             elif "sha256" in entry:
                 check_bytes(scratch, entry["sha256"])
             else:
-                read_cells(scratch, Layout(encoding="latin-1"))  # which takes every byte
+                read_cells(scratch, Options(encoding="latin-1"))  # which takes every byte
         except InputError as error:
             # An overloaded site may send an error page, or half a file, as if all were well.
             reason = str(error).removeprefix(f"{scratch}: ")

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from dichotomies.errors import InputError
 from dichotomies.tables.limits import check_width
-from dichotomies.tables.options import Options as Layout  # noqa: F401
 
 Floats = NDArray[np.float64]
 CHUNK_CELLS = 500_000  # files are read in chunks of about this many cells
