@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from made_up_results import PROJECT, full_config
 
@@ -6,10 +8,11 @@ from dichotomies.studies import drawing
 
 
 def _empty_figure(figure, folder, stem, formats):
-    for suffix in {"png", *formats}:
+    suffixes = list(dict.fromkeys(["png", *formats]))
+    for suffix in suffixes:
         (folder / stem).parent.mkdir(parents=True, exist_ok=True)
         (folder / f"{stem}.{suffix}").touch()
-    return {"inches": 7, "opening": figure.opening}
+    return replace(figure, stem=stem, suffixes=suffixes, inches=7, drawing=None)
 
 
 @pytest.fixture

@@ -18,10 +18,9 @@ from dichotomies.files import guarded, write_rows
 from dichotomies.pipeline.origin import checkout
 from dichotomies.pipeline.provenance import time_per_rule
 from dichotomies.pipeline.redrawing import write_report
-from dichotomies.report.model import Panel
+from dichotomies.report.model import Panel, Paragraph, Printed, Summary, from_json
 from dichotomies.report.outputs import list_benchmarks
 from dichotomies.report.pages import Section, write_pages
-from dichotomies.report.panels import side_by_side
 from dichotomies.report.provenance_section import closing_section
 from dichotomies.report.ranking import MEASURES, ranking_table
 from dichotomies.report.stored import Run, read_table
@@ -51,10 +50,17 @@ def page(folder, suffix="md"):
 
 def blocks(folder, config, study):
     """A study's blocks by name, without saving any figure."""
-    module = import_module(f"dichotomies.studies.{study}.section")
+    run, found = Run(folder, config, PUBLISHED), []
     with styled(config["style"]):
-        found = module.section(Run(folder, config, PUBLISHED))
-        return {getattr(block, "name", None) or str(block): block for block in found}
+        for block in import_module(f"dichotomies.studies.{study}.section").section(run):
+            if isinstance(block, Printed):
+                kind = "tables" if block.name.startswith("table") else "figures"
+                found += getattr(import_module(f"dichotomies.studies.{study}.{kind}"), block.name)(
+                    run
+                )
+            else:
+                found.append(block)
+    return {getattr(block, "name", None) or str(block): block for block in found}
 
 
 def sentences(found):
@@ -124,11 +130,14 @@ def test_a_full_run_opens_with_its_findings_and_states_its_gaps(redrawn):
     assert "too small" not in text and "differ from those" not in text
     assert not re.search(r"\b(bar|goal):", text)
     first = (redrawn / "best-of-k/README.md").read_text(encoding="utf-8")
-    assert len(re.findall(r"not legible(?= \|)", first)) == 72
-    assert "| dataset | Bo1 | paper | Bo5 | paper |" in first
+    assert len(re.findall(r"\(not legible\)", first)) == 72
+    assert "| dataset | Bo1 | Bo5 |" in first
     table = (redrawn / "mental-images/table3_f1.md").read_text(encoding="utf-8")
     assert table.count("| alzheimer |  | not public |") == 3
-    assert not re.search(r'(src|href)="(?!data:|#)', page(redrawn, "html"))
+    html = page(redrawn, "html")
+    assert not re.search(r'src="(?!data:)', html)
+    for link in re.findall(r'href="(?!data:)(.*?)"', html):
+        assert f'id="{link[1:]}"' in html if link[0] == "#" else (redrawn / link).is_file()
     for file in [redrawn / "report.md", *redrawn.glob("*/README.md")]:
         links = re.findall(r"(?<!\\)\]\((.*?)\)", file.read_text(encoding="utf-8"))
         assert links and all((file.parent / link).exists() for link in links)
@@ -136,26 +145,21 @@ def test_a_full_run_opens_with_its_findings_and_states_its_gaps(redrawn):
 
 @pytest.mark.parametrize("studies", [["own"], ["beyond", "own"]])
 def test_the_advice_on_a_users_data_comes_first(tmp_path, studies):
-    kinds = ("paragraph", "summary")
     found = [
-        Section.of(name, name, [{"kind": kind, "text": f"{kind} of {name}"} for kind in kinds])
+        Section(name, name, [Paragraph(f"paragraph of {name}"), Summary(f"summary of {name}")])
         for name in studies
     ]
-    write_pages(tmp_path, "run", found, Section("provenance", "End"))
+    write_pages(tmp_path, "run", found, Section("provenance", "End", []))
     for suffix in ("md", "html"):
         assert (
             re.search(r"(summary|paragraph) of \w+", page(tmp_path, suffix))[0] == "summary of own"
         )
 
 
-def test_a_twin_with_other_rows_stands_on_the_right():
-    ours = Panel("", ["group", "score"], [["a", "2"]], best=[[0, 1]])
-    ours.beside = Panel("", ["group", "score"], [["x", "9"], ["y", "8"]])
-    assert side_by_side(ours).rows == [["a", "2", "x", "9"], ["", "", "y", "8"]]
-    ours = Panel("", ["data", "n", "m", "mine"], [["a", "1", "2", "3"]], marks=[[0, 2]])
-    ours.beside = Panel("", ["data", "m", "n"], [["a", "20", "10"]])
-    both = side_by_side(ours)
-    assert (both.rows, both.marks) == ([["a", "1", "10", "2", "20", "3"]], [[0, 3]])
+def test_the_papers_values_are_matched_to_ours_by_label():
+    ours = pd.DataFrame({"n": [1, 2], "m": [3, 4], "mine": [5, 6]}, ["a", "b"])
+    panel = Panel.of(ours, paper=pd.DataFrame({"m": [40], "n": [20]}, ["b"]))
+    assert panel.paper == [["", "", "", ""], ["", "20", "40", ""]]
 
 
 def test_further_learners_and_heuristics_are_shown_but_judge_nothing(tmp_path):
@@ -176,13 +180,13 @@ def test_further_learners_and_heuristics_are_shown_but_judge_nothing(tmp_path):
         panels = found[name].panels
         titles = ["(a) CART", "(b) logistic regression", "(c) bayes", "(d) “CART”"]
         assert [panel.title for panel in panels] == titles
-        assert [bool(panel.beside) for panel in panels] == [True, True, False, False]
+        assert [bool(panel.paper) for panel in panels] == [True, True, False, False]
         assert {tuple(panel.header[1:]) for panel in panels} == {("Bo1", "Bo5", "RPND", "Bold")}
     assert found["table2_accuracy"].panels[2].best == [[0, 4], [1, 4]]
     assert "logistic regression" in found["figure3_accuracy_difference"].caption
     assert {name.split(".")[0] for name in STUDIES["best-of-k"].drawn(wider)} <= set(found)
     bars = found["figure3_accuracy_difference_bayes"].drawing.axes[0]
-    assert [text.get_text() for text in bars.get_legend().texts] == ["Bo1", "Bo5", "Bold"]
+    assert [text.get_text() for text in bars.figure.legends[0].texts] == ["Bo1", "Bo5", "Bold"]
     rpnd = scores.query("learner == 'bayes' and method == 'RPND' and dataset == 'zoo'")["accuracy"]
     bold = [each for each in bars.containers if each.get_label() == "Bold"]
     assert bold[0][0].get_height() == pytest.approx(0.999 - rpnd.mean())
@@ -190,15 +194,45 @@ def test_further_learners_and_heuristics_are_shown_but_judge_nothing(tmp_path):
     assert tests.loc[("bayes, against our RPND", "Bold"), "wins"] == 2
 
 
-def test_a_learner_that_is_dropped_takes_only_its_own_figures_along(tmp_path, monkeypatch):
-    config, module = full_config(), import_module("dichotomies.studies.best_of_k.section")
-    monkeypatch.setattr(module, "section", lambda run: [])
-    wider = config | {"best_of_k": config["best_of_k"] | {"learners": ["cart", "bayes"]}}
-    drawing.draw_study("best-of-k", tmp_path, wider, PUBLISHED)
-    for name in ("bayes", "edited"):
-        (tmp_path / f"best-of-k/figure4_time_ratio_{name}.pdf").touch()
-    drawing.draw_study("best-of-k", tmp_path, config, PUBLISHED)
-    assert [file.stem for file in tmp_path.glob("*/*.pdf")] == ["figure4_time_ratio_edited"]
+def test_a_learner_that_is_dropped_takes_only_its_own_figures_along(tmp_path, no_pictures):
+    config, folder = full_config(), tmp_path / "best-of-k"
+    config["best_of_k"] |= {"datasets": ["openml/zoo"], "learners": ["cart", "bayes"], "seeds": 1}
+    make_up(tmp_path, config, ["best-of-k"])
+    (folder / "figure4_time_ratio_edited.pdf").touch()
+    for learners, ends in ((["cart", "bayes"], {"", "_bayes"}), (["cart"], {""})):
+        config["best_of_k"]["learners"] = learners
+        drawing.draw_printed("best-of-k", "figure4_time_ratio", tmp_path, config, PUBLISHED)
+        found = {file.stem.removeprefix("figure4_time_ratio") for file in folder.glob("*.pdf")}
+        assert found == {*ends, "_edited"}
+
+
+@pytest.mark.parametrize(
+    ("study", "name", "tables"),
+    [
+        ("best-of-k", "figure1_example", []),
+        ("best-of-k", "figure2_density", ["density"]),
+        ("best-of-k", "figure3_accuracy_difference", ["scores"]),
+        ("best-of-k", "figure4_time_ratio", ["times"]),
+        ("best-of-k", "table1_datasets", ["datasets"]),
+        ("best-of-k", "table2_accuracy", ["scores"]),
+        ("best-of-k", "table3_seconds", ["times"]),
+        ("mental-images", "figure1_mental_images", ["images"]),
+        ("mental-images", "table1_root_splits", ["splits"]),
+        ("mental-images", "table2_splits", ["splits"]),
+        ("mental-images", "table3_f1", ["scores", "datasets"]),
+    ],
+)
+def test_a_numbered_one_needs_only_its_own_tables(tiny, tmp_path, no_pictures, study, name, tables):
+    (tmp_path / study).mkdir()
+    for table in tables:
+        shutil.copy(tiny[0] / study / f"{table}.csv", tmp_path / study)
+    drawing.draw_printed(study, name, tmp_path, tiny[1], PUBLISHED, notices=["Spoiled."])
+    alone, whole = (
+        from_json((folder / study / f".{name}.json").read_bytes())[0]
+        for folder in (tmp_path, tiny[0])
+    )
+    assert alone.caption == f"{whole.caption} Spoiled."
+    assert getattr(alone, "panels", None) == getattr(whole, "panels", None)
 
 
 def test_sentences_follow_the_settings_with_none_of_the_papers_learners(tmp_path):
@@ -215,7 +249,7 @@ def test_sentences_follow_the_settings_with_none_of_the_papers_learners(tmp_path
     assert not re.search("inside each training|products|krkopt was|is shown as", sentences(first))
     second = blocks(tmp_path, config, "mental_images")
     assert "Weighted F1" in sentences(second) and "acro F1" not in sentences(second)
-    assert "raw counts" not in second["table1_root_splits"].marking
+    assert "Raw counts" not in sentences(second)
 
 
 def test_differences_other_folds_and_the_private_data_are_shown(tmp_path):
@@ -243,7 +277,7 @@ def test_a_reduced_run_on_other_data_judges_and_compares_nothing(tiny):
     opening = text.partition("\n## ")[0]
     assert "for Best-of-3 (ahead on" in opening and "too small" not in opening
     assert opening.count("gives no verdicts") == opening.count("not use the papers' data") == 1
-    assert "| paper |" not in text and "| published |" not in text and "nan" not in text.split()
+    assert "in brackets. " not in text and "| published |" not in text and "nan" not in text.split()
 
 
 def test_every_variant_is_reported(tiny):
@@ -357,7 +391,7 @@ def test_time_counts_only_the_jobs_of_the_current_config(tmp_path):
     facts = json.loads((PROJECT / "results/reference/provenance.json").read_text()) | {
         "rules": rules
     }
-    rows = closing_section(facts).blocks[1]["panels"][0]["rows"]
+    rows = closing_section(facts).blocks[1].panels[0].rows
     assert rows == [["train", "2", "60", "49", "30", "50", "100.0%"]]
 
 

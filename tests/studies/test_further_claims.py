@@ -6,8 +6,9 @@ import pytest
 from made_up_results import PUBLISHED, cross, full_config
 
 from dichotomies.report.stored import read_table
-from dichotomies.studies.best_of_k.further_claims import speedup_check, validation_claim
-from dichotomies.studies.mental_images.further_claims import extreme, split_scores
+from dichotomies.studies.best_of_k.claims import speedup
+from dichotomies.studies.beyond.claims import validation_claim
+from dichotomies.studies.mental_images.claims import extreme, split_scores
 from dichotomies.studies.protocol import papers_datasets
 from dichotomies.studies.sensitivity import time_section, yardstick_section
 from dichotomies.studies.verdicts import FAILS, HOLDS, IN_PART, TOO_SMALL
@@ -40,7 +41,7 @@ def test_the_speedup_is_judged_at_its_worst(slower, verdict):
     seconds = published("best_of_k_table3_seconds").query("dataset == 'pendigits'")
     seconds.loc[seconds["method"] == "Bo50", "mean"] *= slower
     means = seconds.set_index(["dataset", "learner", "method"])["mean"]
-    assert speedup_check(means).find().verdict == verdict
+    assert speedup(means).verdict == verdict
 
 
 def test_validation_is_judged_on_shared_seeds_of_the_right_methods():
@@ -55,9 +56,9 @@ def test_validation_is_judged_on_shared_seeds_of_the_right_methods():
     ).query("seed < 3 or method == 'Bo10'")
     gains = (scores["method"] == "Bo10 validated") & (scores["learner"] == "cart")
     scores["accuracy"] = np.where(scores["seed"] < 3, 0.8, 0) + 0.02 * gains
-    (claim,) = validation_claim(scores, config)
+    claim, _ = validation_claim(scores, config)
     assert (claim.verdict, claim.about) == (IN_PART, "best-of-k")
-    assert [c.verdict for c in validation_claim(scores.query("seed < 2"), config)] == [TOO_SMALL]
+    assert next(validation_claim(scores.query("seed < 2"), config)).verdict == TOO_SMALL
     config["beyond"]["methods"]["Bo10 validated"]["options"]["k"] = 50
     assert not list(validation_claim(scores, config))
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,65 +7,68 @@ from dichotomies.evaluation.statistics import Estimate
 from dichotomies.report.stored import read_table
 from dichotomies.studies.best_of_k import claims as best_of_k_claims
 from dichotomies.studies.mental_images import claims as mental_images_claims
+from dichotomies.studies.mental_images.results import SELECTIONS
 from dichotomies.studies.protocol import PROTOCOL, gaps, papers_datasets, shortfalls
 from dichotomies.studies.verdicts import (
     FAILS,
     HOLDS,
     IN_PART,
     INCONCLUSIVE,
-    Check,
     Finding,
     Repeats,
     agreement,
     effect_verdict,
+    in_short,
     judge,
+    scope,
 )
 
-
-@pytest.fixture(scope="module")
-def first_paper():
-    """The paper's own values as evidence."""
-    accuracy, seconds = (
-        read_table(PUBLISHED / f"best_of_k_{name}.csv").set_index(["dataset", "learner", "method"])
-        for name in ("table2_accuracy", "table3_seconds")
-    )
-    values = np.random.default_rng(0).normal(0.9, [0.005, 0.02], (200, 2))
-    density = pd.DataFrame(values, columns=["cart", "logistic"])
-    density = density.reset_index(names="tree").melt(
-        "tree", var_name="learner", value_name="accuracy"
-    )
-    filled = accuracy.groupby(["dataset", "learner"]).ffill()  # illegible cells repeat the last one
-    return best_of_k_claims.Evidence(filled, seconds["mean"], accuracy["mean"], 50, density)
+ACCURACY, SECONDS = (
+    read_table(PUBLISHED / f"best_of_k_{name}.csv").set_index(["dataset", "learner", "method"])
+    for name in ("table2_accuracy", "table3_seconds")
+)
+FILLED = ACCURACY.groupby(["dataset", "learner"]).ffill()  # illegible cells repeat the last one
+F1 = read_table(PUBLISHED / "mental_images_table3_f1.csv").set_index("dataset").drop("alzheimer")
+GAINS = pd.concat(dict.fromkeys(SELECTIONS, F1))
+TREES = pd.DataFrame({"score": 0.8, "size": 0.7, "best": 0.8, "average": 0.75}, F1.index)
+IMAGES = pd.DataFrame({"3": [1, 0], "4": [0, 1], "8": [0.9, 0]})
 
 
-@pytest.fixture(scope="module")
-def second_paper():
-    printed = read_table(PUBLISHED / "mental_images_table3_f1.csv").set_index("dataset")
-    public = printed.drop("alzheimer")
-    gains = pd.concat(dict.fromkeys(mental_images_claims.SELECTIONS, public))
-    trees = pd.DataFrame({"score": 0.8, "size": 0.7, "best": 0.8, "average": 0.75}, public.index)
-    images = pd.DataFrame({"3": [1, 0], "4": [0, 1], "8": [0.9, 0]})
-    return mental_images_claims.Evidence(gains, printed, trees, images, "", pd.Series())
+def first_paper(learner=None, method=None, by=0, accuracy=FILLED):
+    """The checks on the paper's own values, with one column shifted."""
+    accuracy = accuracy.copy()
+    accuracy.loc[accuracy.index.droplevel("dataset").isin([(learner, method)]), "mean"] += by
+    printed = best_of_k_claims.printed_rpnd_checks(accuracy["mean"], ACCURACY["mean"])
+    checks = best_of_k_claims.accuracy_checks(accuracy, ACCURACY["mean"], 50)
+    return checks | {f"printed {key}": find for key, find in printed.items()}
 
 
-def shifted(evidence, learner, method, by):
-    accuracy = evidence.accuracy.copy()
-    cells = accuracy.index.droplevel("dataset").isin([(learner, method)])
-    accuracy.loc[cells, "mean"] += by
-    return replace(evidence, accuracy=accuracy)
+def second_paper(gains=GAINS, trees=TREES, images=IMAGES):
+    rules = mental_images_claims.f1_rules(F1, trees["average"])
+    return mental_images_claims.under_each_selection(rules, gains) | {
+        "far_image": lambda: mental_images_claims.far_image(images),
+        "best_tree": lambda: mental_images_claims.best_tree(trees),
+    }
 
 
-def test_the_papers_own_values_pass_the_rules(first_paper, second_paper):
-    assert {check.find().verdict for check in first_paper.checks()} == {HOLDS}
-    verdicts = [check.find().verdict for check in second_paper.checks()]
-    assert verdicts == [HOLDS] * 7 + ["cannot be checked"] * 2
+def spread(cart, logistic):
+    values = np.random.default_rng(0).normal(0.9, [cart, logistic], (200, 2))
+    density = pd.DataFrame(values, columns=["cart", "logistic"]).reset_index(names="tree")
+    return best_of_k_claims.spread(density.melt("tree", None, "learner", "accuracy"))
 
 
-def test_a_stronger_rpnd_overturns_only_the_comparisons_with_ours(first_paper):
-    evidence = shifted(first_paper, "logistic", "RPND", 0.1)
-    assert [evidence.wins().verdict, evidence.gain().verdict] == [FAILS, FAILS]
-    assert [evidence.wins(printed=True).verdict, evidence.gain(printed=True).verdict] == [HOLDS] * 2
-    cells = evidence.cells(["RPND"])
+def test_the_papers_own_values_pass_the_rules():
+    checks = first_paper() | second_paper() | best_of_k_claims.time_checks(SECONDS["mean"])
+    del checks["speedup"]  # the paper prints some times as 0.00
+    assert {key: find().verdict for key, find in checks.items()} == dict.fromkeys(checks, HOLDS)
+    assert spread(0.005, 0.02).verdict == HOLDS
+
+
+def test_a_stronger_rpnd_overturns_only_the_comparisons_with_ours():
+    checks = first_paper("logistic", "RPND", 0.1)
+    found = [checks[key]().verdict for key in ("wins", "lead", "printed wins", "printed lead")]
+    assert found == [FAILS, FAILS, HOLDS, HOLDS]
+    cells = checks["rpnd_cells"]()
     assert cells.ours.startswith("5 of 18 cells within 0.03 and 5 within 0.01; the control")
     assert cells.verdict == FAILS
 
@@ -76,42 +77,47 @@ def test_a_stronger_rpnd_overturns_only_the_comparisons_with_ours(first_paper):
     ("claim", "learner", "method", "by", "verdict"),
     [
         ("wins", "logistic", "Bo10", -0.1, IN_PART),
-        ("gain", "logistic", "Bo5", 0.05, IN_PART),
+        ("lead", "logistic", "Bo5", 0.05, IN_PART),
         ("rises", "logistic", "Bo20", -0.02, IN_PART),
         ("rises", "logistic", "Bo1", 0.05, FAILS),
         ("comparable", "cart", "Bo1", -0.05, IN_PART),
         ("comparable", "cart", "RPND", 0.05, FAILS),
         ("falls", "cart", "Bo100", 0.01, FAILS),
+        ("gain_from_k", "logistic", "Bo100", 0.03, IN_PART),
+        ("gain_from_k", "logistic", "Bo100", -0.1, FAILS),
     ],
 )
-def test_accuracy_claims_can_fail(first_paper, claim, learner, method, by, verdict):
-    assert getattr(shifted(first_paper, learner, method, by), claim)().verdict == verdict
+def test_accuracy_claims_can_fail(claim, learner, method, by, verdict):
+    assert first_paper(learner, method, by)[claim]().verdict == verdict
 
 
-def test_time_and_spread_claims_can_fail(first_paper):
-    swapped = first_paper.density.replace({"cart": "logistic", "logistic": "cart"})
-    evidence = replace(first_paper, seconds=1 / first_paper.seconds, density=swapped)
-    assert {evidence.ratio().verdict, evidence.large().verdict, evidence.spread().verdict} == {
-        FAILS
-    }
+def test_time_and_spread_claims_can_fail():
+    checks = best_of_k_claims.time_checks(1 / SECONDS["mean"])
+    found = [checks["time_ratio"](), checks["large"](), spread(0.02, 0.005)]
+    assert {finding.verdict for finding in found} == {FAILS}
 
 
-def test_a_gain_found_only_by_tuning_on_test_rows_holds_in_part(second_paper):
-    gains = second_paper.gains.copy()
+def test_a_gain_found_only_by_tuning_on_test_rows_holds_in_part():
+    gains = GAINS.copy()
     gains.loc["nested", ["gain", "delta_r"]] = -0.01
-    findings = [check.find() for check in replace(second_paper, gains=gains).checks()[:4]]
+    findings = [find() for find in [*second_paper(gains).values()][:4]]
     assert {finding[1:3] for finding in findings} == {(IN_PART, "only when tuned on test rows")}
 
 
-def test_a_miss_is_worded_as_the_reconstructions(second_paper):
-    evidence = replace(
-        second_paper,
-        gains=-second_paper.gains,
-        trees=second_paper.trees.assign(score=0.7),
-        images=second_paper.images.rename(columns={"3": "4", "4": "3"}),
+def test_a_miss_is_worded_as_the_reconstructions():
+    swapped = IMAGES.rename(columns={"3": "4", "4": "3"})
+    claims = judge(second_paper(-GAINS, TREES.assign(score=0.7), swapped), [])
+    assert {(c.verdict, c.remark) for c in claims} == {(FAILS, "in our reconstruction")}
+
+
+def test_a_fault_in_a_rule_is_not_taken_for_a_small_run():
+    missing = gaps({"best_of_k": full_config()["best_of_k"] | {"seeds": 1}}, "best_of_k")
+    with pytest.raises(KeyError):
+        judge({"wins": lambda: {}["typo"]}, missing)
+    (claim,) = judge(
+        {"wins": first_paper(accuracy=FILLED.drop("logistic", level=1))["wins"]}, missing
     )
-    findings = {check.find()[1:3] for check in evidence.checks()[:7]}
-    assert findings == {(FAILS, "in our reconstruction")}
+    assert (claim.ours, claim.verdict) == ("not in this run", "too small to judge")
 
 
 @pytest.mark.parametrize(
@@ -127,13 +133,12 @@ def test_an_effect_is_measured_from_no_effect(ours, verdict):
     assert effect_verdict(Estimate(*ours), 0.58, no_effect=1) == verdict
 
 
-def test_a_wide_interval_or_no_cell_confirms_nothing(first_paper):
+def test_a_wide_interval_or_no_cell_confirms_nothing():
     assert effect_verdict(Estimate(0.015, -0.37, 0.40), 0.015) == INCONCLUSIVE
     assert effect_verdict(Estimate(0.015, np.nan, np.nan), 0.015) == INCONCLUSIVE
     assert agreement(pd.Series([0.5]), pd.Series([np.nan])).verdict == "cannot be checked"
-    level = replace(first_paper, accuracy=first_paper.accuracy.assign(mean=0.5))
-    scattered = shifted(level, "cart", "RPND", np.linspace(-0.3, 0.3, 15))
-    assert scattered.comparable().verdict == INCONCLUSIVE
+    scattered = first_paper("cart", "RPND", np.linspace(-0.3, 0.3, 15), FILLED.assign(mean=0.5))
+    assert scattered["comparable"]().verdict == INCONCLUSIVE
 
 
 @pytest.mark.parametrize(("close", "verdict"), [(100, HOLDS), (99, IN_PART), (60, FAILS)])
@@ -190,8 +195,9 @@ def test_any_other_grid_is_not_the_protocol(change):
 )
 def test_only_a_smaller_run_is_called_too_small(change, verdict):
     config = {"best_of_k": full_config()["best_of_k"] | change}
-    check = Check("It is so", "yes", lambda: Finding("yes", HOLDS), gist="it is so")
-    blocks = list(judge([check], gaps(config, "best_of_k"), True))
+    missing = gaps(config, "best_of_k")
+    claims = judge({"wins": lambda: Finding("yes", HOLDS)}, missing, gist="it is so")
+    blocks = [*scope(missing, True), *claims, *in_short(claims)]
     assert [block.verdict for block in blocks if hasattr(block, "verdict")] == [verdict]
     assert ("too small" in str(blocks)) == ("seeds" in change)
     assert ("We confirm that it is so." in str(blocks)) == (not change)
@@ -216,11 +222,15 @@ def test_namesakes_of_the_papers_datasets_are_not_compared():
 )
 def test_a_verdict_says_how_often_it_recurs(others, is_one_of_them, expected):
     def check(verdict):
-        return Check("a claim", "", lambda: Finding("", verdict), is_seeded=True)
+        return {"worst_gain": lambda: Finding("its figures", verdict)}
 
-    repeats = Repeats("runs", [[check(verdict)] for verdict in others], is_one_of_them)
-    (claim,) = judge([check(HOLDS)], [], True, repeats)
+    repeats = Repeats("runs", [check(verdict) for verdict in others], is_one_of_them)
+    (claim,) = judge(check(HOLDS), [], repeats)
     assert (claim.verdict, claim.remark, claim.repeats) == expected
+    # The page has all that it takes to arrive at that verdict.
+    assert claim.details["Each repeat"].splitlines() == [f"{v}: its figures" for v in others]
+    assert "all permutations but one" in claim.details["And"]
+    assert claim.details["The rule was set"].startswith("When some")
 
 
 def test_an_agreement_stands_beside_its_control_at_both_tolerances():

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import stats
 
 from dichotomies.evaluation.metrics import METRICS
-from dichotomies.evaluation.statistics import ALPHA
+from dichotomies.evaluation.statistics import ALPHA, wilson
 
 MODEL = ["learner", "method"]
 
@@ -18,6 +18,13 @@ def standard_error(by_fold: pd.DataFrame) -> pd.Series:
     """
     folds = by_fold.shape[1]
     return np.sqrt(by_fold.var(axis=1) * (1 / folds + 1 / (folds - 1)))
+
+
+def over_folds(by_fold: pd.DataFrame) -> pd.DataFrame:
+    """Each row's mean over the folds, with its corrected 95% interval."""
+    mean = by_fold.mean(axis=1)
+    margin = standard_error(by_fold) * stats.t.ppf(1 - ALPHA / 2, by_fold.shape[1] - 1)
+    return pd.DataFrame({"value": mean, "low": mean - margin, "high": mean + margin})
 
 
 def p_values(differences: pd.DataFrame) -> pd.Series:
@@ -53,13 +60,13 @@ def ranking(means: pd.DataFrame, metric: str = "accuracy") -> pd.DataFrame:
 def ranking_on_folds(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
     """One dataset's ranking, with the metric's interval and the test against the best."""
     means = means_by(scores, "fold")
+    most = None if METRICS[metric].lower_is_better else 1
     table, folds = ranking(means, metric), means[metric].unstack("fold")
-    margin = standard_error(folds) * stats.t.ppf(1 - ALPHA / 2, folds.shape[1] - 1)
-    p = p_values(folds - folds.loc[table.index[0]])
+    interval, p = over_folds(folds), p_values(folds - folds.loc[table.index[0]])
     return table.assign(
         seeds=scores.groupby(MODEL)["seed"].nunique(),
-        low=(table[metric] - margin).clip(0),
-        high=(table[metric] + margin).clip(upper=None if METRICS[metric].lower_is_better else 1),
+        low=interval["low"].where(table[metric].notna()).clip(0),
+        high=interval["high"].where(table[metric].notna()).clip(upper=most),
         p=p,
         tied=p >= ALPHA,
     )
@@ -69,9 +76,5 @@ def with_sampling_error(table: pd.DataFrame, metric: str, rows: int) -> pd.DataF
     """A share's interval is at least Wilson's for the rows, even if all folds score alike."""
     if METRICS[metric].lower_is_better:
         return table
-    intervals = [
-        stats.binomtest(round(share * rows), rows).proportion_ci(1 - ALPHA, "wilson")
-        for share in table[metric]
-    ]
-    low, high = np.transpose(intervals)
+    _, low, high = np.transpose([wilson(share, rows) for share in table[metric]])
     return table.assign(low=np.minimum(table["low"], low), high=np.maximum(table["high"], high))

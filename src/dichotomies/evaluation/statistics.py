@@ -1,9 +1,10 @@
 """Intervals and tests. The unit is the dataset unless a caller says otherwise."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 
 ALPHA = 0.05
@@ -16,7 +17,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-def mean_interval(values: Any) -> Estimate:
+def mean_interval(values: ArrayLike) -> Estimate:
     """The mean with its 95% percentile bootstrap interval. Missing values are left out."""
     sample = pd.Series(values, dtype=float).dropna()
     if len(sample) < 2:
@@ -25,6 +26,17 @@ def mean_interval(values: Any) -> Estimate:
         [sample.to_numpy()], np.mean, n_resamples=RESAMPLES, method="percentile", rng=0
     )
     return Estimate(sample.mean(), *result.confidence_interval)
+
+
+def mean_intervals(samples: pd.DataFrame) -> pd.DataFrame:
+    """One row for each column, with the fields of its `Estimate`."""
+    return pd.DataFrame([mean_interval(column) for _, column in samples.items()], samples.columns)
+
+
+def wilson(share: float, rows: int) -> Estimate:
+    """A share of so many rows, with Wilson's 95% interval."""
+    test = stats.binomtest(round(share * rows), int(rows))
+    return Estimate(share, *test.proportion_ci(1 - ALPHA, "wilson"))
 
 
 def sd_ratio(top: np.ndarray, bottom: np.ndarray) -> Estimate:
@@ -38,19 +50,17 @@ def sd_ratio(top: np.ndarray, bottom: np.ndarray) -> Estimate:
         return Estimate(top.std() / bottom.std(), *np.quantile(ratios, [0.025, 0.975]))
 
 
-def paired_tests(differences: pd.DataFrame) -> pd.DataFrame:
+def paired_tests(differences: pd.DataFrame, tie: float = 0) -> pd.DataFrame:
     """Test each column against zero; the columns are one family for Holm's correction."""
-    rows = {}
-    for name, column in differences.round(10).items():  # rounding noise is no win
-        sample = column.dropna()
-        rows[name] = {
-            **dict(zip(("mean", "low", "high"), mean_interval(sample), strict=True)),
-            "wins": (sample > 0).sum(),
-            "ties": (sample == 0).sum(),
-            "losses": (sample < 0).sum(),
-            "p": stats.wilcoxon(sample[sample != 0]).pvalue if sample.any() else 1.0,
-        }
-    tests = pd.DataFrame.from_dict(rows, orient="index")
+    differences = differences.round(10)  # rounding noise is no win
+    changed = [column[column.abs() > 0] for _, column in differences.items()]
+    tests = mean_intervals(differences).rename(columns={"value": "mean"})
+    tests = tests.assign(
+        wins=(differences > tie).sum(),
+        ties=(differences.abs() <= tie).sum(),
+        losses=(differences < -tie).sum(),
+        p=[stats.wilcoxon(sample).pvalue if len(sample) else 1.0 for sample in changed],
+    )
     rising = tests["p"].sort_values()
     return tests.assign(p_holm=(rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1))
 
@@ -84,7 +94,7 @@ def critical_difference(datasets: int, methods: int) -> float:
     return quantile * np.sqrt(methods * (methods + 1) / (12 * datasets))
 
 
-def longest_of(k: int, pool: Any) -> tuple[float, float]:
+def longest_of(k: int, pool: ArrayLike) -> tuple[float, float]:
     """Mean and sd of the largest of k draws with replacement, exactly as over all resamples."""
     ordered = np.sort(pool)
     chance = np.diff(np.linspace(0, 1, len(ordered) + 1) ** k)

@@ -11,6 +11,11 @@ STUDY_PAGE = "README.md"
 CURRENT_JOBS = "jobs.txt"
 
 
+def description(name: str) -> str:
+    """The file that describes a numbered table or figure for the pages."""
+    return f".{name}.json"
+
+
 def list_benchmarks(folder: str, logs: Iterable[str]) -> None:
     """Note which benchmarks belong to this config; the folder also keeps those of earlier ones."""
     names = [Path(*Path(log).parts[2:]).with_suffix(".tsv").as_posix() for log in logs]

@@ -1,14 +1,15 @@
 """The kinds of plot that several studies use. Their style comes from style.py."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import matplotlib
 import numpy as np
 import pandas as pd
-import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure as Drawing
-from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
 from dichotomies.evaluation.statistics import (
@@ -19,6 +20,7 @@ from dichotomies.evaluation.statistics import (
 )
 from dichotomies.report.labels import short
 from dichotomies.report.model import Figure
+from dichotomies.report.text import p_value
 from dichotomies.tree import Dichotomy
 
 _NAMED_POINTS = 4
@@ -43,6 +45,17 @@ def colours(names: Iterable[Any]) -> dict[Any, Any]:
     return {name: f"C{i}" for i, name in enumerate(dict.fromkeys(names))}
 
 
+def looks(names: Iterable[Any]) -> dict[Any, dict[str, str]]:
+    """A colour and a marker for each series, so that they differ in grey too."""
+    pairs = zip(colours(names).items(), cycle("oDs^vPX*"))
+    return {name: {"color": colour, "marker": marker} for (name, colour), marker in pairs}
+
+
+def is_grey() -> bool:
+    palette = matplotlib.rcParams["axes.prop_cycle"].by_key()["color"]
+    return all(np.ptp(to_rgb(colour)) < 0.05 for colour in palette)
+
+
 def log_axis(ax: Any, axis: str) -> None:
     """The usual labels of a logarithmic axis are mathtext, which is switched off."""
     ax.set(**{f"{axis}scale": "log"})
@@ -60,35 +73,54 @@ def legend_columns(labels: list[str]) -> int:
     return max(1, int(0.85 * page_width() / entry))
 
 
-def legend_above(ax: Any, title: str = "") -> None:
-    columns = legend_columns([text.get_text() for text in ax.get_legend().texts])
-    sns.move_legend(ax, "lower center", bbox_to_anchor=(0.5, 1), ncols=columns, title=title)
+def legend_above(ax: Axes) -> None:
+    """One legend over the whole drawing, for the labelled series of all its axes."""
+    series = (zip(*each.get_legend_handles_labels(), strict=True) for each in ax.figure.axes)
+    if handles := {label: handle for pairs in series for handle, label in pairs}:
+        room = {"ncols": legend_columns(list(handles)), "columnspacing": 1.2, "handletextpad": 0.4}
+        ax.figure.legend(handles.values(), handles, loc="outside upper center", **room)
 
 
 def tree(
-    structure: Dichotomy, width: float | None = None, notes: Any = None, shown: Any = None
+    structure: Dichotomy,
+    width: float | None = None,
+    notes: Sequence[str] | None = None,
+    shown: Mapping[str, str] | None = None,
+    spacing: float = 0,
 ) -> Drawing:
-    """`shown` maps labels to their text, and `notes` label the splits."""
-    size = (width or page_width(), 1 + lines(len(structure.classes) * (1.3 if notes else 1)))
-    drawing = Drawing(size, layout="constrained")
+    """`shown` maps labels to their text, `notes` label the splits, and `spacing` is in inches."""
+    height = 1 + len(structure.classes) * (spacing or lines(1.3 if notes else 1))
+    drawing = Drawing((width or page_width(), height), layout="constrained")
     for label in structure.draw(drawing.subplots(), notes).texts:
-        is_leaf = shown and label.xy[0] == 0
-        label.set_text(shown[label.get_text()] if is_leaf else short(label.get_text()))
+        text = label.get_text()
+        label.set_text(shown[text] if shown and label.xy[0] == 0 else short(text))
     return drawing
 
 
-def dots(points: pd.DataFrame, value: str, hue: str, label: str) -> Drawing:
-    """One line for each dataset, with its differences as dots round zero."""
-    drawing, (ax,) = canvas(1.2 + lines(1.5 * points["dataset"].nunique()))
-    ax.axvline(0, color="0.3", linewidth=0.8)
-    palette = colours(points[hue])
-    sns.stripplot(
-        points, x=value, y="dataset", hue=hue, palette=palette, dodge=True, jitter=False, s=4, ax=ax
-    )
-    for line in range(1, points["dataset"].nunique(), 2):
-        ax.axhspan(line - 0.5, line + 0.5, color="0.96", zorder=0)
-    ax.set(xlabel=label, ylabel="", ylim=(points["dataset"].nunique() - 0.5, -0.5))
-    legend_above(ax)
+def dots(points: pd.DataFrame, label: str, spacing: float = 1.5, size: float = 4) -> Drawing:
+    """Differences round zero. `points` has the columns row, kind and value.
+
+    With low and high it gets intervals, and with panel a titled axes for each.
+    """
+    points = pd.DataFrame({"panel": "", "low": np.nan, "high": np.nan} | points.to_dict("list"))
+    panels, styles = points.groupby("panel", sort=False), looks(points["kind"])
+    heights = [0.5 + lines(spacing * part["row"].nunique()) for _, part in panels]
+    drawing, axes = canvas(0.7 + sum(heights), len(panels), sharex=True, height_ratios=heights)
+    for ax, (title, part) in zip(axes, panels, strict=True):
+        places, rows = pd.factorize(part["row"])
+        ax.axvline(0, color="0.3", linewidth=0.8)
+        for at, (kind, look) in enumerate(styles.items()):
+            own = (part["kind"] == kind).to_numpy()
+            line, series = places[own] + 0.7 * ((at + 0.5) / len(styles) - 0.5), part[own]
+            ax.hlines(line, series["low"], series["high"], look["color"], linewidth=size / 4)
+            ax.plot(series["value"], line, ls="", ms=size, mec="0.2", mew=0.3, label=kind, **look)
+        for line in range(1, len(rows), 2):
+            ax.axhspan(line - 0.5, line + 0.5, color="0.96", zorder=0)
+        ax.set_yticks(range(len(rows)), ["\n".join(map(short, row.splitlines())) for row in rows])
+        ax.set(title=title, ylim=(len(rows) - 0.5, -0.5))
+        ax.grid(False, axis="y")
+    drawing.supxlabel(label, size="medium")
+    legend_above(axes[0])
     return drawing
 
 
@@ -116,25 +148,25 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
     if log:
         points = points[(points["paper"] > 0) & (points["ours"] > 0)]
     panels = points.groupby("panel", sort=False)
-    side = min(page_width() / len(panels), 3.8)
-    drawing, axes = canvas(side + lines(4.5), columns=len(panels))
-    drawing.set_figwidth(min(page_width(), 4.5 * len(panels)))
-    palette = colours(points["kind"])
+    across = len(panels) if page_width() > 2.5 * len(panels) else 1
+    down, side = len(panels) // across, min(page_width() / across, 3.8)
+    drawing, axes = canvas(down * side + lines(4.5), down, across)
+    drawing.set_figwidth(min(page_width(), 4.5 * across))
+    styles = looks(points["kind"])
     for ax, (title, part) in zip(axes, panels, strict=True):
         ends = np.array([f(part[["paper", "ours"]].to_numpy()) for f in (np.min, np.max)])
         ax.plot(ends, ends, color="0.3", linewidth=0.8, zorder=1)
         ax.fill_between(ends, ends - band, ends + band, color="0.5", alpha=0.15, linewidth=0)
-        sns.scatterplot(part, x="paper", y="ours", hue="kind", palette=palette, ax=ax, alpha=0.85)
+        for kind, series in part.groupby("kind", sort=False):
+            look = {"ls": "", "ms": 4, "mec": "white", "mew": 0.3} | styles[kind]
+            ax.plot(series["paper"], series["ours"], label=kind, **look)
         gap = (part["ours"] - part["paper"]).abs().sort_values(ascending=False)
         outliers = part.loc[gap[gap > band].index].drop_duplicates("dataset")
         _name_points(ax, outliers.head(_NAMED_POINTS if band else 0))
         ax.set(title=title, xlabel="Published", ylabel="Ours", box_aspect=1)
-        ax.get_legend().remove()
         for axis in "xy" if log else "":
             log_axis(ax, axis)
-    key = [Line2D([], [], marker="o", ls="", color=c, label=kind) for kind, c in palette.items()]
-    columns = legend_columns(list(palette))
-    drawing.legend(handles=key, loc="outside lower center", ncols=columns, handletextpad=0)
+    legend_above(axes[0])
     return drawing
 
 
@@ -150,8 +182,7 @@ def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Fi
         ax.scatter(ranks, places, c=colour, zorder=3)
         ax.set_yticks(places, [short(str(method)) for method in ranks.index])
         ax.set(xlabel="Mean rank", xlim=(0.5, len(ranks) + 0.5), ylim=(len(ranks) - 0.4, -0.6))
-        p = friedman_p(frame)
-        test = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+        test = f"p = {p_value(friedman_p(frame), 0.001)}".replace("= <", "<")
         ax.set_title(f"{short(title)}\n{len(frame)} datasets, Friedman's {test}")
     caption = (
         f"Mean ranks by {subject}; the lowest is best. Each line spans the critical "

@@ -1,36 +1,33 @@
 """Where a run's time went and what measured its results, from the facts of provenance.json."""
 
-from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
 
-from dichotomies.report.model import Panel
-from dichotomies.report.pages import Block, Section
-from dichotomies.report.text import counted, in_words, listing, number
+from dichotomies.report.model import Block, Panel, Paragraph, Table
+from dichotomies.report.pages import Section
+from dichotomies.report.tables import Column, column_table
+from dichotomies.report.text import counted, in_words, listing
 
 Facts = dict[str, Any]
 _TITLE = "Time and provenance"
 
 
 def closing_section(facts: Facts) -> Section:
-    rows = {
-        step: {
-            "code": _code(made),
-            "date": made["date"],
-            "hardware": "{processor}, {cores} cores, {memory_gib} GiB".format(**made["hardware"]),
-        }
+    machine = "{processor}, {cores} cores, {memory_gib} GiB"
+    rows = [
+        [step, _code(made), made["date"], machine.format(**made["hardware"])]
         for step, made in (_origins(facts) | {"this report": facts}).items()
-    }
-    made = pd.DataFrame.from_dict(rows, orient="index").rename_axis("step")
+    ]
+    panel = Panel("", ["step", "code", "date", "hardware"], rows, text_columns=4)
     caption = "The code and the machine at the time when each study's results were collected."
     versions = listing(f"{name} {version}" for name, version in facts["packages"].items())
     text = (
         f"This report was drawn with {versions}. The results' provenance.json has the versions "
         "that measured them, the config and the datasets' hashes."
     )
-    blocks = [_table(caption, made, 4), *_time(facts), {"kind": "paragraph", "text": text}]
-    return Section.of("provenance", _TITLE, blocks)
+    origins = Table("origins", caption, pd.DataFrame(), [panel], folded=True)
+    return Section("provenance", _TITLE, [origins, *_time(facts), Paragraph(text)])
 
 
 def measured_by(facts: Facts) -> str:
@@ -60,23 +57,20 @@ def _code(made: Facts) -> str:
     return f"commit {made['commit'][:12]}" + " (modified)" * made["modified"]
 
 
-def _table(caption: str, cells: pd.DataFrame, text_columns: int = 1) -> Block:
-    panel = asdict(Panel.of(cells)) | {"text_columns": text_columns}
-    texts = {"label": "", "caption": caption, "marking": ""}
-    return {"kind": "table", **texts, "panels": [panel], "folded": True}
-
-
 def _time(facts: Facts) -> list[Block]:
     if not facts["rules"]:
         return []
     rules = pd.DataFrame.from_dict(facts["rules"], orient="index").rename_axis("rule")
-    cells = rules.map("{:,.0f}".format)
-    cells.columns = ["jobs", "wall seconds", "CPU seconds", "longest job (s)", "peak MiB"]
-    shares = rules["seconds"] / rules["seconds"].sum()
-    cells["share of wall time"] = shares.map(lambda share: number(share, ".1%"))
+    headings = ["jobs", "wall seconds", "CPU seconds", "longest job (s)", "peak MiB"]
+    columns = [Column(*pair, "{:,.0f}".format) for pair in zip(headings, rules, strict=True)]
+    rules["share"] = rules["seconds"] / rules["seconds"].sum()
     caption = (
         f"Where the time went, from the rules' benchmarks: {rules['seconds'].sum() / 60:,.1f} "
         f"minutes summed over jobs, and {facts['cpu_seconds'] / 60:,.1f} CPU-minutes. "
         "Memory is sampled, so a short peak can be missed."
     )
-    return [_table(caption, cells)]
+    return [
+        column_table(
+            "time", caption, rules, [*columns, Column("share of wall time", "share", ".1%")]
+        )
+    ]

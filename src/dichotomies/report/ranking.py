@@ -6,27 +6,24 @@ import pandas as pd
 from dichotomies.evaluation.metrics import METRICS
 from dichotomies.evaluation.ranking import MODEL
 from dichotomies.report import plots
-from dichotomies.report.model import Figure, Panel, Table
-from dichotomies.report.tables import best_of
-from dichotomies.report.text import as_shown, number, seconds
+from dichotomies.report.model import Figure, Table
+from dichotomies.report.tables import Column, column_table
+from dichotomies.report.text import seconds
 
 MEASURES = ["accuracy", "f1", "log_loss", "fit_seconds"]
-_HEADINGS = {name: metric.title for name, metric in METRICS.items()}
-_HEADINGS["fit_seconds"] = "seconds to fit"
 
 
 def ranking_table(name: str, caption: str, table: pd.DataFrame) -> Table:
     table = table[[*MEASURES, "units", "place"]].rename(columns={"units": "datasets"})
     numbers = table.set_index("place", append=True).reorder_levels(["place", *MODEL])
-    cells = numbers.map(number).assign(fit_seconds=numbers["fit_seconds"].map(seconds))
-    cells["datasets"] = numbers["datasets"]
-    if numbers["datasets"].nunique() == 1:
-        del cells["datasets"]
-    rivals = numbers.loc[numbers["datasets"] == numbers["datasets"].max(), MEASURES]
-    rivals[MEASURES[:3]] = rivals[MEASURES[:3]].map(as_shown)
-    best = best_of(rivals * [1, 1, -1, -1], axis=0)
-    panel = Panel.of(cells.rename(columns=_HEADINGS), best=best.rename(columns=_HEADINGS))
-    return Table(name, caption, numbers.reset_index(), [panel])
+    columns = [
+        Column(METRICS[key].title, key, best=-1 if METRICS[key].lower_is_better else 1)
+        for key in MEASURES[:3]
+    ]
+    columns.append(Column("seconds to fit", "fit_seconds", seconds, best=-1))
+    if numbers["datasets"].nunique() > 1:  # means over other datasets are no rivals
+        columns = [*(c._replace(best=0) for c in columns), Column("datasets", "datasets", str)]
+    return column_table(name, caption, numbers, columns)
 
 
 def cost_figure(
@@ -44,9 +41,8 @@ def cost_figure(
     )
     if "low" in table:
         left.hlines(lines, table["low"], table["high"], colours)
-        caption += (
-            " Lines are 95% intervals, and grey methods are significantly worse than the best."
-        )
+        worse = ", and grey methods are significantly worse than the best" * ("tied" in table)
+        caption += f" Lines are 95% intervals{worse}."
     left.scatter(table[metric], lines, c=colours, zorder=3)
     right.scatter(table["fit_seconds"].clip(1e-4), lines, c=colours, zorder=3)
     plots.log_axis(right, "x")

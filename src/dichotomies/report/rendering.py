@@ -1,11 +1,14 @@
 """The templates, each with the escaping that its format needs."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from dichotomies.files import atomic
+from dichotomies.report.outputs import STUDY_PAGE
 from dichotomies.report.text import latex, markdown
 
 _TEMPLATES = Environment(
@@ -16,7 +19,15 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters.update(md=markdown, tex=latex)
+_TEMPLATES.filters.update(
+    md=markdown, tex=latex, format_name=lambda end: "LaTeX" if end == "tex" else end.upper()
+)
+_TEMPLATES.globals.update(study_page=STUDY_PAGE)
+
+
+@cache
+def stored_text(name: str) -> dict[str, Any]:
+    return yaml.safe_load((Path(__file__).with_name("templates") / f"{name}.yaml").read_bytes())
 
 
 def write_text(path: Path, text: str) -> None:

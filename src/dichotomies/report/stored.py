@@ -3,8 +3,9 @@
 import gzip
 import zlib
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -13,6 +14,7 @@ from dichotomies.files import unguarded
 _TEXT = "dataset learner kind variant method structure class truth predicted first second choice"
 _TEXT += " column system methods"
 _HASHES = "fingerprint sha256 folds_sha256 reference_folds_sha256"
+Item = TypeVar("Item")
 
 
 def read_table(path: Path, exact: bool = False) -> pd.DataFrame:
@@ -21,13 +23,10 @@ def read_table(path: Path, exact: bool = False) -> pd.DataFrame:
     `exact` takes longer, and keeps a float's last digit.
     """
     text = dict.fromkeys(f"{_TEXT} {_HASHES}".split(), str)
-    table = pd.read_csv(
-        path,
-        dtype=text,
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip" if exact else None,
-    )
+    read = partial(pd.read_csv, path, keep_default_na=False, na_values=[""])
+    table = read(dtype=text)
+    if exact and len(floats := table.select_dtypes(float).columns):
+        table[floats] = read(usecols=floats, dtype=object).astype(float)  # by Python's own parser
     for name, column in table.select_dtypes(["object", "string"]).items():
         if any(cell != unguarded(cell) for cell in column.dropna().unique()):
             table[name] = column.map(unguarded)
@@ -52,9 +51,19 @@ class Run:
     folder: Path
     config: dict[str, Any]
     published_folder: Path
+    notices: tuple[str, ...] = ()  # what the page and every caption must say of these results
 
-    def read(self, name: str) -> pd.DataFrame:
+    def read(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
+        """Given its `columns`, a table may be empty or absent."""
+        if columns and not self.has_rows(name):
+            return pd.DataFrame(columns=columns)
         return read_table(stored_file(self.folder, name))
+
+    def shown(self, key: str, present: list[Item]) -> list[Item]:
+        """The datasets, learners or K that `style` chooses; all, if it chooses none of these."""
+        named = {str(item): item for item in present}
+        chosen = (str(name).rpartition("/")[2] for name in self.config["style"].get(key) or [])
+        return [named[name] for name in dict.fromkeys(chosen) if name in named] or present
 
     def has(self, name: str) -> bool:
         """A folder of an earlier version lacks the tables that were added since."""

@@ -1,11 +1,48 @@
 """The kinds of table, and the notes on data, that several studies use."""
 
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
 import pandas as pd
 
 from dichotomies.evaluation.statistics import paired_tests
 from dichotomies.report.model import Blocks, Notice, Panel, Table
 from dichotomies.report.stored import Run
-from dichotomies.report.text import as_shown, listing, number, with_interval
+from dichotomies.report.text import as_shown, listing, number, p_value, with_interval
+
+
+class Column(NamedTuple):
+    heading: str
+    keys: str  # of the numbers that it shows, with spaces between them
+    form: str | Callable[..., str] = ".3f"  # a format, or a function of those numbers
+    best: int = 0  # 1 sets the highest in bold, and −1 the lowest
+
+    def cells(self, numbers: pd.DataFrame) -> list[str]:
+        rows, form = numbers[self.keys.split()].itertuples(index=False), self.form
+        return [form(*row) if callable(form) else number(row[0], form) for row in rows]
+
+
+def interval(form: str) -> Callable[..., str]:
+    """The form of a column with three keys: a value and the ends of its interval."""
+    return lambda *estimate: with_interval(estimate, form)
+
+
+def column_panel(numbers: pd.DataFrame, columns: list[Column], title: str = "") -> Panel:
+    cells = pd.DataFrame({each.heading: each.cells(numbers) for each in columns}, numbers.index)
+    best = pd.DataFrame(index=numbers.index)
+    for column in (column for column in columns if column.best and len(numbers) > 1):
+        values, shown = column.best * numbers[column.keys], cells[column.heading]
+        best[column.heading] = shown.isin(shown[values == values.max()])  # all that look alike
+    return Panel.of(cells, title, best=best)
+
+
+def column_table(
+    name: str, caption: str, numbers: pd.DataFrame, columns: list[Column], by: str = ""
+) -> Table:
+    """The index leads each row, except that its level `by` gives the panels and their titles."""
+    parts = numbers.groupby(by, sort=False) if by else [("", numbers)]
+    panels = [column_panel(p.droplevel(by) if by else p, columns, str(title)) for title, p in parts]
+    return Table(name, caption, numbers.reset_index(), panels)
 
 
 def best_of(numbers: pd.DataFrame, axis: int = 1, lowest: bool = False) -> pd.DataFrame:
@@ -15,33 +52,42 @@ def best_of(numbers: pd.DataFrame, axis: int = 1, lowest: bool = False) -> pd.Da
 
 
 def plain_table(
-    name: str, caption: str, numbers: pd.DataFrame, form: str = ".3f", best_along: int | None = None
+    name: str,
+    caption: str,
+    numbers: pd.DataFrame,
+    form: str = ".3f",
+    best_along: int | None = None,
+    headings: Mapping[str, str] = {},
 ) -> Table:
     """A table whose floats all have the same format. The highest along an axis can be bold."""
     cells = numbers.map(lambda value: number(value, form) if isinstance(value, float) else value)
     best = None
     if best_along is not None:
         best = best_of(numbers.map(as_shown, form=form), best_along)
-    return Table(name, caption, numbers.reset_index(), [Panel.of(cells, best=best)])
+    panel = Panel.of(cells, best=best)
+    panel.header = [headings.get(key, key) for key in panel.header]
+    return Table(name, caption, numbers.reset_index(), [panel])
 
 
-def tests_table(name: str, subject: str, families: dict[str, pd.DataFrame]) -> Table:
+def tests_table(
+    name: str, subject: str, families: dict[str, pd.DataFrame], tie: float = 0
+) -> Table:
     """Each titled family holds differences, as datasets × comparisons."""
-    tests = {title: paired_tests(differences) for title, differences in families.items()}
-    panels = []
-    for title, rows in tests.items():
-        means = rows[["mean", "low", "high"]].to_numpy()
-        cells = rows[["wins", "ties", "losses"]].rename_axis("comparison")
-        cells.insert(0, "mean difference", [with_interval(mean, "+.4f") for mean in means])
-        for column, heading in (("p", "p"), ("p_holm", "p (Holm)")):
-            cells[heading] = [f"{p:.4f}" if p >= 1e-4 else "< 0.0001" for p in rows[column]]
-        panels.append(Panel.of(cells, title))
+    tests = {title: paired_tests(differences, tie) for title, differences in families.items()}
     caption = (
         f"{subject} Means over datasets with 95% bootstrap intervals, and Wilcoxon's two-sided "
         "signed-rank test with Holm's correction within each panel."
     )
-    numbers = pd.concat(tests, names=["family", "comparison"]).reset_index()
-    return Table(name, caption, numbers, panels)
+    if tie:
+        caption += f" The counts take a difference of at most {tie:.5f}".rstrip("0") + " for a tie."
+    columns = [
+        Column("mean difference", "mean low high", interval("+.4f")),
+        *(Column(count, count, str) for count in ("wins", "ties", "losses")),
+        Column("p", "p", p_value),
+        Column("p (Holm)", "p_holm", p_value),
+    ]
+    numbers = pd.concat(tests, names=["family", "comparison"])
+    return column_table(name, caption, numbers, columns, by="family")
 
 
 def fold_notices(datasets: pd.DataFrame) -> Blocks:

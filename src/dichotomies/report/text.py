@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -14,7 +14,10 @@ MISSING = "–"
 NOT_LEGIBLE = "not legible"
 LEARNERS = {name: title_of(name) for name in ("cart", "logistic")}  # the first paper's
 
+_POWER = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED = str.maketrans("-0123456789", _POWER)
 _LATEX = {
+    **{raised: f"$^{{{plain}}}$" for plain, raised in zip("-0123456789", _POWER, strict=True)},
     **{character: "\\" + character for character in "&%$#_{}"},
     **{character: "{" + character + "}" for character in "[]*'`"},  # no options, no ligatures
     **{character: f"${character}$" for character in "<>|"},
@@ -27,11 +30,32 @@ _LATEX = {
     "−": "$-$",
     "–": "--",
     "Δ": r"$\Delta$",
+    "“": "``",
+    "”": "''",
 }
 
 
-def number(value: float, form: str = ".3f") -> str:
-    return _rounded(value, form).replace("-", "−") if pd.notna(value) else MISSING
+def number(value: float, form: str = ".3f", limits: Iterable[float] = ()) -> str:
+    """It gets further digits while rounding would take it onto or across one of the `limits`."""
+    if pd.isna(value):
+        return MISSING
+    sign, _, rest = form.partition(".")
+    digits, scale = int(rest[:-1]), 100 if form.endswith("%") else 1
+    for limit in limits:
+        gap = round(value - limit, 10)
+        while gap and gap * round(round(value * scale, digits) / scale - limit, 12) <= 0:
+            digits += 1
+    return _rounded(value, f"{sign}.{digits}{rest[-1]}").replace("-", "−")
+
+
+def scientific(value: float) -> str:
+    """As "1.273 × 10⁸"."""
+    digits, _, power = f"{value:.3e}".partition("e")
+    return f"{digits} × 10{str(int(power)).translate(_RAISED)}" if power else digits
+
+
+def p_value(p: float, least: float = 0.0001) -> str:
+    return f"< {least}" if p < least else number(p, f".{-round(math.log10(least))}f", [least, 0.05])
 
 
 def as_shown(value: float, form: str = ".3f") -> float:
@@ -44,8 +68,10 @@ def _rounded(value: float, form: str) -> str:
     return format(float(f"{value:.12g}"), form.replace(".", "z."))
 
 
-def with_interval(estimate: tuple[float, float, float], form: str = "+.3f") -> str:
-    value, low, high = (number(part, form) for part in estimate)
+def with_interval(
+    estimate: tuple[float, float, float], form: str = "+.3f", limits: Sequence[float] = ()
+) -> str:
+    value, low, high = (number(part, form, limits) for part in estimate)
     return value if math.isnan(estimate[1]) else f"{value} [{low}, {high}]"
 
 
@@ -75,7 +101,7 @@ def in_words(items: Iterable[Any], last: str = "and") -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def learner_title(name: str) -> str:

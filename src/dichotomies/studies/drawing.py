@@ -1,62 +1,102 @@
-"""Drawing a study: its tables, its figures, its page, and its description for the report."""
+"""Drawing a study: each numbered table or figure by itself, and then the rest with its page."""
 
-import json
-import re
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from dichotomies.errors import InputError
-from dichotomies.report.model import Figure, Table
-from dichotomies.report.outputs import ANALYSIS, SECTION
-from dichotomies.report.pages import Block, Section, write_study_page
+from dichotomies.report.model import (
+    Block,
+    Exhibit,
+    Figure,
+    Notice,
+    Printed,
+    Table,
+    from_json,
+    to_json,
+)
+from dichotomies.report.outputs import ANALYSIS, SECTION, description
+from dichotomies.report.pages import Section, write_study_page
 from dichotomies.report.rendering import write_text
 from dichotomies.report.saving import save_figure, save_table
 from dichotomies.report.stored import Run
 from dichotomies.report.style import styled
 from dichotomies.studies.registry import STUDIES
+from dichotomies.studies.study import Config
 
-_DRAWN = ".drawn"
-_NUMBERED = re.compile(r"(table|figure)(\d+)")  # the paper's own
+
+def draw_printed(
+    study: str,
+    name: str,
+    folder: Path,
+    config: Config,
+    published: Path,
+    target: Path | None = None,
+    *,
+    notices: Iterable[str] = (),
+) -> None:
+    """Draw one of a paper's tables or figures, such as "table2_accuracy", into `target`."""
+    run, target = Run(folder, config, published, tuple(notices)), target or folder
+    home, number, saved = target / study, name.partition("_")[0], []
+    module = import_module(f"{STUDIES[study].package}.{number.rstrip('0123456789')}s")
+    height = (config["style"].get("heights") or {}).get(f"{STUDIES[study].target}_{number}")
+    with styled(config["style"]):
+        for block in getattr(module, name)(run):
+            if height:
+                block.drawing.set_figheight(height)
+            saved.append(_saved(block, run, study, target))
+    for file in _files(_described(home, name), home) - _files(saved, home):
+        file.unlink(missing_ok=True)
+    write_text(home / description(name), to_json(saved))
 
 
 def draw_study(
-    study: str, folder: Path, config: dict[str, Any], published: Path, target: Path | None = None
+    study: str,
+    folder: Path,
+    config: Config,
+    published: Path,
+    target: Path | None = None,
+    *,
+    notices: Iterable[str] = (),
 ) -> None:
-    """Draw the results in `folder` into `target`, which is by default that same folder."""
-    if target is None:
-        target = folder
-        _clear(folder / study, STUDIES[study].drawn(config))
-    module = import_module(f"{STUDIES[study].package}.section")
+    """Draw all that is not yet drawn into `target`, which is by default the results' `folder`."""
+    run, target = Run(folder, config, published, tuple(notices)), target or folder
+    blocks: list[Block] = [Notice(text) for text in run.notices]
     with styled(config["style"]):
-        blocks = [
-            _described(block, study, target, config["style"]["formats"])
-            for block in module.section(Run(folder, config, published))
-        ]
-    write_text(target / study / SECTION, json.dumps(blocks))
-    write_study_page(target, Section.of(study, STUDIES[study].title, blocks))
+        for block in import_module(f"{STUDIES[study].package}.section").section(run):
+            if isinstance(block, Printed):
+                files = _files(_described(target / study, block.name), target / study)
+                if not files or not all(file.exists() for file in files):
+                    draw_printed(
+                        study, block.name, folder, config, published, target, notices=run.notices
+                    )
+                blocks += _described(target / study, block.name)
+            elif isinstance(block, Table | Figure):
+                blocks.append(_saved(block, run, study, target))
+            else:
+                blocks.append(block)
+    write_text(target / study / SECTION, to_json(blocks))
+    # A stored run is drawn as a whole, but a running one may not have its other studies yet.
+    finished = [name for name in STUDIES if target != folder and (folder / name).is_dir()]
+    write_study_page(target, Section(study, STUDIES[study].title, blocks), finished)
 
 
-def _clear(folder: Path, wanted: list[str]) -> None:
-    """Remove the last drawing's files, some perhaps of a learner or format that has since gone."""
-    listed = folder / _DRAWN
-    for name in listed.read_text(encoding="utf-8").splitlines() if listed.exists() else []:
-        (folder / Path(name).name).unlink(missing_ok=True)
-    write_text(listed, "\n".join(wanted))
-
-
-def _described(block: Any, study: str, folder: Path, formats: list[str]) -> Block:
-    kind = {"kind": type(block).__name__.lower()}
-    if not isinstance(block, Table | Figure):
-        return kind | asdict(block)
+def _saved(block: Table | Figure, run: Run, study: str, target: Path) -> Block:
     if Path(block.name).name != block.name:
         raise InputError(f"{block.name!r} cannot be the name of a file.")
-    numbered = _NUMBERED.match(block.name)
-    stem = f"{study}/{block.name}" if numbered else f"{study}/{ANALYSIS}/{block.name}"
-    label = f"{numbered[1].title()} {numbered[2]}." if numbered else ""
+    stem = f"{study}/{block.name}" if block.label else f"{study}/{ANALYSIS}/{block.name}"
+    block = replace(block, caption=" ".join([block.caption, *run.notices]))
     if isinstance(block, Table):
-        saved = save_table(block, folder, stem)
-    else:
-        saved = save_figure(block, folder, stem, formats)
-    return kind | {"stem": stem, "label": label, "caption": block.caption} | saved
+        return save_table(block, target, stem, run.config["style"])
+    return save_figure(block, target, stem, run.config["style"]["formats"])
+
+
+def _described(folder: Path, name: str) -> list[Block]:
+    file = folder / description(name)
+    return from_json(file.read_bytes()) if file.exists() else []
+
+
+def _files(blocks: list[Block], folder: Path) -> set[Path]:
+    exhibits = (block for block in blocks if isinstance(block, Exhibit))
+    return {folder / Path(f"{each.name}.{end}").name for each in exhibits for end in each.suffixes}

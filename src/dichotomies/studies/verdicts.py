@@ -1,6 +1,7 @@
 """The margins and the rules that both papers share. docs/verdicts.md explains them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -15,7 +16,8 @@ from dichotomies.report.model import (
     Notice,
     Summary,
 )
-from dichotomies.report.text import in_words
+from dichotomies.report.rendering import stored_text
+from dichotomies.report.text import in_words, with_interval
 from dichotomies.studies.protocol import Gap
 
 HOLDS = "holds"
@@ -26,7 +28,7 @@ UNCHECKED = "cannot be checked"
 NOT_RUN = "not in this run"
 
 CLOSE = 0.03  # between our accuracy or F1 and a printed one
-CLOSER = 0.01  # the first paper's last digit; it is shown too, and decides nothing
+CLOSER = 0.01  # the first paper's last digit
 CLOSE_SHARE = 5 / 6  # of a table's cells
 EFFECT_SHARE = 1 / 3  # of the paper's effect, by which ours may differ
 TOP = 3  # the places that count as "the largest" or "the lowest"
@@ -40,22 +42,25 @@ class Finding(NamedTuple):
     effect: tuple[Any, ...] = ()
 
 
+Checks = dict[str, Callable[[], Finding]]  # by the claim's id in report/templates/claims.yaml
+
+
 class Repeats(NamedTuple):
     """The same checks on parts of the stored results, such as each permutation's."""
 
     noun: str
-    checks: Sequence[Sequence["Check"]]
+    checks: Sequence[Checks]
     # The verdict itself rests on just one of them, so it holds only if nearly all agree.
     is_one_of_them: bool = False
 
 
-class Check(NamedTuple):
-    statement: str
-    paper: str
-    find: Callable[[], Finding]
-    gist: str = ""  # a clause for the report's opening, which names only the main claims
-    caveat: str = ""  # stands beside the verdict, whichever it is
-    is_seeded: bool = False  # it can be repeated with other seeds
+class NotInRunError(Exception):
+    """A reduced run lacks something that the claim is about."""
+
+
+def require(labels: Iterable[Any], among: Iterable[Any]) -> None:
+    if missing := set(labels) - set(among):
+        raise NotInRunError(missing)
 
 
 def grade(holds: bool, in_part: bool) -> str:
@@ -64,11 +69,17 @@ def grade(holds: bool, in_part: bool) -> str:
 
 def effect_verdict(ours: Estimate, paper: float, no_effect: float = 0.0) -> str:
     """Holds if ours clearly has the paper's direction and about its size; in part, if the first."""
-    effect = paper - no_effect
-    clear = ours.low > no_effect if effect > 0 else ours.high < no_effect
+    size = paper - no_effect
+    clear = ours.low > no_effect if size > 0 else ours.high < no_effect
     if not (clear or paper < ours.low or paper > ours.high):
         return INCONCLUSIVE
-    return grade(clear and abs(ours.value - paper) <= EFFECT_SHARE * abs(effect), clear)
+    return grade(clear and abs(ours.value - paper) <= EFFECT_SHARE * abs(size), clear)
+
+
+def effect(ours: Estimate, paper: float, form: str, no_effect: float = 0.0) -> Finding:
+    reach = EFFECT_SHARE * (paper - no_effect)
+    shown = with_interval(ours, form, [no_effect, paper - reach, paper, paper + reach])
+    return Finding(shown, effect_verdict(ours, paper, no_effect))
 
 
 def far(ours: pd.Series, printed: pd.Series, margin: float = CLOSE) -> pd.Series:
@@ -100,46 +111,55 @@ def agreement(
     return Finding(text, verdict, brief=f"{brief}.")
 
 
-def judge(
-    checks: Iterable[Check], gaps: list[Gap], papers_data: bool, repeats: Repeats | None = None
-) -> Blocks:
-    """A run with `gaps` in the protocol shows its figures where it has them, but judges nothing."""
-    smaller = "; ".join(gap.text for gap in gaps if gap.smaller)
-    other = "; ".join(gap.text for gap in gaps if not gap.smaller)
+def scope(gaps: list[Gap], papers_data: bool) -> Blocks:
+    """Why a run judges nothing."""
     if not papers_data:
         yield OTHER_DATA
-    if smaller:
+    if smaller := "; ".join(gap.text for gap in gaps if gap.smaller):
         yield Notice(f"This run is too small to judge the paper: {smaller}.")
-    if other:
+    if other := "; ".join(gap.text for gap in gaps if not gap.smaller):
         yield Notice(f"This run has other settings than those that judge the paper: {other}.")
-    judged = []
-    for at, check in enumerate(checks):
+
+
+def judge(
+    checks: Checks, gaps: list[Gap], repeats: Repeats | None = None, **changed: Any
+) -> list[Claim]:
+    """A run with `gaps` in the protocol shows its figures where it has them, but judges nothing.
+
+    `changed` overrides the claims' records, as a variant does.
+    """
+    claims = []
+    for key, find in checks.items():
         try:
-            ours, verdict, remark, brief, effect = check.find()
-        except KeyError:
+            found = find()
+        except NotInRunError:
             if not gaps:
                 raise
-            ours, verdict, remark, brief, effect = Finding(NOT_RUN, TOO_SMALL)
-        if gaps and verdict != UNCHECKED:
-            verdict, remark = TOO_SMALL if smaller else OTHER_SETTINGS, ""
-        repeated, unsteady = "", ""
-        if repeats and check.is_seeded and not gaps:
-            others = [each[at].find().verdict for each in repeats.checks]
-            if (
-                repeats.is_one_of_them
-                and verdict == HOLDS
-                and others.count(HOLDS) < len(others) - 1
-            ):
-                verdict = IN_PART
-            repeated = f"{others.count(verdict)} of {len(others)} {repeats.noun}"
-            unsteady = "depends on the seed" * ({*others} != {verdict})
-        remark = "; ".join(filter(None, [unsteady, remark, check.caveat]))
-        judged.append((check.gist, verdict))
-        yield Claim(
-            check.statement, check.paper, ours, verdict, remark, "", brief, repeated, effect
-        )
-    if not gaps and any(gist for gist, _ in judged):
-        yield _in_short(judged)
+            found = Finding(NOT_RUN, TOO_SMALL)
+        claim = Claim(key, **stored_text("claims")[key] | changed, **found._asdict())
+        if gaps and claim.verdict != UNCHECKED:
+            verdict = TOO_SMALL if any(gap.smaller for gap in gaps) else OTHER_SETTINGS
+            claim = replace(claim, verdict=verdict, remark="")
+        elif repeats and claim.seeded and not gaps:
+            claim = _repeated(claim, repeats)
+        remarks = [claim.remark, claim.miss * (claim.verdict == FAILS), claim.caveat]
+        claims.append(replace(claim, remark="; ".join(filter(None, remarks))))
+    return claims
+
+
+def _repeated(claim: Claim, repeats: Repeats) -> Claim:
+    others = [each[claim.id]() for each in repeats.checks]
+    verdicts, verdict = [other.verdict for other in others], claim.verdict
+    if repeats.is_one_of_them and verdict == HOLDS and verdicts.count(HOLDS) < len(others) - 1:
+        verdict = IN_PART
+    remarks = ["depends on the seed" * ({*verdicts} != {verdict}), claim.remark]
+    return replace(
+        claim,
+        verdict=verdict,
+        remark="; ".join(filter(None, remarks)),
+        repeats=f"{verdicts.count(verdict)} of {len(others)} {repeats.noun}",
+        repeated=[f"{other.verdict}: {other.ours}" for other in others],
+    )
 
 
 _OPENINGS = {
@@ -150,10 +170,8 @@ _OPENINGS = {
 }
 
 
-def _in_short(judged: list[tuple[str, str]]) -> Summary:
-    sentences = []
+def in_short(claims: list[Claim]) -> Blocks:
     for verdict, opening in _OPENINGS.items():
-        if clauses := [f"that {gist}" for gist, found in judged if gist and found == verdict]:
+        if clauses := [f"that {c.gist}" for c in claims if c.gist and c.verdict == verdict]:
             last = "or" if verdict == FAILS else "and"
-            sentences.append(f"{opening} {in_words(clauses, last)}.")
-    return Summary(" ".join(sentences))
+            yield Summary(f"{opening} {in_words(clauses, last)}.")

@@ -1,234 +1,217 @@
-"""The claims of Melnikov and Hüllermeier, each with the rule that decides it."""
+"""The rules that decide the claims of Melnikov and Hüllermeier.
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+Accuracies and seconds are indexed by dataset, learner and method.
+"""
+
 from functools import partial
 
 import pandas as pd
 
-from dichotomies.evaluation.statistics import mean_interval, over_seeds, sd_ratio
+from dichotomies.evaluation.statistics import mean_interval, mean_intervals, sd_ratio
 from dichotomies.report.text import listing, number, with_interval
+from dichotomies.studies.best_of_k.results import of_method
 from dichotomies.studies.protocol import K
 from dichotomies.studies.verdicts import (
     CLOSE,
+    CLOSER,
+    EFFECT_SHARE,
     HOLDS,
     INCONCLUSIVE,
     NOT_RUN,
     TOP,
     UNCHECKED,
-    Check,
+    Checks,
     Finding,
+    NotInRunError,
     agreement,
-    effect_verdict,
+    effect,
     grade,
+    require,
 )
 
 TIE = 0.001  # a smaller difference in accuracy is neither a win nor a fall
 ROUNDING = 0.005  # of a value printed with two decimals
-COMPARABLE = 0.01
 MORE_SPREAD = 1.1
-SETS_OF_SEEDS, SETS = 5, "sets of ten seeds"
+CORRELATED = 0.9
 LARGE = ["letter", "krkopt"]  # the two that the paper names
-IMPLEMENTATION = "depends on how RPND is programmed, and ours is not the paper's code"
 UNTIMED = Finding(NOT_RUN, UNCHECKED, "the reused methods were not timed")
 BEST_OF = [f"Bo{k}" for k in K]
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """The papers' learners and methods. The first three are by dataset, learner and method."""
-
-    accuracy: pd.DataFrame
-    seconds: pd.Series
-    printed: pd.Series
-    seeds: int
-    density: pd.DataFrame
-
-    def checks(self) -> list[Check]:
-        wins = "With logistic regression, K > 5 beats RPND on most datasets"
-        gain = "With logistic regression, Best-of-5 is more accurate than RPND on average"
-        printed = " (our Best-of-K against the printed RPND column)"
-        checks = [
-            Check(
-                wins,
-                "most of 15",
-                self.wins,
-                "Best-of-K beats RPND on most datasets",
-            ),
-            Check(wins + printed, "most of 15", partial(self.wins, printed=True)),
-            Check(gain, "+0.015", self.gain, "Best-of-5 is more accurate than RPND"),
-            Check(gain + printed, "+0.015", partial(self.gain, printed=True)),
-            Check(
-                "Best-of-5 on five cores takes less time than RPND",
-                "ratio 0.58",
-                self.ratio,
-                "Best-of-5 is quicker",
-                IMPLEMENTATION,
-            ),
-            Check(
-                "Best-of-5 saves most time on the large datasets",
-                listing(LARGE),
-                self.large,
-                caveat=IMPLEMENTATION,
-            ),
-            Check(
-                "With logistic regression, accuracy rises with K",
-                "rises",
-                self.rises,
-            ),
-            Check("With CART, Best-of-K and RPND are comparable", "no figure", self.comparable),
-            Check("With CART, accuracy falls slightly with K on some datasets", "some", self.falls),
-            Check(
-                "Accuracy varies more between trees for logistic regression than for CART",
-                "Figure 2",
-                self.spread,
-            ),
-            Check(
-                "Best-of-K reaches the accuracies of Table 2",
-                "120 values that can be read",
-                partial(self.cells, BEST_OF),
-                "Best-of-K reaches the printed accuracies",
-            ),
-            Check(
-                "RPND reaches the accuracies of Table 2",
-                "18 values that can be read",
-                partial(self.cells, ["RPND"]),
-            ),
-        ]
-
-        unseeded = (self.ratio, self.large, self.spread)
-        return [check._replace(is_seeded=check.find not in unseeded) for check in checks]
-
-    def by_seeds(self, scores: pd.DataFrame) -> Iterator["Evidence"]:
-        """The same evidence from each fifth of the seeds of these scores."""
-        for _, part in scores.groupby(scores["seed"] * SETS_OF_SEEDS // self.seeds):
-            accuracy = over_seeds(part, ["dataset", "learner", "method"]).reindex(
-                self.accuracy.index
-            )
-            yield replace(self, accuracy=accuracy, seeds=part["seed"].nunique())
-
-    def wins(self, printed: bool = False) -> Finding:
-        lead = self._lead("logistic", printed).filter(BEST_OF[2:])
-        margin = ROUNDING if printed else TIE
-        wins = (lead > margin).sum()
-        most = wins > len(lead) / 2
-        text = (
-            f"{listing(lead)}: ahead by over {margin} on {listing(wins)} of {len(lead)} datasets; "
-            f"{_last(lead)} − RPND {with_interval(mean_interval(lead[_last(lead)]))}"
-        )
-        brief = f"Best-of-{_last(lead)[2:]} wins on {wins[_last(lead)]} of {len(lead)} datasets."
-        return Finding(text, grade(most.all(), most.any()), brief=brief)
-
-    def gain(self, printed: bool = False) -> Finding:
-        lead = self._lead("logistic", printed)["Bo5"]
-        ours = mean_interval(lead)
-        brief = f"It is {number(abs(ours.value))} {'more' if ours.value > 0 else 'less'} accurate."
-        effect = ("Best-of-5 over random pairs,\nin accuracy", 0.015, *ours)
-        text = f"{with_interval(ours)} over {len(lead)} datasets"
-        return Finding(text, effect_verdict(ours, 0.015), brief=brief, effect=effect)
-
-    def ratio(self) -> Finding:
-        if self.seconds.hasnans:
-            return UNTIMED
-        ours = mean_interval(self._time_ratio())
-        brief = f"It takes {ours.value:.2f} times as long."
-        verdict = effect_verdict(ours, 0.58, no_effect=1)
-        return Finding(f"ratio {with_interval(ours, '.2f')}", verdict, brief=brief)
-
-    def large(self) -> Finding:
-        if self.seconds.hasnans:
-            return UNTIMED
-        ratio = self._time_ratio()
-        place = ratio.rank(method="max")[LARGE]
-        text = listing(f"{d} {ratio[d]:.2f} (place {place[d]:.0f} of {len(ratio)})" for d in LARGE)
-        return Finding(
-            text,
-            grade((place <= TOP).all(), (place <= len(ratio) / 2).all()),
-            brief=f"On letter it takes {ratio['letter']:.2f} times as long as RPND.",
-        )
-
-    def rises(self) -> Finding:
-        means = _wide(self.accuracy["mean"], "logistic").filter(BEST_OF)
-        rise = mean_interval(means[_last(means)] - means["Bo1"])
-        steady = not (means.mean().diff() < -TIE).any()
-        shown = listing(map(number, means.mean()))
-        text = f"means {shown}; {_last(means)} − Bo1 {with_interval(rise)}"
-        return Finding(
-            text,
-            grade(steady and rise.low > 0, rise.low > 0),
-            brief="From the least K to the largest, accuracy changes by "
-            f"{number(rise.value, '+.3f')}.",
-        )
-
-    def comparable(self) -> Finding:
-        lead = self._lead("cart").filter(BEST_OF)
-        distance = lead.mean().abs()
-        widest, close = distance.idxmax() if len(distance) else "Bo1", distance <= COMPARABLE
-        text = f"largest mean difference {with_interval(mean_interval(lead[widest]))}, for {widest}"
-        verdict = grade(close.all(), close.any())
-        intervals = (mean_interval(lead[method]) for method in lead)
-        if verdict == HOLDS and not all(i.low >= -CLOSE and i.high <= CLOSE for i in intervals):
-            verdict = INCONCLUSIVE
-        return Finding(
-            text, verdict, brief=f"They differ by up to {number(distance.max())} on average."
-        )
-
-    def falls(self) -> Finding:
-        mean, sd = (_wide(self.accuracy[name], "cart")[["Bo1", "Bo100"]] for name in ("mean", "sd"))
-        fall = mean["Bo1"] - mean["Bo100"]
-        noise = 2 * ((sd**2).sum(axis=1) / self.seeds) ** 0.5
-        slight = fall[(fall > TIE) & (fall > noise) & (fall <= CLOSE)].index
-        found = listing(f"{d} {number(-fall[d])} ± {number(noise[d])}" for d in slight)
-        return Finding(
-            f"Bo100 below Bo1 on: {found}",
-            grade(len(slight) > 1, len(slight) > 0),
-            brief=f"It falls slightly on {len(slight)} of {len(fall)} datasets.",
-        )
-
-    def spread(self) -> Finding:
-        trees = self.density.pivot(index="tree", columns="learner", values="accuracy")
-        ours = sd_ratio(trees["logistic"].to_numpy(), trees["cart"].to_numpy())
-        wider = _wide(self.accuracy["sd"], "logistic") > _wide(self.accuracy["sd"], "cart")
-        text = (
-            f"ratio of standard deviations {with_interval(ours, '.2f')}; "
-            f"Bo1's is larger on {wider['Bo1'].sum()} of {len(wider)} datasets"
-        )
-        return Finding(
-            text,
-            grade(ours.low > MORE_SPREAD, ours.low > 1),
-            brief=f"Its standard deviation is {number(ours.value, '.1f')} times as large.",
-        )
-
-    def cells(self, methods: list[str]) -> Finding:
-        means = self.accuracy["mean"]
-        name, other = (
-            ("a random tree", "Bo1")
-            if methods == ["RPND"]
-            else ("Best-of-5 in every column", "Bo5")
-        )
-        control = (
-            means.where(means.index.isin([other], "method"))
-            .groupby(["dataset", "learner"])
-            .transform("max")
-        )
-        return agreement(
-            means, self.printed[self.printed.index.isin(methods, "method")], (name, control)
-        )
-
-    def _lead(self, learner: str, printed: bool = False) -> pd.DataFrame:
-        means = _wide(self.accuracy["mean"], learner)
-        rpnd = (_wide(self.printed, learner) if printed else means)["RPND"]
-        return means.sub(rpnd, axis=0).dropna()
-
-    def _time_ratio(self) -> pd.Series:
-        seconds = _wide(self.seconds, "logistic")
-        return seconds["Bo5"] / seconds["RPND"]
+def accuracy_checks(accuracy: pd.DataFrame, printed: pd.Series, seeds: int) -> Checks:
+    means = accuracy["mean"]
+    return {
+        "wins": partial(wins, means),
+        "lead": partial(lead, means),
+        "rises": partial(rises, means),
+        "comparable": partial(comparable, means),
+        "falls": partial(falls, accuracy, seeds),
+        "best_of_k_cells": partial(
+            cells, means, printed, BEST_OF, "Bo5", "Best-of-5 in every column"
+        ),
+        "gain_from_k": partial(gain_from_k, means, printed),
+        "rpnd_cells": partial(cells, means, printed, ["RPND"], "Bo1", "a random tree"),
+    }
 
 
-def _last(columns: pd.DataFrame) -> str:
-    """Bo100, or the largest K of a reduced run."""
-    return next(reversed(columns.columns), BEST_OF[-1])
+def printed_rpnd_checks(means: pd.Series, printed: pd.Series) -> Checks:
+    """The main claims, with the paper's RPND column in the place of ours."""
+    mixed = means.mask(means.index.isin(["RPND"], "method"), printed)
+    return {"wins": partial(wins, mixed, ROUNDING), "lead": partial(lead, mixed)}
 
 
-def _wide(cells: pd.Series, learner: str) -> pd.DataFrame:
+def time_checks(seconds: pd.Series) -> Checks:
+    rules = {"time_ratio": time_ratio, "large": large, "speedup": speedup}
+    return {
+        key: (lambda: UNTIMED) if seconds.hasnans else partial(rule, seconds)
+        for key, rule in rules.items()
+    }
+
+
+def wins(means: pd.Series, margin: float = TIE) -> Finding:
+    leads = _leads(means, "logistic", BEST_OF[2:])
+    counts, last = (leads.round(10) > margin).sum(), leads.columns[-1]
+    most = counts > len(leads) / 2
+    text = (
+        f"{listing(leads)}: ahead by over {margin} on {listing(counts)} of {len(leads)} datasets; "
+        f"{last} − RPND {with_interval(mean_interval(leads[last]))}"
+    )
+    brief = f"Best-of-{last[2:]} wins on {counts[last]} of {len(leads)} datasets."
+    return Finding(text, grade(most.all(), most.any()), brief=brief)
+
+
+def lead(means: pd.Series) -> Finding:
+    leads = _leads(means, "logistic", ["Bo5"])["Bo5"]
+    ours = mean_interval(leads)
+    found = effect(ours, 0.015, "+.3f")
+    return found._replace(
+        ours=f"{found.ours} over {len(leads)} datasets",
+        brief=f"It is {number(abs(ours.value))} {'more' if ours.value > 0 else 'less'} accurate.",
+        effect=("Best-of-5 over random pairs,\nin accuracy", 0.015, *ours),
+    )
+
+
+def rises(means: pd.Series) -> Finding:
+    wide = _wide(means, "logistic", "Bo1").filter(BEST_OF)
+    rise = mean_interval(wide.iloc[:, -1] - wide["Bo1"])
+    steady = not (wide.mean().diff() < -TIE).any()
+    text = (
+        f"means {listing(number(mean, '.4f') for mean in wide.mean())}; "
+        f"{wide.columns[-1]} − Bo1 {with_interval(rise, limits=[0])}"
+    )
+    brief = f"From the least K to the largest, accuracy changes by {number(rise.value, '+.3f')}."
+    return Finding(text, grade(steady and rise.low > 0, rise.low > 0), brief=brief)
+
+
+def comparable(means: pd.Series) -> Finding:
+    leads = mean_intervals(_leads(means, "cart", BEST_OF))
+    distance, limits = leads["value"].abs(), [-CLOSE, -CLOSER, CLOSER, CLOSE]
+    verdict = grade((distance <= CLOSER).all(), (distance <= CLOSER).any())
+    if verdict == HOLDS and not (leads.abs() <= CLOSE).all(axis=None):
+        verdict = INCONCLUSIVE
+    each = (
+        f"{k} {with_interval(row, limits=limits)}" for k, row in leads.T.to_dict("list").items()
+    )
+    brief = f"They differ by up to {number(distance.max(), limits=limits)} on average."
+    return Finding(f"mean differences {listing(each)}", verdict, brief=brief)
+
+
+def falls(accuracy: pd.DataFrame, seeds: int) -> Finding:
+    mean, sd = (_wide(accuracy[name], "cart", "Bo1", "Bo100") for name in ("mean", "sd"))
+    fall = mean["Bo1"] - mean["Bo100"]
+    noise = 2 * ((sd[["Bo1", "Bo100"]] ** 2).sum(axis=1) / seeds) ** 0.5
+    slight = fall[(fall > TIE) & (fall > noise) & (fall <= CLOSE)].index
+    found = listing(f"{d} {number(fall[d], '.4f')} ± {number(noise[d], '.4f')}" for d in slight)
+    brief = f"It falls slightly on {len(slight)} of {len(fall)} datasets."
+    verdict = grade(len(slight) > 1, len(slight) > 0)
+    return Finding(f"Bo100 is below Bo1 on: {found}", verdict, brief=brief)
+
+
+def spread(density: pd.DataFrame) -> Finding:
+    require(["cart", "logistic"], density["learner"])
+    trees = density.pivot(index="tree", columns="learner", values="accuracy")
+    ours = sd_ratio(trees["logistic"].to_numpy(), trees["cart"].to_numpy())
+    text = f"ratio of standard deviations {with_interval(ours, '.2f', [1, MORE_SPREAD])}"
+    brief = f"Its standard deviation is {number(ours.value, '.1f', [1])} times as large."
+    return Finding(text, grade(ours.low > MORE_SPREAD, ours.low > 1), brief=brief)
+
+
+def cells(
+    means: pd.Series, printed: pd.Series, methods: list[str], control: str, title: str
+) -> Finding:
+    printed = printed[printed.index.isin(methods, "method")]
+    has_control = control in means.index.unique("method")
+    return agreement(means, printed, (title, of_method(means, control)) if has_control else None)
+
+
+def gains_from_k(means: pd.Series, printed: pd.Series) -> pd.DataFrame:
+    """Best-of-100 minus Best-of-1, by dataset and learner, where the paper has both."""
+    both = pd.DataFrame({"paper": printed, "ours": means}).apply(
+        lambda side: side - of_method(side, "Bo1")
+    )
+    return both[both.index.isin(["Bo100"], "method")].droplevel("method").dropna()
+
+
+def gain_from_k(means: pd.Series, printed: pd.Series) -> Finding:
+    gains = gains_from_k(means, printed)
+    if len(gains) < 3:
+        raise NotInRunError
+    correlation = gains.corr().loc["paper", "ours"]
+    error, of_none = (gains["ours"] - gains["paper"]).abs().mean(), gains["paper"].abs().mean()
+    share = error / of_none
+    text = (
+        f"over {len(gains)} rows, correlation {number(correlation, '.2f', [CORRELATED])}; mean "
+        f"error {number(error)}, against {number(of_none)} for predicting no gain, which is a "
+        f"share of {number(share, '.2f', [1 - EFFECT_SHARE, 1])}"
+    )
+    verdict = grade(correlation >= CORRELATED and share <= 1 - EFFECT_SHARE, share < 1)
+    brief = f"Our gains correlate {number(correlation, '.2f', [CORRELATED])} with the printed ones."
+    return Finding(text, verdict, brief=brief)
+
+
+def time_ratio(seconds: pd.Series) -> Finding:
+    ours = mean_interval(_time_ratios(seconds))
+    found = effect(ours, 0.58, ".2f", no_effect=1)
+    brief = f"It takes {number(ours.value, '.2f', [0.44, 0.72, 1])} times as long."
+    return found._replace(ours=f"ratio {found.ours}", brief=brief)
+
+
+def large(seconds: pd.Series) -> Finding:
+    ratio = _time_ratios(seconds)
+    require(LARGE, ratio.index)
+    place = ratio.rank(method="max")[LARGE]
+    text = listing(f"{d} {ratio[d]:.2f} (place {place[d]:.0f} of {len(ratio)})" for d in LARGE)
+    brief = f"On letter it takes {ratio['letter']:.2f} times as long as RPND."
+    return Finding(text, grade((place <= TOP).all(), (place <= len(ratio) / 2).all()), brief=brief)
+
+
+def speedup(seconds: pd.Series) -> Finding:
+    """K trees take K times Bo1's time on one core, and BoK's time on K cores."""
+    shares = (of_method(seconds, "Bo1") / seconds)[seconds.index.isin(BEST_OF[1:], "method")]
+    if not shares.count():
+        raise NotInRunError
+    means, limits = shares.groupby(["learner", "method"]).mean(), [1 / 2, 1 - EFFECT_SHARE]
+    least = means.min()
+    text = f"at least {number(least, '.3f', limits)} K on average, which {means.idxmin()[1]} has"
+    brief = f"The speed-up is at least {number(least, '.0%', limits)} of K."
+    return Finding(text, grade(least >= limits[1], least > limits[0]), brief=brief)
+
+
+def _wide(cells: pd.Series, learner: str, *needed: str) -> pd.DataFrame:
+    require([learner], cells.index.unique("learner"))
+    require(needed, cells.index.unique("method"))
     return cells.xs(learner, level="learner").unstack("method")
+
+
+def _leads(means: pd.Series, learner: str, methods: list[str]) -> pd.DataFrame:
+    """Over RPND, for those of the methods that the run has."""
+    wide = _wide(means, learner)
+    leads = wide.filter(methods).sub(wide["RPND"], axis=0).dropna()
+    if leads.empty:
+        raise NotInRunError
+    return leads
+
+
+def _time_ratios(seconds: pd.Series) -> pd.Series:
+    wide = _wide(seconds, "logistic", "Bo5")
+    return wide["Bo5"] / wide["RPND"]

@@ -1,13 +1,12 @@
 """Methods that neither paper tried, beside those that they did."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
 from dichotomies.evaluation.methods import title_of
 from dichotomies.evaluation.ranking import means_by, ranking
-from dichotomies.evaluation.statistics import mean_interval
+from dichotomies.evaluation.statistics import mean_interval, mean_intervals
 from dichotomies.report import plots
 from dichotomies.report.model import OTHER_DATA, Blocks, Heading, Panel, Paragraph, Summary, Table
 from dichotomies.report.ranking import cost_figure, ranking_table
@@ -22,7 +21,7 @@ from dichotomies.report.text import (
     number,
     with_interval,
 )
-from dichotomies.studies.best_of_k.further_claims import validation_claim
+from dichotomies.studies.beyond.claims import validation_claim
 from dichotomies.studies.protocol import has_papers_data
 
 GROUPS = {
@@ -36,27 +35,24 @@ BASELINES = ["Bo100", "RPND", "multinomial"]
 
 
 def section(run: Run) -> Blocks:
-    scores, drasiw = (
-        run.read(name) if run.has_rows(name) else pd.DataFrame(columns=["group"])
-        for name in ("beyond/scores", "beyond/drasiw")
-    )
+    scores = run.read("beyond/scores", ["group", "dataset", "method"])
     groups = {group: means_by(rows, "dataset") for group, rows in scores.groupby("group")}
     groups = {group: groups[group] for group in GROUPS if group in groups}
     if not has_papers_data(run.config):
         yield OTHER_DATA
-    yield from validation_claim(scores, run.config)
     if groups:
         # A user's data first, then the widest comparison that had no part in the development.
         shown = next(g for g in ("own", "held_out", "development", "confirmation") if g in groups)
         yield _summary(GROUPS[shown], groups[shown])
         yield _disclosure(groups)
         yield from _leads(scores, groups)
+    yield from validation_claim(scores, run.config)
     for group, means in groups.items():
         yield Heading(f"On {GROUPS[group]}")
         yield from _group(group, GROUPS[group], means, opening=group == shown)
-    if len(drasiw):
+    if run.has_rows("beyond/drasiw"):
         yield Heading("DRASiW variants")
-        yield from _drasiw(drasiw, run.config["mental_images"]["readings"]["f1"])
+        yield from _drasiw(run.read("beyond/drasiw"), run.config["mental_images"]["readings"]["f1"])
 
 
 def _summary(subject: str, means: pd.DataFrame) -> Summary:
@@ -71,7 +67,7 @@ def _summary(subject: str, means: pd.DataFrame) -> Summary:
     )
 
 
-def _disclosure(groups: dict[str, Any]) -> Paragraph:
+def _disclosure(groups: dict[str, pd.DataFrame]) -> Paragraph:
     text = "All methods share the same folds."
     if set(groups) - {"own"}:
         text += (
@@ -89,10 +85,14 @@ def _group(group: str, subject: str, means: pd.DataFrame, opening: bool) -> Bloc
     titles = pd.Series([title_of(*model) for model in table.index], table.index)
     caption = f"Means over {listing(names)}. Seconds to fit are geometric means."
     yield ranking_table(f"ranking_{group}", caption, table)
-    cost = cost_figure(f"cost_{group}", subject, table, "accuracy", titles)
+    accuracy = means["accuracy"].unstack("dataset").loc[table.index, names]
+    # Datasets differ far more than methods do, so each is shifted to the same mean.
+    leads = accuracy.dropna() - accuracy.dropna().mean()
+    ends = mean_intervals(leads.T + accuracy.dropna().mean(axis=None))[["low", "high"]]
+    cost = cost_figure(f"cost_{group}", subject, table.join(ends), "accuracy", titles)
+    cost.caption += " They are over the datasets, each shifted to the same mean accuracy."
     cost.opening = opening
     yield cost
-    accuracy = means["accuracy"].unstack("dataset").loc[table.index, names]
     detail = plain_table(
         f"datasets_{group}", f"Accuracy on each of {subject}.", accuracy, best_along=0
     )

@@ -1,14 +1,14 @@
-"""The claims of Coda et al., each with the rule that decides it."""
+"""The rules that decide the claims of Coda et al."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from dichotomies.evaluation.statistics import mean_interval
-from dichotomies.report.text import as_shown, listing, number, with_interval
+from dichotomies.evaluation.statistics import f1_gains, mean_interval
+from dichotomies.report.text import listing, number, with_interval
+from dichotomies.studies.mental_images.results import PRIVATE, SELECTIONS, classes_below, nodes
 from dichotomies.studies.verdicts import (
     FAILS,
     HOLDS,
@@ -16,195 +16,153 @@ from dichotomies.studies.verdicts import (
     INCONCLUSIVE,
     TOP,
     UNCHECKED,
-    Check,
+    Checks,
     Finding,
     agreement,
-    effect_verdict,
+    effect,
     grade,
+    require,
 )
 
-SELECTIONS = {
-    "nested": "nested",
-    "test_flat": "best on test for flat",
-    "test_hierarchical": "best on test for hierarchical",
-}
-MISS = "in our reconstruction"
+TIE = 0.00005  # in F1, which the paper prints with four decimals
 LEAST_WINS = 19  # keeps two thirds of the paper's lead over a coin, which is 22 against 12.5
 FAR_IMAGE = 1.25
 AS_GOOD = 0.005  # in F1
-LARGEST_GAINS = ["shuttle", "vowel"]
+SCORE_FACTOR = 1.1  # between our share of a node's best score and the paper's
+Rule = Callable[[pd.DataFrame], Finding]  # of F1, Δr and Gain by dataset
 
 
-@dataclass(frozen=True)
-class Evidence:
-    gains: pd.DataFrame  # by selection and dataset
-    printed: pd.DataFrame  # by dataset
-    trees: pd.DataFrame  # by dataset
-    images: pd.DataFrame  # features × classes
-    root: str
-    alzheimer: pd.Series  # Δr per fold, or empty
-    permuted: tuple[pd.DataFrame, ...] = ()  # the nested selection's gains under each permutation
+def f1_rules(printed: pd.DataFrame, average_tree: pd.Series) -> dict[str, Rule]:
+    return {
+        "hierarchy_wins": wins,
+        "mean_gain": mean_gain,
+        "mean_delta": mean_delta,
+        "largest_gains": largest_gains,
+        "largest_rise": partial(extreme, "delta_r", "cleveland", 1),
+        "worst_gain": partial(extreme, "gain", "optdigits", -1),
+        "flat_cells": partial(cells, printed["f1_flat"], average_tree),
+        "hierarchy_cells": partial(cells, printed["f1_hierarchical"], average_tree),
+    }
 
-    def checks(self) -> list[Check]:
-        def selected(rule: Callable[[pd.DataFrame], Finding]) -> Callable[[], Finding]:
-            return partial(self.under_each_selection, rule)
 
-        public = "on the 25 public datasets"
-        checks: list[tuple[Any, ...]] = [
-            (
-                "The hierarchy wins on most datasets",
-                f"23 of 26; 22 {public}",
-                selected(_wins),
-            ),
-            (
-                "The hierarchy closes 13% of the gap to a perfect F1",
-                f"0.1283; 0.1297 {public}",
-                selected(partial(_mean, "gain", 0.1297)),
-            ),
-            (
-                "The hierarchy raises F1 by 0.013 on average",
-                f"0.0144; 0.0131 {public}",
-                selected(partial(_mean, "delta_r", 0.0131)),
-            ),
-            (
-                "Gain is largest on Shuttle and Vowel",
-                "0.6326 and 0.5990",
-                selected(self.largest),
-            ),
-            ("Optdigits' image of 4 is far from those of 3 and 8", "Figure 1", self.far_image),
-            (
-                "The score finds the best tree in most cases",
-                "no figure",
-                self.best_tree,
-            ),
-            (
-                "The flat classifier reaches the F1 of Table 3",
-                f"mean 0.765 {public}",
-                selected(partial(self.level, "f1_flat")),
-            ),
-            (
-                "Shuttle's first split is the one in Table 1",
-                "{0, 5, 6} | {1, 2, 3, 4}",
-                self.root_split,
-            ),
-            ("The hierarchy wins on the Alzheimer data", "Δr 0.0472", self.private_data),
-        ]
-        listed = [Check(*check) for check in checks]
-        return [worded_check(check) for check in listed]
+def under_each_selection(rules: dict[str, Rule], gains: pd.DataFrame) -> Checks:
+    """The nested selection decides. What holds only when tuned on test rows holds in part."""
 
-    def by_permutation(self) -> list["Evidence"]:
-        return [replace(self, gains=pd.concat({"nested": each})) for each in self.permuted]
-
-    def level(self, system: str, gains: pd.DataFrame) -> Finding:
-        control = "the average balanced hierarchy", self.trees["average"]
-        found = agreement(gains[system], self.printed[system].loc[gains.index], control)
-        return found._replace(
-            ours=f"mean {with_interval(mean_interval(gains[system]), '.3f')}, {found.ours}"
-        )
-
-    def largest(self, gains: pd.DataFrame) -> Finding:
-        found = _largest(gains)
-        places = pd.DataFrame(
-            [each["gain"].rank(ascending=False, method="max") for each in self.permuted or [gains]]
-        )[LARGEST_GAINS]
-        steady = [name.title() for name in LARGEST_GAINS if (places[name] <= TOP).all()]
-        lead = f"It holds for {steady[0]} only. " if len(steady) == 1 else ""
-        ranges = (
-            f"{name.title()}'s place is {listing(places[name].map('{:.0f}'.format))}"
-            for name in LARGEST_GAINS
-        )
-        return found._replace(brief=f"{lead}Over the permutations, {' and '.join(ranges)}.")
-
-    def far_image(self) -> Finding:
-        pairs = [("4", "3"), ("4", "8"), ("3", "8")]
-        to_3, to_8, between = ((self.images[a] - self.images[b]).abs().sum() for a, b in pairs)
-        text = f"L1 distances: 4 to 3 {to_3:.1f}, 4 to 8 {to_8:.1f}, 3 to 8 {between:.1f}"
-        nearer = min(to_3, to_8)
-        return Finding(
-            text,
-            grade(nearer >= FAR_IMAGE * between, nearer > between),
-            brief=f"It is at least {nearer / between:.1f} times as far from them "
-            "as they are apart.",
-        )
-
-    def best_tree(self) -> Finding:
-        trees = self.trees
-        best, by_size = (
-            (trees["best"] - trees[kind] <= AS_GOOD).sum() for kind in ("score", "size")
-        )
-        lead = mean_interval(trees["score"] - trees["average"])
-        text = (
-            f"within {AS_GOOD} of the best balanced tree on {best} of {len(trees)} datasets "
-            f"(class size alone: {by_size}); F1 over the average one {with_interval(lead, '+.4f')}"
-        )
-        return Finding(
-            text,
-            grade(best > len(trees) / 2, lead.low > 0),
-            brief=f"It finds one as good as the best on {best} of {len(trees)} datasets.",
-        )
-
-    def root_split(self) -> Finding:
-        return Finding(self.root, UNCHECKED, brief="The paper does not say which class is which.")
-
-    def private_data(self) -> Finding:
-        if self.alzheimer.empty:
-            return Finding("not public", UNCHECKED, brief="The data are not public.")
-        ours = mean_interval(self.alzheimer)
-        return Finding(f"Δr {with_interval(ours, '+.4f')} over folds", effect_verdict(ours, 0.0472))
-
-    def under_each_selection(self, rule: Callable[[pd.DataFrame], Finding]) -> Finding:
-        """The nested selection decides. What holds only when tuned on test rows holds in part."""
-        found = {
-            name: rule(self.gains.loc[key])
-            for key, name in SELECTIONS.items()
-            if key in self.gains.index
-        }
+    def find(rule: Rule) -> Finding:
+        found = {name: rule(gains.loc[key]) for key, name in SELECTIONS.items()}
         text = "\n".join(f"{name}: {finding.ours}." for name, finding in found.items())
-        nested = found["nested"]._replace(ours=text)
-        verdict = nested.verdict
-        if verdict in (FAILS, INCONCLUSIVE) and any(f.verdict == HOLDS for f in found.values()):
+        nested, verdicts = found["nested"]._replace(ours=text), {f.verdict for f in found.values()}
+        if nested.verdict in (FAILS, INCONCLUSIVE) and HOLDS in verdicts:
             return nested._replace(verdict=IN_PART, remark="only when tuned on test rows")
         return nested
 
-
-def worded_check(check: Check) -> Check:
-    """Only the rules for F1 under each selection can be repeated with another permutation."""
-    is_seeded = getattr(getattr(check.find, "func", None), "__name__", "") == "under_each_selection"
-    return check._replace(find=partial(worded, check.find), is_seeded=is_seeded)
+    return {key: partial(find, rule) for key, rule in rules.items()}
 
 
-def worded(find: Callable[[], Finding]) -> Finding:
-    finding = find()
-    return finding._replace(remark=MISS) if finding.verdict == FAILS else finding
+def wins(gains: pd.DataFrame) -> Finding:
+    delta = gains["delta_r"]
+    won, lost, lead = (delta > TIE).sum(), (delta < -TIE).sum(), mean_interval(delta)
+    text = (
+        f"wins {won}, ties {len(delta) - won - lost}, losses {lost}, "
+        f"lead {with_interval(lead, '+.4f', [0])}"
+    )
+    verdict = grade(won >= LEAST_WINS, won > len(delta) / 2 and lead.low > 0)
+    return Finding(text, verdict, brief=f"It wins on {won} of {len(delta)} datasets.")
 
 
-def _wins(gains: pd.DataFrame) -> Finding:
-    delta = gains["delta_r"].map(lambda value: as_shown(value, ".4f"))
-    wins = (delta > 0).sum()
-    clear = wins > len(delta) / 2 and mean_interval(delta).low > 0
-    text = f"wins {wins}, ties {(delta == 0).sum()}, losses {(delta < 0).sum()}"
-    return Finding(
-        text, grade(wins >= LEAST_WINS, clear), brief=f"It wins on {wins} of {len(delta)} datasets."
+def mean_gain(gains: pd.DataFrame) -> Finding:
+    ours = mean_interval(gains["gain"])
+    return effect(ours, 0.1297, "+.4f")._replace(brief=f"It closes {number(ours.value, '.1%')}.")
+
+
+def mean_delta(gains: pd.DataFrame) -> Finding:
+    ours = mean_interval(gains["delta_r"])
+    return effect(ours, 0.0131, "+.4f")._replace(
+        brief=f"It changes F1 by {number(ours.value, '+.3f')}.",
+        effect=("Hierarchy over flat network,\nin F1", 0.0131, *ours),
     )
 
 
-def _mean(column: str, paper: float, gains: pd.DataFrame) -> Finding:
-    ours = mean_interval(gains[column])
-    brief, effect = f"It closes {number(ours.value, '.1%')}.", ()
-    if column == "delta_r":
-        brief = f"It changes F1 by {number(ours.value, '+.3f')}."
-        effect = ("Hierarchy over flat network,\nin F1", paper, *ours)  # type: ignore[assignment]
+def largest_gains(gains: pd.DataFrame) -> Finding:
+    each = {name.title(): extreme("gain", name, 1, gains) for name in ("shuttle", "vowel")}
+    leads = [found.verdict == HOLDS for found in each.values()]
+    text = "; ".join(f"{name} {found.ours}" for name, found in each.items())
+    brief = " ".join(found.brief for found in each.values())
+    return Finding(text, grade(all(leads), any(leads)), brief=brief)
+
+
+def extreme(column: str, dataset: str, sign: int, gains: pd.DataFrame) -> Finding:
+    """Whether the dataset is at the top (`sign` 1) or at the bottom (−1), with that sign."""
+    values = sign * gains[column].dropna()
+    require([dataset], gains.index)
+    if dataset not in values:
+        return Finding("no Gain, since the flat F1 is 1", FAILS)
+    place, signed = values.rank(ascending=False, method="max")[dataset], values[dataset] > 0
+    where = f"place {place:.0f} of {len(values)} from the {'top' if sign > 0 else 'bottom'}"
     return Finding(
-        with_interval(ours, "+.4f"), effect_verdict(ours, paper), brief=brief, effect=effect
+        f"{number(gains[column][dataset], '+.4f', [0])}, {where}",
+        grade(signed and place <= TOP, signed and place <= len(values) / 2),
+        brief=f"{dataset.title()} is in {where}.",
     )
 
 
-def _largest(gains: pd.DataFrame) -> Finding:
-    gain = gains["gain"]
-    place = gain.rank(ascending=False, method="max")[LARGEST_GAINS]
-    leads = (place <= TOP) & (gain[LARGEST_GAINS] > 0)
+def cells(printed: pd.Series, average_tree: pd.Series, gains: pd.DataFrame) -> Finding:
+    ours = gains[printed.name]
+    found = agreement(ours, printed, ("the average balanced hierarchy", average_tree))
+    return found._replace(ours=f"mean {with_interval(mean_interval(ours), '.3f')}, {found.ours}")
+
+
+def far_image(images: pd.DataFrame) -> Finding:
+    require("348", images.columns)
+    to_3, to_8, between = ((images[a] - images[b]).abs().sum() for a, b in ("43", "48", "38"))
+    nearer = min(to_3, to_8)
+    times = number(nearer / between, ".1f", [1, FAR_IMAGE])
+    return Finding(
+        f"L1 distances: 4 to 3 {to_3:.2f}, 4 to 8 {to_8:.2f}, 3 to 8 {between:.2f}",
+        grade(nearer >= FAR_IMAGE * between, nearer > between),
+        brief=f"It is at least {times} times as far from them as they are apart.",
+    )
+
+
+def best_tree(trees: pd.DataFrame) -> Finding:
+    best, by_size = ((trees["best"] - trees[kind] <= AS_GOOD).sum() for kind in ("score", "size"))
+    lead = mean_interval(trees["score"] - trees["average"])
+    text = (
+        f"within {AS_GOOD} of the best balanced tree on {best} of {len(trees)} datasets "
+        f"(class size alone: {by_size}); F1 over the average one {with_interval(lead, '+.4f', [0])}"
+    )
+    brief = f"It finds one as good as the best on {best} of {len(trees)} datasets."
+    return Finding(text, grade(best > len(trees) / 2, lead.low > 0), brief=brief)
+
+
+def split_scores(splits: pd.DataFrame, printed: pd.DataFrame) -> Finding:
+    """Ranks need no class numbers, and shares of the best score need no number of levels."""
+    shuttle = splits[(splits["dataset"] == "shuttle") & (splits["depth"] <= 1)]
+    ours, factors = {classes_below(node): node["score"] for node in nodes(shuttle)}, {}
+    for node in nodes(printed):
+        require([classes := classes_below(node)], ours)
+        theirs = np.sort(node["score"])[::-1]
+        ratios = np.sort(ours[classes])[::-1][: len(theirs)] / theirs
+        factors[classes] = np.exp(np.abs(np.log(ratios / ratios[0])).max())
+    close = [factor <= SCORE_FACTOR for factor in factors.values()]
     text = listing(
-        f"{name} {number(gain[name], '+.2f')} (place {number(place[name], '.0f')})"
-        for name in LARGEST_GAINS
+        f"{number(f, '.2f', [SCORE_FACTOR])} with {n} classes" for n, f in factors.items()
     )
-    return Finding(text, grade(leads.all(), leads.any()))
+    return Finding(
+        f"the shares differ by a factor of up to {text}",
+        grade(all(close), any(close)),
+        brief=f"They do in {sum(close)} of {len(close)} nodes.",
+    )
+
+
+def root_split(splits: pd.DataFrame) -> Finding:
+    root = "{dataset}: {first} | {second}".format(**splits.query("depth == 0 and chosen").iloc[0])
+    return Finding(root, UNCHECKED, brief="The paper does not say which class is which.")
+
+
+def private_data(scores: pd.DataFrame) -> Finding:
+    rows = scores[(scores["dataset"] == PRIVATE) & (scores["selection"] == "nested")]
+    if rows.empty:
+        return Finding("not public", UNCHECKED, brief="The data are not public.")
+    found = effect(mean_interval(f1_gains(rows, ["fold"])["delta_r"]), 0.0472, "+.4f")
+    return found._replace(ours=f"Δr {found.ours} over folds")

@@ -1,14 +1,15 @@
 """How the results change under other readings of the papers."""
 
 import pandas as pd
-import seaborn as sns
 
-from dichotomies.evaluation.statistics import f1_gains, mean_interval, over_seeds
+from dichotomies.evaluation.statistics import f1_gains, mean_interval, mean_intervals, over_seeds
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Table
 from dichotomies.report.stored import Run
-from dichotomies.report.text import NOT_LEGIBLE, listing, number, with_interval, with_spread
-from dichotomies.studies.mental_images.claims import SELECTIONS
+from dichotomies.report.tables import Column, column_panel, interval
+from dichotomies.report.text import NOT_LEGIBLE, listing, with_interval, with_spread
+from dichotomies.studies.mental_images.claims import TIE
+from dichotomies.studies.mental_images.results import SELECTIONS
 from dichotomies.studies.protocol import papers_datasets
 
 KEYS = ["dataset", "learner", "method"]
@@ -20,20 +21,9 @@ QUESTIONS = {
 }
 
 
-def blocks(run: Run) -> Blocks:
-    if run.has_rows("sensitivity/best_of_k"):
-        yield Heading("Other readings of Best-of-K")
-        yield Paragraph(
-            "Each variant changes one default reading, on the same folds and seeds. Every variant "
-            "in the config is shown."
-        )
-        yield from _best_of_k(run)
-    if run.has_rows("sensitivity/mental_images"):
-        yield Heading("Other readings of the mental images")
-        yield from _mental_images(run)
-
-
-def _best_of_k(run: Run) -> Blocks:
+def best_of_k(run: Run) -> Blocks:
+    yield Heading("Other readings of Best-of-K")
+    yield Paragraph("Each variant changes one default reading, on the same folds and seeds.")
     scores = run.read("sensitivity/best_of_k").replace(
         {"variant": {"all_rows": "all rows (leaks)"}}
     )
@@ -59,27 +49,27 @@ def _best_of_k(run: Run) -> Blocks:
         yield Table(study, caption, accuracy.reset_index(), [Panel.of(cells)])
 
 
-def _mental_images(run: Run) -> Blocks:
+def mental_images(run: Run) -> Blocks:
+    yield Heading("Other readings of the mental images")
     gains = f1_gains(run.read("sensitivity/mental_images"), ["selection", "variant", "dataset"])
-    panels = []
-    for selection, part in gains.groupby("selection"):
-        rows = {
-            variant: {
-                "flat": number(f1["f1_flat"].mean(), ".4f"),
-                "hierarchical": number(f1["f1_hierarchical"].mean(), ".4f"),
-                "Δr": with_interval(mean_interval(f1["delta_r"]), "+.4f"),
-                "Gain": with_interval(mean_interval(f1["gain"])),
-                "wins": f"{(f1['delta_r'].round(4) > 0).sum()} of {len(f1)}",
-            }
-            for variant, f1 in part.groupby("variant", sort=False)
-        }
-        cells = pd.DataFrame.from_dict(rows, orient="index").rename_axis("variant")
-        panels.append(Panel.of(cells, SELECTIONS[selection]))
+    readings = gains.groupby(["selection", "variant"], sort=False)
+    means = pd.DataFrame({key: mean_intervals(f1).stack() for key, f1 in readings}).T
+    means.index.names = ["selection", "variant"]
+    means.columns = [f"{name}.{part}" for name, part in means.columns]
+    means = means.assign(wins=readings["delta_r"].agg(lambda d: sum(d > TIE)), of=readings.size())
+    columns = [
+        Column("flat", "f1_flat.value", ".4f"),
+        Column("hierarchical", "f1_hierarchical.value", ".4f"),
+        Column("Δr", "delta_r.value delta_r.low delta_r.high", interval("+.4f")),
+        Column("Gain", "gain.value gain.low gain.high", interval("+.3f")),
+        Column("wins", "wins of", "{} of {}".format),
+    ]
+    panels = [column_panel(means.loc[key], columns, name) for key, name in SELECTIONS.items()]
     overrides = run.config["sensitivity"]["mental_images"]
     meanings = "; ".join(
         f"{name} sets {listing(f'{key} to {value}' for key, value in changed.items())}"
         for name, changed in overrides.items()
-        if changed
+        if changed and name in gains.index.unique("variant")
     )
     caption = (
         "Mean macro F1, Δr and Gain under each reading and selection, with 95% bootstrap intervals "
@@ -87,26 +77,15 @@ def _mental_images(run: Run) -> Blocks:
     )
     yield Table("readings", caption, gains.reset_index(), panels)
 
-    points = gains.rename(SELECTIONS, level="selection").reset_index()
-    drawing, (ax,) = plots.canvas(1.2 + 0.4 * points["variant"].nunique())
-    ax.axvline(0, color="0.3", linewidth=0.8)
-    sns.pointplot(
-        points,
-        x="delta_r",
-        y="variant",
-        hue="selection",
-        palette=plots.colours(points["selection"]),
-        errorbar=lambda values: mean_interval(values)[1:],
-        dodge=0.5 if points["selection"].nunique() > 1 else False,
-        linestyle="none",
-        linewidth=1.3,
-        ax=ax,
+    points = means.rename(columns=lambda name: name.removeprefix("delta_r."))
+    points = points.rename(SELECTIONS, level="selection").rename_axis(["kind", "row"])
+    drawing, datasets = (
+        plots.dots(points.reset_index(), "Mean Δr", 2.3),
+        gains.index.unique("dataset"),
     )
-    ax.set(xlabel="Mean Δr", ylabel="")
     caption = "Hierarchical minus flat F1 under each reading, with 95% bootstrap intervals."
     printed = run.published("mental_images_table3_f1").set_index("dataset")["delta_r"]
-    if points["dataset"].isin(papers_datasets(run.config, "mental_images")).all():
-        ax.axvline(printed[points["dataset"].unique()].mean(), color="0.3", linestyle="--")
+    if datasets.isin(papers_datasets(run.config, "mental_images")).all():
+        drawing.axes[0].axvline(printed[datasets].mean(), color="0.3", linestyle="--")
         caption += " The dashed line is the paper's mean on the same datasets."
-    plots.legend_above(ax)
     yield Figure("gain_by_reading", caption, drawing)

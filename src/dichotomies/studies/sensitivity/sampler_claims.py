@@ -6,35 +6,33 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from dichotomies.report.text import listing
-from dichotomies.studies.verdicts import Check, Finding, grade
+from dichotomies.report.model import Blocks, Heading
+from dichotomies.report.stored import Run
+from dichotomies.report.tables import Column, column_table
+from dichotomies.report.text import listing, number, p_value
+from dichotomies.studies.verdicts import Checks, Finding, grade, judge
 
 LEAST_P = 0.001
 LINEAR, NEARLY_LINEAR = 1.2, 1.5  # the exponent of time against classes
 
 
-def checks(counts: pd.DataFrame, times: pd.DataFrame) -> list[Check]:
-    def tested(sampler: str) -> pd.DataFrame:
-        return evenness(counts[counts["sampler"] == sampler])
-
-    return [
-        Check(
-            "The sampler draws every tree equally often",
-            "proved by Furnas",
-            lambda: uniform(tested("uniform")),
-        ),
-        Check(
-            "Splitting at random at each node favours some trees",
-            "no figure",
-            lambda: uneven(tested("random_splits")),
-        ),
-        Check(
-            "The sampler's time is linear in the classes",
-            "O(c)",
-            lambda: linear(times),
-            caveat="depends on the implementation, and ours adds a sort",
-        ),
-    ]
+def blocks(run: Run) -> Blocks:
+    counts, times = run.read("sensitivity/sampler"), run.read("sensitivity/sampler_times")
+    tests = {name: evenness(rows) for name, rows in counts.groupby("sampler", sort=False)}
+    checks: Checks = {
+        "uniform": lambda: uniform(tests["uniform"]),
+        "uneven": lambda: uneven(tests["random_splits"]),
+        "linear": lambda: linear(times),
+    }
+    yield from judge(checks, [], about="best-of-k")  # they need no data, so every run can judge
+    yield Heading("The sampler")
+    caption = "How many of all trees each sampler drew, and a chi-squared test of their evenness."
+    columns = [Column("trees drawn", "drawn trees", "{} of {}".format), Column("p", "p", p_value)]
+    yield column_table("evenness", caption, pd.concat(tests, names=["sampler", "classes"]), columns)
+    caption = f"The fastest of {times['repeat'].nunique()} timings of the sampler."
+    fastest = times.groupby("classes")[["cpu_seconds"]].min()
+    columns = [Column("CPU seconds", "cpu_seconds", ".6f")]
+    yield column_table("sampler_seconds", caption, fastest, columns)
 
 
 def evenness(counts: pd.DataFrame) -> pd.DataFrame:
@@ -48,7 +46,7 @@ def evenness(counts: pd.DataFrame) -> pd.DataFrame:
 
 
 def _text(tests: pd.DataFrame) -> str:
-    values = listing(f"{p:.3f}" if p >= LEAST_P else f"below {LEAST_P}" for p in tests["p"])
+    values = listing(p_value(p, LEAST_P) for p in tests["p"])
     return (
         f"with {listing(tests.index)} classes: {listing(tests['drawn'])} of "
         f"{listing(tests['trees'])} trees drawn; chi-squared p {values}"
@@ -76,11 +74,9 @@ def uneven(tests: pd.DataFrame) -> Finding:
 def linear(times: pd.DataFrame) -> Finding:
     fastest = times.groupby("classes")["cpu_seconds"].min()
     exponent = np.polyfit(np.log(fastest.index), np.log(fastest), 1)[0]
-    text = (
-        f"time grows as c^{exponent:.2f} from {fastest.index[0]} to {fastest.index[-1]:,} classes"
-    )
+    power = number(exponent, ".2f", [LINEAR, NEARLY_LINEAR])
     return Finding(
-        text,
+        f"time grows as c^{power} from {fastest.index[0]} to {fastest.index[-1]:,} classes",
         grade(exponent <= LINEAR, exponent <= NEARLY_LINEAR),
-        brief=f"Time grows as the classes to the power {exponent:.2f}.",
+        brief=f"Time grows as the classes to the power {power}.",
     )

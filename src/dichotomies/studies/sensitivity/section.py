@@ -1,9 +1,8 @@
 """Why our results differ from the papers', and how they change under other readings."""
 
-from dichotomies.report.model import OTHER_DATA, Blocks, Heading
+from dichotomies.report.model import OTHER_DATA, Blocks
 from dichotomies.report.stored import Run
-from dichotomies.studies.best_of_k.further_claims import first_paper_claims
-from dichotomies.studies.protocol import gaps, has_papers_data, papers_datasets
+from dichotomies.studies.protocol import has_papers_data
 from dichotomies.studies.sensitivity import (
     chain_section,
     readings_section,
@@ -12,32 +11,20 @@ from dichotomies.studies.sensitivity import (
     yardstick_section,
 )
 
+PARTS = {
+    "chain": chain_section.blocks,
+    "row_by_row": time_section.blocks,
+    "yardstick": yardstick_section.blocks,
+    "best_of_k": readings_section.best_of_k,
+    "mental_images": readings_section.mental_images,
+    "sampler_times": sampler_claims.blocks,
+}
+
 
 def section(run: Run) -> Blocks:
     """Each part needs its own table. Results of format 1 have only those of the readings."""
-    missing = gaps(run.config, "best_of_k")
     if not has_papers_data(run.config):
         yield OTHER_DATA
-    if run.has_rows("sensitivity/sampler") and run.has_rows("sensitivity/sampler_times"):
-        counts, times = run.read("sensitivity/sampler"), run.read("sensitivity/sampler_times")
-        yield from first_paper_claims(sampler_claims.checks(counts, times), [])  # they need no data
-    if run.has_rows("sensitivity/chain"):
-        columns = chain_section.Columns(run)
-        checks = chain_section.checks(columns, run.config["best_of_k"]["seeds"])
-        yield from first_paper_claims(checks, missing)
-        if not missing:
-            yield chain_section.summary(columns)
-        yield Heading("The printed RPND column")
-        yield from chain_section.blocks(columns)
-    if run.has_rows("sensitivity/row_by_row"):
-        times, papers = run.read("sensitivity/row_by_row"), papers_datasets(run.config, "best_of_k")
-        yield from first_paper_claims(time_section.checks(times, papers), missing)
-        yield Heading("RPND's time")
-        yield from time_section.blocks(run, times)
-    if run.has_rows("sensitivity/yardstick"):
-        table, deltas = yardstick_section.yardstick(run)
-        if not gaps(run.config, "mental_images"):
-            yield yardstick_section.summary(table)
-        yield Heading("What chance and tuning alone can gain")
-        yield from yardstick_section.blocks(table, deltas)
-    yield from readings_section.blocks(run)
+    for table, blocks in PARTS.items():
+        if run.has_rows(f"sensitivity/{table}"):
+            yield from blocks(run)

@@ -3,12 +3,12 @@
 import pandas as pd
 
 from dichotomies.evaluation.statistics import longest_of
-from dichotomies.report.model import Blocks, Panel, Paragraph, Table
+from dichotomies.report.model import Blocks, Heading, Panel, Paragraph, Table
 from dichotomies.report.stored import Run
 from dichotomies.report.text import learner_title, number
-from dichotomies.studies.best_of_k.claims import IMPLEMENTATION, LARGE, Evidence
-from dichotomies.studies.protocol import papers_datasets
-from dichotomies.studies.verdicts import Check
+from dichotomies.studies.best_of_k.claims import time_checks
+from dichotomies.studies.protocol import gaps, papers_datasets
+from dichotomies.studies.verdicts import judge
 
 CELL = ["dataset", "learner"]
 KINDS = {
@@ -26,28 +26,19 @@ def mean_seconds(times: pd.DataFrame) -> pd.DataFrame:
     return seconds.assign(Bo5=random.agg(lambda pool: longest_of(5, pool)[0]))
 
 
-def checks(times: pd.DataFrame, papers: list[str]) -> list[Check]:
+def _verdicts(run: Run, seconds: pd.DataFrame) -> Blocks:
     """The paper's own rules, applied with the slowest form in RPND's place."""
-    seconds = mean_seconds(times)
-    if papers:
+    if papers := papers_datasets(run.config, "best_of_k"):
         seconds = seconds[seconds.index.isin(papers, "dataset")]
-    pair = seconds[["Bo5", "chain_by_row"]].set_axis(
-        pd.Index(["Bo5", "RPND"], name="method"), axis=1
+    pair = seconds.rename(columns={"chain_by_row": "RPND"}).rename_axis(columns="method")
+    checks = time_checks(pair[["Bo5", "RPND"]].stack())
+    yield from judge(
+        {key: checks[key] for key in ("time_ratio", "large")},
+        gaps(run.config, "best_of_k"),
+        about="best-of-k",
+        variant="the faulty chain in RPND's place, rows picked one by one",
+        evidence=["sensitivity/analysis/time_ratio"],
     )
-    evidence = Evidence(pd.DataFrame(), pair.stack(), pd.Series(), 0, pd.DataFrame())
-    claims = [
-        ("Best-of-5 on five cores takes less time than RPND", "ratio 0.58", evidence.ratio),
-        ("Best-of-5 saves most time on the large datasets", ", ".join(LARGE), evidence.large),
-    ]
-    return [
-        Check(
-            f"{claim} (the faulty chain in RPND's place, rows picked one by one)",
-            paper,
-            find,
-            caveat=IMPLEMENTATION,
-        )
-        for claim, paper, find in claims
-    ]
 
 
 def ratios(run: Run, seconds: pd.DataFrame) -> pd.DataFrame:
@@ -65,12 +56,15 @@ def explained(ratios: pd.DataFrame) -> pd.Series:
     return (means["described"] - means[list(KINDS)]) / (means["described"] - means["printed"])
 
 
-def blocks(run: Run, times: pd.DataFrame) -> Blocks:
-    table = ratios(run, mean_seconds(times))
+def blocks(run: Run) -> Blocks:
+    times = run.read("sensitivity/row_by_row")
+    table = ratios(run, seconds := mean_seconds(times))
+    yield from _verdicts(run, seconds)
+    yield Heading("RPND's time")
     yield Paragraph(
         "RPND needs the rows of every other class at every node. Table 3 picks them with a mask. "
-        "The first author's published code picks them row by row in a Python loop, which costs "
-        "most on many rows and classes, and more in a chain, whose nodes hold more classes."
+        "The first author's published code picks them row by row in a Python loop, whose work "
+        "grows with the rows and with a node's classes. A chain's nodes hold more classes."
     )
     panels = []
     for learner, part in table.groupby("learner"):

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from dichotomies.evaluation.statistics import mean_interval
+from dichotomies.evaluation.statistics import mean_intervals
 from dichotomies.report import plots
-from dichotomies.report.model import Blocks, Figure, Panel, Paragraph, Summary, Table
+from dichotomies.report.model import Blocks, Figure, Heading, Paragraph, Summary, Table
 from dichotomies.report.stored import Run
-from dichotomies.report.tables import plain_table
-from dichotomies.report.text import number, with_interval
-from dichotomies.studies.protocol import papers_datasets
+from dichotomies.report.tables import Column, column_table, interval, plain_table
+from dichotomies.report.text import number
+from dichotomies.studies.mental_images.claims import TIE
+from dichotomies.studies.protocol import gaps, papers_datasets
 
 POINT = ["bits", "levels"]
 SYSTEMS = ["f1_flat", "f1_hierarchical"]
@@ -63,16 +64,17 @@ def yardstick(run: Run) -> tuple[pd.DataFrame, pd.DataFrame]:
     return table, deltas
 
 
-def summary(table: pd.DataFrame) -> Summary:
-    means = table.dropna(subset=["published"]).mean()
-    return Summary(
-        f"The hierarchy's published gain in F1 averages {number(means['published'], '+.3f')}; for "
-        f"scale only, our flat system gains {number(means['flat_chosen'], '+.3f')} over itself "
-        "when one side is chosen on the test folds."
-    )
-
-
-def blocks(table: pd.DataFrame, deltas: pd.DataFrame) -> Blocks:
+def blocks(run: Run) -> Blocks:
+    table, deltas = yardstick(run)
+    compared = table.dropna(subset=["published"]) if "published" in table else table
+    if not gaps(run.config, "mental_images"):
+        means = compared.mean()
+        yield Summary(
+            f"The hierarchy's published gain in F1 averages {number(means['published'], '+.3f')}; "
+            f"for scale only, our flat system gains {number(means['flat_chosen'], '+.3f')} over "
+            "itself when one side is chosen on the test folds."
+        )
+    yield Heading("What chance and tuning alone can gain")
     yield Paragraph(
         "Two yardsticks for Δr. The first is its spread between permutations of the input bits, "
         "with all else fixed. The second is a control, the flat system against itself: one side is "
@@ -80,7 +82,6 @@ def blocks(table: pd.DataFrame, deltas: pd.DataFrame) -> Blocks:
         "mean of the other permutations at that n and z. Both sides are the same system, so all of "
         "this gain comes from the choice, and it is never negative."
     )
-    compared = table.dropna(subset=["published"]) if "published" in table else table
     yield _means(compared, deltas.shape[1])
     yield _figure(table, deltas)
     if "published" in table:
@@ -101,34 +102,23 @@ def blocks(table: pd.DataFrame, deltas: pd.DataFrame) -> Blocks:
         "flat_chosen": "best flat − flat",
         "flat_point_chosen": "best flat n and z − flat",
     }
-    shown = table.rename(columns=headings)
-    detail = plain_table("yardstick", "The yardsticks on each dataset.", shown, ".4f")
-    detail.numbers = table.reset_index()
-    yield detail
+    yield plain_table("yardstick", "The yardsticks on each dataset.", table, ".4f", None, headings)
 
 
 def _means(table: pd.DataFrame, permutations: int) -> Table:
-    rows = {
-        GAINS[name]: (*mean_interval(table[name]), (table[name].round(4) > 0).sum())
-        for name in GAINS
-        if name in table
-    }
-    numbers = pd.DataFrame.from_dict(rows, orient="index", columns=["mean", "low", "high", "wins"])
-    cells = pd.DataFrame(
-        {
-            "mean": [
-                with_interval(mean_interval(table[name]), "+.4f") for name in GAINS if name in table
-            ],
-            "above 0": [f"{wins} of {len(table)}" for wins in numbers["wins"]],
-        },
-        numbers.index.rename("difference in F1"),
-    )
+    gains = table.filter(GAINS).rename(columns=GAINS).rename_axis(columns="difference")
+    numbers = mean_intervals(gains).rename(columns={"value": "mean"})
+    columns = [
+        Column("mean in F1", "mean low high", interval("+.4f")),
+        Column("above 0", "wins", lambda wins: f"{wins} of {len(table)}"),
+    ]
     caption = (
         f"Mean differences over the datasets, with {permutations} permutations. A best run is "
         f"chosen on the test folds from {table['runs'].min()} to {table['runs'].max()} runs."
     )
-    numbers = numbers.rename_axis("difference").reset_index()
-    return Table("yardstick_means", caption, numbers, [Panel.of(cells)])
+    return column_table(
+        "yardstick_means", caption, numbers.assign(wins=(gains > TIE).sum()), columns
+    )
 
 
 def _comparison(table: pd.DataFrame) -> str:
@@ -168,6 +158,6 @@ def _figure(table: pd.DataFrame, deltas: pd.DataFrame) -> Figure:
         ax.plot(table["published"], rows, "o", color="C0", label="published Δr")
     ax.set_yticks(rows, map(plots.short, table.index))
     ax.set(xlabel="Difference in F1", ylim=(-0.7, len(table) - 0.3))
-    drawing.legend(loc="outside upper center", ncols=3)
+    plots.legend_above(ax)
     caption = "Δr against both yardsticks. Each tick is our Δr under one permutation."
     return Figure("yardstick", caption, drawing)
