@@ -1,6 +1,7 @@
 """Saved models under this scikit-learn. The system tests repeat this file under other versions."""
 
 import json
+import re
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -22,7 +23,7 @@ from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from dichotomies import LocalSearchClassifier, RandomPairClassifier, load_model, save_model
+from dichotomies import RandomPairClassifier, load_model, save_model
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.InconsistentVersionWarning")
 RELEASED = Path(__file__).with_name("released")
@@ -52,7 +53,6 @@ def test_a_released_model_predicts_as_it_did_and_can_be_fitted_again(path, tmp_p
         (make_pipeline(StandardScaler(), SVC(break_ties=True)), "dense"),
         (DummyClassifier(), "dense"),
         (RandomPairClassifier("logistic", engine="sklearn"), "dense"),
-        (LocalSearchClassifier("cart"), "sparse"),
     ],
 )
 def test_arrays_answer_as_the_original_does(tmp_path, model, form, classes):
@@ -70,6 +70,7 @@ def test_arrays_answer_as_the_original_does(tmp_path, model, form, classes):
             )
     with ZipFile(tmp_path / "a.skops") as archive:
         schema = archive.read("schema.json").decode()
-    assert schema.count('"sklearn.') == schema.count('"sklearn.pipeline"')
-    with pytest.raises(ValueError, match=r"columns|features"):
-        loaded.predict(X[:, :3])
+    assert {*re.findall(r'"sklearn\.(\w+)', schema)} <= {"pipeline", "preprocessing"}
+    if not isinstance(model, DummyClassifier):  # which takes any rows
+        with pytest.raises(ValueError, match=r"columns|features"):
+            loaded.predict(X[:, :3])

@@ -1,7 +1,8 @@
 """Opening a skops archive so that scikit-learn's models in it become `Portable` ones.
 
 Their stored attributes are read as plain dictionaries, so no class of the version that wrote them
-is ever built.
+is ever built. Those inside another model of scikit-learn or of the user stay as they are, since it
+may read any of their attributes.
 """
 
 import io
@@ -13,6 +14,14 @@ from dichotomies.models.portable import KINDS, Portable, parameters_of
 
 _SCHEMA = "schema.json"
 Node = dict[str, Any]  # skops' description of one object
+# Arrays hold no names of columns, no categories, and no choices of `set_output` or of routing.
+_ALL_REQUIRE = {
+    "feature_names_in_": (None,),
+    "is_categorical_": (None,),
+    "n_outputs_": (None, 1),
+    "_metadata_request": (None,),
+    "_sklearn_output_config": (None,),
+}
 
 
 def made_portable(content: bytes) -> bytes:
@@ -35,10 +44,16 @@ def _is_sklearn(node: Any) -> bool:
     return isinstance(node, dict) and str(node.get("__module__")).startswith("sklearn.")
 
 
+def _only_holds(node: Any) -> bool:
+    """Whether it asks no more of the models in it than their predictions."""
+    module = node.get("__module__", "builtins") if isinstance(node, dict) else "builtins"
+    return str(module).partition(".")[0] in ("builtins", "dichotomies")
+
+
 def _rewrite(node: Any) -> bool:
     """Whether anything was changed."""
     if not (_is_sklearn(node) and _is_portable(node)):
-        return sum(map(_rewrite, _children(node))) > 0
+        return _only_holds(node) and sum(map(_rewrite, _children(node))) > 0
     kind, attributes = node["__class__"], node["content"]
     learned = {"classes_", "n_features_in_", *KINDS[kind].attributes.split()}
     _keep(attributes, learned | parameters_of(kind))
@@ -60,11 +75,7 @@ def _is_portable(node: Node) -> bool:
         found = attributes.get(name, {"__loader__": "JsonNode", "content": "null"})
         return json.loads(found["content"]) if found["__loader__"] == "JsonNode" else ...
 
-    # A model that knows its columns' names checks them, which arrays cannot.
-    requires = KINDS[node["__class__"]].requires | {
-        "feature_names_in_": (None,),
-        "n_outputs_": (None, 1),
-    }
+    requires = KINDS[node["__class__"]].requires | _ALL_REQUIRE
     return all(setting(name) in allowed for name, allowed in requires.items())
 
 

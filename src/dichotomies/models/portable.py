@@ -3,17 +3,21 @@
 import inspect
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse, special
 from sklearn.base import BaseEstimator
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.utils import check_array
+from sklearn.utils import Tags, check_array
+from sklearn.utils.extmath import safe_sparse_dot
 
-from dichotomies.kernels.jit import kernel
+from dichotomies.kernels.leaf_sums import add_leaves
 
 State = dict[str, Any]  # an estimator's attributes, or the arrays that are made of them
+Rows: TypeAlias = np.ndarray | sparse.csr_array
+Method = Callable[["Portable", Rows], np.ndarray]
 
 
 def _joined(trees: list[State]) -> State:
@@ -49,32 +53,17 @@ def _boosting(state: State) -> State:
     return _joined(trees) | {"start": state["_baseline_prediction"].ravel()}
 
 
-@kernel
-def _add_leaves(X, roots, left, right, feature, threshold, gaps_left, values, sums):  # type: ignore[no-untyped-def]
-    width = values.shape[1]
-    for tree, root in enumerate(roots):
-        first = tree * width % sums.shape[1]  # boosting's trees serve the classes in turn
-        for row in range(len(X)):
-            node = root
-            while left[node] >= 0:
-                value = X[row, feature[node]]
-                is_left = gaps_left[node] != 0 if np.isnan(value) else value <= threshold[node]
-                node = root + (left[node] if is_left else right[node])
-            for column in range(width):
-                sums[row, first + column] += values[node, column]
-
-
-def _leaf_sums(model: Any, X: Any, start: np.ndarray) -> np.ndarray:
+def _leaf_sums(model: "Portable", X: Rows, start: np.ndarray) -> np.ndarray:
     sums, feature = np.tile(start, (X.shape[0], 1)), model.feature
     if sparse.issparse(X):
         used, feature = np.unique(np.maximum(feature, 0), return_inverse=True)
         X, feature = X[:, used], feature.astype(np.int32)
     for rows in _batches(X.shape[0], X.shape[1]):
         batch = np.array(
-            X[rows].toarray() if sparse.issparse(X) else X[rows], np.float64, order="C"
+            X[rows] if isinstance(X, np.ndarray) else X[rows].toarray(), np.float64, order="C"
         )
         links = model.roots, model.left, model.right, feature
-        _add_leaves(batch, *links, model.threshold, model.gaps_left, model.values, sums[rows])
+        add_leaves(batch, *links, model.threshold, model.gaps_left, model.values, sums[rows])
     return sums
 
 
@@ -83,12 +72,12 @@ def _batches(rows: int, width: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
-def _forest_shares(model: Any, X: Any) -> np.ndarray:
+def _forest_shares(model: "Portable", X: Rows) -> np.ndarray:
     sums = _leaf_sums(model, X.astype(np.float32), np.zeros(model.values.shape[1]))
     return sums / len(model.roots)
 
 
-def _support_vector_scores(model: Any, X: Any) -> np.ndarray:
+def _support_vector_scores(model: "Portable", X: Rows) -> np.ndarray:
     """The votes of all pairs of classes, with their summed margins to break a tie."""
     ends, classes = np.cumsum(model._n_support), len(model.classes_)
     first, second = np.triu_indices(classes, 1)
@@ -108,34 +97,33 @@ def _support_vector_scores(model: Any, X: Any) -> np.ndarray:
     return scores
 
 
-def _standardised(model: Any, X: Any) -> Any:
-    X = X - model.mean_ if model.settings["with_mean"] else X
-    return _scaled(model, X) if model.settings["with_std"] else X
-
-
-def _scaled(model: Any, X: Any) -> Any:
-    return X @ sparse.diags_array(1 / model.scale_) if sparse.issparse(X) else X / model.scale_
+def _logits(model: "Portable", X: Rows) -> np.ndarray:
+    return safe_sparse_dot(X, model.coef_.T, dense_output=True) + model.intercept_
 
 
 class Kind(NamedTuple):
     module: str
     attributes: str  # those that are read
-    methods: dict[str, Callable[[Any, Any], Any]]
+    methods: dict[str, Method] = {}  # without any, the running version's own class is built
     to_arrays: Callable[[State], State] = lambda state: {}
     requires: dict[str, tuple[Any, ...]] = {}
 
 
-def _with_probabilities(logits: Callable[[Any, Any], np.ndarray]) -> dict[str, Any]:
-    def predict_proba(model: Any, X: Any) -> np.ndarray:
-        if (scores := logits(model, X)).shape[1] > 1:
-            return special.softmax(scores, axis=1)
-        return np.hstack([1 - special.expit(scores), special.expit(scores)])
+def _with_probabilities(logits: Method) -> dict[str, Method]:
+    def predict_proba(model: "Portable", X: Rows) -> np.ndarray:
+        if (scores := logits(model, X)).shape[1] == 1:
+            return np.hstack([1 - special.expit(scores), special.expit(scores)])
+        is_one_vs_rest = model.settings.get("solver") == "liblinear"
+        return special.softmax(special.log_expit(scores) if is_one_vs_rest else scores, axis=1)
 
     return {"decision_function": logits, "predict_proba": predict_proba}
 
 
 _FOREST = Kind(
-    "ensemble", "estimators_ tree_ nodes values", {"predict_proba": _forest_shares}, _forest
+    "ensemble",
+    "estimators_ tree_ nodes values",
+    {"predict_proba": _forest_shares},
+    _forest,
 )
 KINDS = {
     "DecisionTreeClassifier": _FOREST._replace(module="tree"),
@@ -151,31 +139,28 @@ KINDS = {
         "_predictors _baseline_prediction nodes",
         _with_probabilities(lambda model, X: _leaf_sums(model, X, model.start)),
         _boosting,
-        {"is_categorical_": (None,)},
     ),
     "LogisticRegression": Kind(
         "linear_model",
         "coef_ intercept_",
-        _with_probabilities(lambda model, X: X @ model.coef_.T + model.intercept_),
+        _with_probabilities(_logits),
         requires={"multi_class": (None, "deprecated", "auto")},
     ),
-    "MaxAbsScaler": Kind(
-        "preprocessing", "scale_", {"transform": _scaled}, requires={"clip": (None, False)}
-    ),
-    "Pipeline": Kind("pipeline", "", {}),
+    "MaxAbsScaler": Kind("preprocessing", "max_abs_ n_samples_seen_ scale_"),
+    "Pipeline": Kind("pipeline", ""),
     "RandomForestClassifier": _FOREST,
     "SVC": Kind(
         "svm",
         "support_vectors_ dual_coef_ intercept_ _n_support _gamma",
         {"decision_function": _support_vector_scores},
         requires={"kernel": ("rbf",), "break_ties": (True,), "_sparse": (False,)}
-        | {"probability": (None, False, "deprecated")},
+        | {"probability": (None, False, "deprecated"), "decision_function_shape": ("ovr",)},
     ),
-    "StandardScaler": Kind("preprocessing", "mean_ scale_", {"transform": _standardised}),
+    "StandardScaler": Kind("preprocessing", "mean_ n_samples_seen_ scale_ var_"),
 }
 
 
-def original_class(kind: str) -> Any:
+def original_class(kind: str) -> type[BaseEstimator]:
     return getattr(import_module(f"sklearn.{KINDS[kind].module}"), kind)
 
 
@@ -183,7 +168,7 @@ def parameters_of(kind: str) -> set[str]:
     return {*inspect.signature(original_class(kind)).parameters}
 
 
-def _is_local_default(key: str, value: Any) -> bool:
+def _is_local_default(key: str, value: object) -> bool:
     """Whether some versions spell a default so, and others would refuse or misread it."""
     spellings: list[Any] = [("penalty", "l2"), ("l1_ratio", None), ("solver", "auto")]
     spellings += [("transform_input", ("X_val",))]
@@ -201,7 +186,7 @@ class Portable(BaseEstimator):
     n_features_in_: int
 
     def __setstate__(self, state: State) -> None:
-        is_fitted = "n_features_in_" in state
+        is_fitted = "classes_" in state
         if "settings" not in state:  # the attributes of scikit-learn's own object
             kind = state["kind"]
             settings = {key: state.pop(key) for key in parameters_of(kind) & state.keys()}
@@ -210,11 +195,16 @@ class Portable(BaseEstimator):
                 state = {key: value for key, value in state.items() if key not in read} | arrays
             state["settings"] = settings
         self.__dict__ = state
-        if not is_fitted:  # such as a pipeline, which is only settings: build this version's
-            original = self.__sklearn_clone__()
-            self.__dict__, self.__class__ = vars(original), type(original)
+        if not is_fitted:  # a pipeline, a scaler or mere settings: public attributes are all of it
+            self._become(self.__sklearn_clone__())
+            self.__dict__.update({key: value for key, value in state.items() if key.endswith("_")})
 
-    def __sklearn_clone__(self) -> Any:
+    def _become(self, original: BaseEstimator) -> None:
+        # A pipeline leaves notes on a step while it fits it, and looks for them afterwards.
+        notes = {key: value for key, value in vars(self).items() if key.startswith("_")}
+        self.__dict__, self.__class__ = notes | vars(original), type(original)
+
+    def __sklearn_clone__(self) -> BaseEstimator:
         known = parameters_of(self.kind) & self.settings.keys()
         return original_class(self.kind)(
             **{
@@ -224,35 +214,44 @@ class Portable(BaseEstimator):
             }
         )
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         return self.__sklearn_clone__().__sklearn_tags__()
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:
         return f"Portable({self.__sklearn_clone__()!r})"
 
-    def fit(self, X: Any, y: Any = None) -> Any:
-        """A new model of the original class."""
-        return self.__sklearn_clone__().fit(X, y)
+    def fit(self, X: ArrayLike, y: ArrayLike, **arguments: object) -> BaseEstimator:
+        """Turns into the original class, since a pipeline keeps the object that it has fitted."""
+        self._become(self.__sklearn_clone__().fit(X, y, **arguments))
+        return self
 
     def __getattr__(self, name: str) -> Any:
         methods = KINDS[vars(self)["kind"]].methods if "kind" in vars(self) else {}
-        if name == "predict" and methods and "transform" not in methods:
+        if name == "predict" and methods:
             return self._predict
+        if name == "predict_log_proba" and "predict_proba" in methods:
+            return lambda X: np.log(self.predict_proba(X))
         if name not in methods:
             raise AttributeError(f"A saved scikit-learn model has no {name!r}. Fit a clone of it.")
 
-        def method(X: Any) -> Any:
-            finite = "allow-nan" if self.__sklearn_tags__().input_tags.allow_nan else True
-            X = check_array(X, accept_sparse="csr", ensure_all_finite=finite)
-            if X.shape[1] != self.n_features_in_:  # the kernel checks no index
-                raise ValueError(f"X has {X.shape[1]} columns, not {self.n_features_in_}.")
-            answer = methods[name](self, X)
+        def method(X: ArrayLike) -> np.ndarray:
+            answer = methods[name](self, self._checked(X))
             return (
                 answer.ravel() if name == "decision_function" and answer.shape[1] == 1 else answer
             )
 
         return method
 
-    def _predict(self, X: Any) -> np.ndarray:
+    def _checked(self, X: ArrayLike) -> Rows:
+        if (tags := self.__sklearn_tags__()).no_validation:
+            return X if sparse.issparse(X) else np.asarray(X, object)
+        finite = "allow-nan" if tags.input_tags.allow_nan else True
+        is_boosted = "start" in vars(self)  # those trees take infinities too
+        rows = check_array(X, accept_sparse="csr", ensure_all_finite=not is_boosted and finite)
+        if rows.shape[1] != self.n_features_in_:  # the kernel checks no index
+            raise ValueError(f"X has {rows.shape[1]} columns, not {self.n_features_in_}.")
+        return rows
+
+    def _predict(self, X: ArrayLike) -> np.ndarray:
         scores = getattr(self, next(iter(KINDS[self.kind].methods)))(X)
         return self.classes_[scores.argmax(axis=1) if scores.ndim > 1 else (scores > 0).astype(int)]
