@@ -6,15 +6,20 @@ the format is known before any object is built.
 
 import io
 import json
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
+import sklearn
 import skops.io
-from sklearn.base import clone
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
 from dichotomies.core.calibration import Calibration
@@ -22,41 +27,17 @@ from dichotomies.errors import InputError
 from dichotomies.files import atomic
 from dichotomies.models.archive import made_portable
 from dichotomies.models.encoding import encoded_columns
+from dichotomies.models.packing import packed
 from dichotomies.models.table_classifier import TableClassifier
+from dichotomies.models.trust import TRUSTED
 
-MODEL_FORMAT = 2  # format 1 held scikit-learn's own objects, and is converted as it is opened
+# Format 1 held scikit-learn's own objects, which are converted on opening. 2 packed no lists.
+MODEL_FORMAT = 3
 HEADER = "dichotomies.json"
 PACKAGES = ("dichotomies", "numpy", "pandas", "scikit-learn", "scipy", "skops")
-# Beside what skops trusts. Each is named in full, since a module also holds what it imports.
-TRUSTED = [
-    "dichotomies.binary.CompiledCart",
-    "dichotomies.binary.CompiledLogistic",
-    "dichotomies.core.pooling.Playoff",
-    "dichotomies.core.support_vectors.SupportVectors",
-    "dichotomies.drasiw.encoding.Thermometer",
-    "dichotomies.drasiw.estimators.DRASiWClassifier",
-    "dichotomies.drasiw.estimators.HierarchicalDRASiWClassifier",
-    "dichotomies.drasiw.informative.InformativeThermometer",
-    "dichotomies.drasiw.memory.Memory",
-    "dichotomies.drasiw.splits.ScoredSplit",
-    "dichotomies.ensemble.DichotomyEnsembleClassifier",
-    "dichotomies.estimators.BestOfKClassifier",
-    "dichotomies.estimators.LocalSearchClassifier",
-    "dichotomies.estimators.NestedDichotomyClassifier",
-    "dichotomies.estimators.RandomPairClassifier",
-    "dichotomies.search.DichotomyEnsembleClassifierCV",
-    "dichotomies.learners.base.CompiledModel",
-    "dichotomies.learners.base.SparseModel",
-    "dichotomies.learners.stock.StockModel",
-    "dichotomies.models.portable.Portable",
-    "dichotomies.trained.TrainedTree",
-    "dichotomies.tree.Dichotomy",
-    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
-    "sklearn.tree._tree.Tree",
-]
 
 
-def save_model(model: Any, path: str | Path) -> None:
+def save_model(model: BaseEstimator, path: str | Path) -> None:
     """Save a fitted classifier in a file that `load_model` opens, without running code from it.
 
     A model of this package's own learners predicts alike under every allowed scikit-learn.
@@ -64,7 +45,8 @@ def save_model(model: Any, path: str | Path) -> None:
     Parameters
     ----------
     model : classifier
-        Any of this package's, alone or at the end of a pipeline, or what `load_model` returned.
+        Any of this package's, alone or in a pipeline, a search or a calibration of scikit-learn,
+        or what `load_model` returned.
     path : str or Path
         The file to write, by convention with the suffix .skops.
 
@@ -91,11 +73,11 @@ def save_model(model: Any, path: str | Path) -> None:
 
 def save_table_model(
     path: str | Path,
-    fitted: Any,
+    fitted: BaseEstimator,
     encoding: dict[str, Any],
     labels: list[str],
     facts: dict[str, Any],
-    sample: Any,
+    sample: ArrayLike | None,
     calibration: Calibration | None = None,
 ) -> None:
     """Write the file, unless it would not give back the same answers for the rows `sample`."""
@@ -106,27 +88,42 @@ def save_table_model(
         raise InputError(f"{error} Name another method with --method, or in own.method.") from None
 
 
-def _write(path: str | Path, fitted: Any, header: dict[str, Any], sample: Any) -> None:
-    def opened(content: bytes) -> Any:
+def _write(
+    path: str | Path, fitted: BaseEstimator, header: dict[str, Any], sample: ArrayLike | None
+) -> None:
+    def opened(content: bytes) -> BaseEstimator:
         return skops.io.loads(content, skops.io.get_untrusted_types(data=content))
 
     try:
-        portable = opened(made_portable(skops.io.dumps(fitted)))
-        content = skops.io.dumps(portable, compression=ZIP_DEFLATED, compresslevel=1)
+        content = skops.io.dumps(packed(fitted))
+        restored = opened(portable := made_portable(content))
+        if portable is not content:
+            content = skops.io.dumps(packed(restored))
         if sample is not None:
             np.testing.assert_array_equal(opened(content).predict(sample), fitted.predict(sample))
     except Exception as error:  # a user's learner may hold anything, such as a lambda
         name = header["facts"].get("method", "The model")
-        raise InputError(f"{name} cannot be saved with skops ({error}).") from None
-    facts = header["facts"] | {"versions": {name: metadata.version(name) for name in PACKAGES}}
-    with atomic(path) as scratch:
-        scratch.write_bytes(content)
-        with ZipFile(scratch, "a", ZIP_DEFLATED) as archive:
-            whole = header | {"format": MODEL_FORMAT, "facts": facts}
-            archive.writestr(HEADER, json.dumps(whole, default=np.generic.item))
+        advice = " Try its best_estimator_." if hasattr(fitted, "param_distributions") else ""
+        raise InputError(f"{name} cannot be saved with skops ({error}).{advice}") from None
+    whole = header | {"format": MODEL_FORMAT, "facts": header["facts"] | {"versions": _versions()}}
+    with atomic(path) as scratch, ZipFile(scratch, "w") as new, ZipFile(io.BytesIO(content)) as old:
+        for name in old.namelist():
+            new.writestr(name, member := old.read(name), _compression(member), 1)
+        new.writestr(HEADER, json.dumps(whole, default=np.generic.item), ZIP_DEFLATED)
 
 
-def load_model(path: str | Path, trust: Iterable[str] = ()) -> Any:
+@cache
+def _versions() -> dict[str, str]:
+    return {name: metadata.version(name) for name in PACKAGES}
+
+
+def _compression(member: bytes) -> int:
+    """Weights hardly shrink, and trying would take most of the time."""
+    probe = member[len(member) // 2 :][:4096]
+    return ZIP_DEFLATED if len(zlib.compress(probe, 1)) < len(probe) / 2 else ZIP_STORED
+
+
+def load_model(path: str | Path, trust: Iterable[str] = ()) -> BaseEstimator:
     """Open a model that `dichotomies --data` or `save_model` saved. No code from the file is run.
 
     Parameters
@@ -151,20 +148,28 @@ def load_model(path: str | Path, trust: Iterable[str] = ()) -> Any:
     try:
         header, content = _read(Path(path))
         trusted = [*TRUSTED, *([trust] if isinstance(trust, str) else trust)]
-        if foreign := sorted({*header["types"]} - {*trusted}):
-            flags = " ".join(f"--trust {name}" for name in foreign)
-            raise InputError(
-                "it uses code that is not part of dichotomies or scikit-learn. If you trust that "
-                f"code and the file, pass trust={foreign} to load_model, or {flags} to the command."
-            )
-        return _built(header, content, trusted)
+        try:
+            return _built(header, content, trusted)
+        except InputError:  # only now is it worth a second reading, to find the first cause
+            _check_trusted(content, trusted)
+            raise
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def stored_types(path: str | Path) -> list[str]:
     """All that `trust` must hold to open a file, for the program that has just written it."""
-    return _read(Path(path))[0]["types"]
+    return skops.io.get_untrusted_types(data=_read(Path(path))[1])
+
+
+@contextmanager
+def _blaming_the_file() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # one flipped bit can give any kind
+        raise InputError(f"it is damaged, or no model of dichotomies ({error}).") from None
 
 
 def _read(path: Path) -> tuple[dict[str, Any], bytes]:
@@ -172,28 +177,31 @@ def _read(path: Path) -> tuple[dict[str, Any], bytes]:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{error.strerror}.") from None
-    try:
-        with ZipFile(io.BytesIO(content)) as archive:
-            header = json.loads(archive.read(HEADER))
-            if header["format"] > MODEL_FORMAT:
-                raise InputError("it was written by a newer release; upgrade dichotomies.")
-            if damaged := archive.testzip():
-                raise ValueError(f"{damaged} has changed")
-        content = made_portable(content)
-        return header | {"types": skops.io.get_untrusted_types(data=content)}, content
-    except InputError:
-        raise
-    except Exception as error:  # one flipped bit can give any kind
-        raise InputError(f"it is damaged, or no model of dichotomies ({error}).") from None
+    with _blaming_the_file(), ZipFile(io.BytesIO(content)) as archive:
+        header = json.loads(archive.read(HEADER))
+        if header["format"] > MODEL_FORMAT:
+            raise InputError("it was written by a newer release; upgrade dichotomies.")
+        return header, made_portable(content)
 
 
-def _built(header: dict[str, Any], content: bytes, trusted: list[str]) -> Any:
+def _check_trusted(content: bytes, trusted: list[str]) -> None:
+    with _blaming_the_file():
+        foreign = sorted({*skops.io.get_untrusted_types(data=content)} - {*trusted})
+    if foreign:
+        flags = " ".join(f"--trust {name}" for name in foreign)
+        raise InputError(
+            "it names code that is not trusted by default. If you trust that code and the file, "
+            f"pass trust={foreign} to load_model, or {flags} to the command."
+        )
+
+
+def _built(header: dict[str, Any], content: bytes, trusted: list[str]) -> BaseEstimator:
     saved_with = header["facts"]["versions"]["scikit-learn"]
     try:
         fitted = skops.io.loads(content, trusted)
         if "encoding" not in header:
             return fitted
-        if saved_with != metadata.version("scikit-learn"):  # a user's learner may fail only now
+        if saved_with != sklearn.__version__:  # a user's learner may fail only now
             fitted.predict(np.zeros((1, len(encoded_columns(header["encoding"])))))
         model = TableClassifier(clone(fitted), header["encoding"])
     except Exception as error:
