@@ -13,8 +13,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from dichotomies import estimators
-from dichotomies.core.packing import is_compiled
 from dichotomies.ensemble import DichotomyEnsembleClassifier
+from dichotomies.learners.stock import StockModel
 from dichotomies.models.onnx_forest import answers, forest_of
 from dichotomies.models.onnx_graph import Graph, declared
 from dichotomies.models.onnx_steps import Column, columns_of, joined, refuse, transformed
@@ -40,7 +40,7 @@ def _check_classifier(model: Any) -> None:
         refuse(model, "it has one class")
     duels = forest.playoff.models if forest.playoff else []
     for models in (forest.trees[0].models, duels):
-        if isinstance(models, list) and models and not is_compiled(models):
+        if isinstance(models, list) and models and isinstance(models[0], StockModel):
             learner = f"{models[0].estimator!r:.60}"
             refuse(model, f'it holds {learner}. Only "logistic", "cart" and "rbf" models can be')
 
