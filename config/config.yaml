@@ -20,6 +20,12 @@ style:
   palette: colorblind
   formats: [pdf, png]
   file: null
+  datasets: null
+  learners: null
+  k: null
+  heights: {}
+  span_columns: false
+  printed_values: false
 
 best_of_k:
   datasets:

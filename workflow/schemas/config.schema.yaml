@@ -115,6 +115,27 @@ properties:
       file:
         {description: "A matplotlib style file, which overrides the keys above.",
          type: [string, "null"]}
+      datasets:
+        {description: "The datasets that the numbered tables and figures show, in this order. Null is all.",
+         type: [array, "null"], items: {type: [string, integer]}}
+      learners:
+        {description: "The learners that they show. Null is all.",
+         type: [array, "null"], items: {type: string}}
+      k:
+        {description: "The values of K that they show. Null is all.",
+         type: [array, "null"], items: {$ref: "#/$defs/count"}}
+      heights:
+        description: "The inches of single figures, by their targets' names."
+        type: object
+        propertyNames:
+          enum: [best_of_k_figure1, best_of_k_figure2, best_of_k_figure3, best_of_k_figure4, mental_images_figure1]
+        additionalProperties: {type: number, minimum: 1, maximum: 20}
+      span_columns:
+        {description: "Whether LaTeX tables span both columns of a page, as `table*`.",
+         type: boolean}
+      printed_values:
+        {description: "Whether the tables' LaTeX and Markdown files hold the papers' values too.",
+         type: boolean}
 
 $defs:
   name: {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$"}
