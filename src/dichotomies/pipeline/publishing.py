@@ -59,7 +59,7 @@ def publish(
             _record(reference, facts | origin(project), timed)
         draw_stored(reference, docs, config["style"], project, jobs)
         (docs / "report.md").rename(docs / "README.md")
-        for file in [docs / "report.html", *docs.glob(f"*/{SECTION}")]:
+        for file in [docs / "report.html", *docs.glob(f"*/{SECTION}"), *docs.glob("*/.*.json")]:
             file.unlink()
         for name, staged in ((DOCS, docs), (REFERENCE, reference)):
             size = sum(file.stat().st_size for file in staged.rglob("*") if file.is_file())

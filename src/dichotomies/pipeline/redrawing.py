@@ -11,6 +11,7 @@ from dichotomies.pipeline.origin import origin
 from dichotomies.pipeline.provenance import PROVENANCE, provenance
 from dichotomies.pipeline.report_settings import with_defaults
 from dichotomies.pipeline.stored_run import damaged, open_run
+from dichotomies.report.model import from_json
 from dichotomies.report.outputs import SECTION
 from dichotomies.report.pages import Section, write_pages
 from dichotomies.report.provenance_section import closing_section, measured_by
@@ -61,7 +62,7 @@ def write_report(folder: Path, config: dict[str, Any], studies: list[str], proje
 
 def assemble(folder: Path, facts: dict[str, Any], style: dict[str, Any], source: str = "") -> None:
     sections = [
-        Section.of(name, study.title, json.loads((folder / name / SECTION).read_bytes()))
+        Section(name, study.title, from_json((folder / name / SECTION).read_bytes()))
         for name, study in STUDIES.items()
         if name in facts["studies"]
     ]
