@@ -101,6 +101,11 @@ def test_lines_that_are_no_rows_do_not_count_as_cells(tmp_path, monkeypatch, kin
     assert read_dataset(saved(tmp_path, arff if kind == "arff" else spaced))[0].shape == (10, 29)
 
 
+def test_a_key_that_the_first_record_lacks_does_not_become_the_target(tmp_path):
+    records = '{"x": 1, "y": "a"}\n{"x": 2, "town": "Oslo", "y": "b"}\n'
+    assert read_dataset(saved(tmp_path, records, "a.jsonl"))[1].name == "y"
+
+
 def test_two_stray_quotes_do_not_join_rows(tmp_path):
     path = saved(tmp_path, 'text\ty\n"so they say\ta\nfine\tb\nit is 5"\ta\nbad\tb\n')
     with pytest.raises(InputError, match="line 2 opens a quote"):

@@ -45,7 +45,8 @@ def read_json_lines(lines: Iterable[str], options: Options) -> Iterator[Cells]:
     names: dict[str, None] = {}
     for places, texts in _chunks(lines):
         records = [*map(_record, places, texts)]
-        names |= dict.fromkeys(name for record in records for name in record)
+        # The fullest record comes first, or a key that the first lacks would become the target.
+        names |= dict.fromkeys(name for r in sorted(records, key=len, reverse=True) for name in r)
         check_limit("columns", len(names) - 1, "Keep fewer columns.")
         columns = []
         for name in names:
