@@ -20,7 +20,7 @@ def draw_overview(folder: Path, effects: list[Any], style: dict[str, Any]) -> Fi
     caption = (
         "The main claims. Right of zero, the paper's method is ahead. Lines are 95% intervals."
     )
-    with styled(style):
+    with styled(style | {"width": min(style["width"], 5)}):  # it has half of the page
         points = pd.concat([ours.assign(kind="We measure"), theirs])
         drawing = plots.dots(points, "Mean improvement over the datasets", spacing=3.2, size=7)
         return save_figure(Figure(STEM, caption, drawing), folder, STEM, [])

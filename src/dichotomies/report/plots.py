@@ -1,7 +1,6 @@
 """The kinds of plot that several studies use. Their style comes from style.py."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import cycle
 from typing import Any
 
 import matplotlib
@@ -47,8 +46,11 @@ def colours(names: Iterable[Any]) -> dict[Any, Any]:
 
 def looks(names: Iterable[Any]) -> dict[Any, dict[str, str]]:
     """A colour and a marker for each series, so that they differ in grey too."""
-    pairs = zip(colours(names).items(), cycle("oDs^vPX*"))
-    return {name: {"color": colour, "marker": marker} for (name, colour), marker in pairs}
+    found = {}
+    for at, (name, colour) in enumerate(colours(names).items()):
+        fill = "white" if at % 2 and is_grey() else colour
+        found[name] = {"color": colour, "mfc": fill, "mec": colour, "marker": "oDs^vPX*"[at % 8]}
+    return found
 
 
 def is_grey() -> bool:
@@ -63,7 +65,7 @@ def log_axis(ax: Any, axis: str) -> None:
     low, high = ticks.get_view_interval()
     ticks.set_major_formatter("{x:g}")
     ticks.set_minor_formatter("")
-    if high < 100 * low:
+    if high < 100 * low and page_width() > 5:
         ticks.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
@@ -113,11 +115,12 @@ def dots(points: pd.DataFrame, label: str, spacing: float = 1.5, size: float = 4
             own = (part["kind"] == kind).to_numpy()
             line, series = places[own] + 0.7 * ((at + 0.5) / len(styles) - 0.5), part[own]
             ax.hlines(line, series["low"], series["high"], look["color"], linewidth=size / 4)
-            ax.plot(series["value"], line, ls="", ms=size, mec="0.2", mew=0.3, label=kind, **look)
+            ax.plot(series["value"], line, ls="", ms=size, mew=0.7, label=kind, **look)
         for line in range(1, len(rows), 2):
             ax.axhspan(line - 0.5, line + 0.5, color="0.96", zorder=0)
         ax.set_yticks(range(len(rows)), ["\n".join(map(short, row.splitlines())) for row in rows])
-        ax.set(title=title, ylim=(len(rows) - 0.5, -0.5))
+        ax.set_title(title, loc="right")
+        ax.set_ylim(len(rows) - 0.5, -0.5)
         ax.grid(False, axis="y")
     drawing.supxlabel(label, size="medium")
     legend_above(axes[0])
@@ -158,8 +161,9 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
         ax.plot(ends, ends, color="0.3", linewidth=0.8, zorder=1)
         ax.fill_between(ends, ends - band, ends + band, color="0.5", alpha=0.15, linewidth=0)
         for kind, series in part.groupby("kind", sort=False):
-            look = {"ls": "", "ms": 4, "mec": "white", "mew": 0.3} | styles[kind]
-            ax.plot(series["paper"], series["ours"], label=kind, **look)
+            ax.plot(
+                "paper", "ours", data=series, ls="", ms=3.5, mew=0.7, label=kind, **styles[kind]
+            )
         gap = (part["ours"] - part["paper"]).abs().sort_values(ascending=False)
         outliers = part.loc[gap[gap > band].index].drop_duplicates("dataset")
         _name_points(ax, outliers.head(_NAMED_POINTS if band else 0))

@@ -47,7 +47,7 @@ def cost_figure(
     right.scatter(table["fit_seconds"].clip(1e-4), lines, c=colours, zorder=3)
     plots.log_axis(right, "x")
     left.set(xlabel=label[0].upper() + label[1:], ylim=(len(table) - 0.4, -0.6))
-    right.set(xlabel="Seconds to fit")
+    right.set_xlabel("Seconds to fit", loc="right")
     left.set_yticks(lines, [plots.short(title) for title in titles[table.index]])
     unbeaten = table["fit_seconds"] == table["fit_seconds"].cummin()
     for tick, bold in zip(left.get_yticklabels(), unbeaten, strict=True):

@@ -46,6 +46,11 @@ def read_bytes(path: Path) -> bytes:
         raise ValueError(f"{path.name} cannot be unpacked ({error})") from None
 
 
+def plain_name(item: object) -> str:
+    """A dataset may be named with or without its source."""
+    return str(item).rpartition("/")[2]
+
+
 @dataclass(frozen=True)
 class Run:
     folder: Path
@@ -62,7 +67,7 @@ class Run:
     def shown(self, key: str, present: list[Item]) -> list[Item]:
         """The datasets, learners or K that `style` chooses; all, if it chooses none of these."""
         named = {str(item): item for item in present}
-        chosen = (str(name).rpartition("/")[2] for name in self.config["style"].get(key) or [])
+        chosen = map(plain_name, self.config["style"].get(key) or [])
         return [named[name] for name in dict.fromkeys(chosen) if name in named] or present
 
     def has(self, name: str) -> bool:

@@ -20,8 +20,9 @@ from dichotomies.report.outputs import ANALYSIS, SECTION, description
 from dichotomies.report.pages import Section, write_study_page
 from dichotomies.report.rendering import write_text
 from dichotomies.report.saving import save_figure, save_table
-from dichotomies.report.stored import Run
+from dichotomies.report.stored import Run, plain_name
 from dichotomies.report.style import styled
+from dichotomies.studies.protocol import PROTOCOL
 from dichotomies.studies.registry import STUDIES
 from dichotomies.studies.study import Config
 
@@ -38,6 +39,7 @@ def draw_printed(
 ) -> None:
     """Draw one of a paper's tables or figures, such as "table2_accuracy", into `target`."""
     run, target = Run(folder, config, published, tuple(notices)), target or folder
+    _check_choice(config)
     home, number, saved = target / study, name.partition("_")[0], []
     module = import_module(f"{STUDIES[study].package}.{number.rstrip('0123456789')}s")
     height = (config["style"].get("heights") or {}).get(f"{STUDIES[study].target}_{number}")
@@ -80,6 +82,17 @@ def draw_study(
     # A stored run is drawn as a whole, but a running one may not have its other studies yet.
     finished = [name for name in STUDIES if target != folder and (folder / name).is_dir()]
     write_study_page(target, Section(study, STUDIES[study].title, blocks), finished)
+
+
+def _check_choice(config: Config) -> None:
+    """`style` can show only what the run has."""
+    for key in ("datasets", "learners", "k"):
+        have = [plain_name(item) for paper in PROTOCOL for item in config[paper].get(key, [])]
+        if absent := [n for n in config["style"].get(key) or [] if plain_name(n) not in have]:
+            raise InputError(
+                f"Bad config at style.{key}: this run has no {absent[0]}. "
+                f"It has {', '.join(dict.fromkeys(have))}."
+            )
 
 
 def _saved(block: Table | Figure, run: Run, study: str, target: Path) -> Block:

@@ -150,9 +150,10 @@ def judge(
 def _repeated(claim: Claim, repeats: Repeats) -> Claim:
     others = [each[claim.id]() for each in repeats.checks]
     verdicts, verdict = [other.verdict for other in others], claim.verdict
-    if repeats.is_one_of_them and verdict == HOLDS and verdicts.count(HOLDS) < len(others) - 1:
-        verdict = IN_PART
-    remarks = ["depends on the seed" * ({*verdicts} != {verdict}), claim.remark]
+    held, remark = verdicts.count(HOLDS), claim.remark
+    if repeats.is_one_of_them and verdict == HOLDS and held < len(others) - 1:
+        verdict, remark = IN_PART, f"it holds under only {held} of {len(others)} {repeats.noun}"
+    remarks = ["depends on the seed" * ({*verdicts} != {verdict}), remark]
     return replace(
         claim,
         verdict=verdict,

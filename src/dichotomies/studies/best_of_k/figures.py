@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib.artist import setp
 from matplotlib.colors import to_rgb
 
 from dichotomies.evaluation.ranking import over_folds
@@ -135,27 +136,35 @@ def bars(
     shades = sns.blend_palette(["white", to_rgb("C0"), "black"], len(sampled) + 4)[2:-2]
     colours = plots.colours(["Best-of-K", *methods.drop(sampled)])
     colours |= dict(zip(sampled, shades, strict=True))
-    drawing, (ax,) = plots.canvas(3.8)
+    count = len(datasets) * (len(methods) + 1)
+    upright = plots.page_width() > 0.05 * count  # else the bars would be too thin to tell apart
+    drawing, (ax,) = plots.canvas(3.8 if upright else 1 + 0.055 * count)
+    draw, across = (ax.bar, ax.xaxis) if upright else (ax.barh, ax.yaxis)
     width = 0.8 / max(len(methods), 1)
     for at, method in enumerate(methods):
         value, low, high = cells.xs(method, level="method")[["value", "low", "high"]].to_numpy().T
-        look = {"color": colours[method], "linewidth": 0}
+        look: dict[str, object] = {"color": colours[method], "linewidth": 0}
         if plots.is_grey():  # light enough for the intervals to show
             shade, hatch = 1 - 0.45 * at / len(methods), _HATCHES[at % len(_HATCHES)]
             look = {"color": str(shade), "hatch": hatch, "edgecolor": "0.35", "linewidth": 0.3}
-        ax.bar(
+        draw(
             np.arange(len(datasets)) - 0.4 + width * (at + 0.5),
             value,
             width,
-            yerr=[value - low, high - value],
             label=plots.short(titles.get(method, method)),
             error_kw={"lw": 0.5, "ecolor": "black"},
-            **look,
+            **look | {"yerr" if upright else "xerr": [value - low, high - value]},
         )
-    ax.axhline(even, color="0.2", linewidth=0.8)
-    names, angle = map(plots.short, datasets), 40 if plots.page_width() > 5 else 65
-    ax.set_xticks(range(len(datasets)), names, rotation=angle, ha="right", rotation_mode="anchor")
-    ax.set(ylabel=plots.short(label), xlim=(-0.5, len(datasets) - 0.5))
-    ax.grid(False, axis="x")
+    across.set_ticks(range(len(datasets)), [plots.short(name) for name in datasets])
+    across.grid(False)
+    if upright:
+        ax.axhline(even, color="0.2", linewidth=0.8)
+        ax.set(xlim=(-0.5, len(datasets) - 0.5), ylabel=plots.short(label))
+        setp(ax.get_xticklabels(), rotation=40, ha="right", rotation_mode="anchor")
+    else:
+        ax.axvline(even, color="0.2", linewidth=0.8)
+        ax.locator_params("x", nbins=4)
+        ax.set_ylim(len(datasets) - 0.5, -0.5)
+        ax.set_xlabel(plots.short(label), loc="right")
     plots.legend_above(ax)
     return drawing

@@ -15,8 +15,9 @@ def figure1_mental_images(run: Run) -> Iterator[Figure]:
     shown = pictures(images)
     side = math.isqrt(len(shown))
     rows = side if side**2 == len(shown) else 1
-    height = min(plots.page_width() / shown.shape[1], 2.4) + plots.lines(4.5)
+    height = min(plots.page_width() / shown.shape[1], 2) + plots.lines(5.5)
     drawing, axes = plots.canvas(height, columns=shown.shape[1])
+    drawing.set_layout_engine("compressed")
     for ax, (label, picture) in zip(axes, shown.items(), strict=True):
         image = ax.imshow(picture.to_numpy().reshape(rows, -1), cmap="Greys", vmin=0, vmax=1)
         ax.set(title=plots.short(f"Class {label}"), xticks=[], yticks=[])

@@ -74,7 +74,7 @@ def table3_f1(run: Run) -> Iterator[Table]:
         f"{counted(results.scores['fold'].nunique(), 'fold')}. Δr is their difference and Gain is "
         "Δr / (1 − flat F1). The nested selection chooses the bits n and the levels z inside each "
         "training fold, and the other two choose them on the test folds. The average and the "
-        "maximum are of the rows for which we have scores."
+        "maximum are of the rows here that have our scores."
     )
     if len(seeded):
         caption += f" The folds of {', '.join(seeded)} are seeded, and not KEEL's."

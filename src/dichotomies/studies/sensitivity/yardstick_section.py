@@ -153,11 +153,20 @@ def _figure(table: pd.DataFrame, deltas: pd.DataFrame) -> Figure:
         label=spread,
     )
     ax.plot(deltas.loc[table.index], rows, "|", color="0.45", markersize=5, markeredgewidth=0.8)
-    ax.plot(table["flat_chosen"], rows, "D", color="C1", label="control: flat over itself")
+    ax.plot(
+        table["flat_chosen"],
+        rows,
+        "D",
+        color="C1",
+        mfc="white",
+        mew=1,
+        label="control: flat over itself",
+    )
     if "published" in table:
         ax.plot(table["published"], rows, "o", color="C0", label="published Δr")
     ax.set_yticks(rows, map(plots.short, table.index))
     ax.set(xlabel="Difference in F1", ylim=(-0.7, len(table) - 0.3))
+    ax.locator_params("x", nbins=round(plots.page_width()) + 1)
     plots.legend_above(ax)
     caption = "Δr against both yardsticks. Each tick is our Δr under one permutation."
     return Figure("yardstick", caption, drawing)
