@@ -56,6 +56,7 @@ def best_of_k(settings):
     methods = [f"Bo{k}" for k in settings["k"]] + ["RPND", *settings["heuristics"]]
     scores = cross(**base, method=methods, seed=range(settings["seeds"]), fold=range(2))
     scores["accuracy"] = near_published(scores, "best_of_k_table2_accuracy.csv", 0.01)
+    scores["structure"] = scores["method"]
     times = cross(**base, method=["Bo1", "RPND", *settings["heuristics"]], tree=range(20))
     times["seconds"] = near_published(times, "best_of_k_table3_seconds.csv", 0) + 0.004
     times["seconds"] *= np.exp(noise(times, 0.1))

@@ -216,7 +216,11 @@ def test_namesakes_of_the_papers_datasets_are_not_compared():
     [
         ([HOLDS] * 5, True, (HOLDS, "", "5 of 5 runs")),
         ([HOLDS] * 4 + [IN_PART], True, (HOLDS, "depends on the seed", "4 of 5 runs")),
-        ([HOLDS] * 3 + [IN_PART] * 2, True, (IN_PART, "depends on the seed", "2 of 5 runs")),
+        (
+            [HOLDS] * 3 + [IN_PART] * 2,
+            True,
+            (IN_PART, "depends on the seed; it holds under only 3 of 5 runs", "2 of 5 runs"),
+        ),
         ([HOLDS] * 3 + [IN_PART] * 2, False, (HOLDS, "depends on the seed", "3 of 5 runs")),
     ],
 )
