@@ -81,7 +81,7 @@ def couple(leaders: np.ndarray, found: np.ndarray, first: np.ndarray, shares: np
             own[a], scores[a] = shares[row, u(leaders[row, a])], 2.0 - places
         for a in range(u(places)):
             for b in range(a + u(1), u(places)):
-                odds = (own[a] + LEAST) / (own[a] + own[b] + 2 * LEAST)
+                odds = (own[a] + LEAST) / ((own[a] + LEAST) + (own[b] + LEAST))
                 p = first[row, duel] = odds if found[row, duel] < 0 else first[row, duel]
                 scores[a] += 1 / max(p, LEAST)
                 scores[b] += 1 / max(1 - p, LEAST)
