@@ -118,6 +118,14 @@ def test_labels(labels):
     assert_exact(ensemble(playoff=2).fit(X, labels), X)
 
 
+@pytest.mark.parametrize("classes", [25, 60])
+def test_chains_of_sure_nodes_neither_overflow_nor_underflow(classes):
+    labels = np.arange(120) % classes
+    chain = d.Dichotomy.from_splitter(range(classes), lambda group: group[:1])
+    model = ensemble("cart", pooling="geometric").set_params(heuristic=[chain] * 3)
+    assert_exact(model.fit(X[:120], labels), X[:200])
+
+
 def test_cart_parts_values_beside_its_thresholds_as_python_does():
     model = ensemble("cart", playoff=3).fit(whole := (3 * X).round(), y)
     rows = np.vstack([(whole + 0.5) * (1 + step) for step in (0, 1e-12, 5e-8, 1e-7, -1e-7)])

@@ -1,5 +1,6 @@
 """A fitted classifier's trees, play-off and calibration, in ONNX."""
 
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -18,10 +19,12 @@ from dichotomies.models.onnx_graph import ML, Graph, Name
 from dichotomies.search import DichotomyEnsembleClassifierCV
 
 Exported: TypeAlias = BaseDichotomyClassifier | DichotomyEnsembleClassifierCV
+# Probabilities from LEAST to 1 are lifted to lie around 1, so that a double holds a longer product.
+_LIFT, _MOST_FACTORS = 2.0**20, 50
 
 
-def _along_paths(g: Graph, forest: Forest, sides: Name, operator: str) -> Name:
-    """Trees × classes × rows: the sum or product of the `sides` on each path, level by level.
+def _along_paths(g: Graph, forest: Forest, sides: Name, operator: str) -> list[Name]:
+    """For each tree, classes × rows: the sum or product of the `sides` on each path.
 
     `sides` has a row for each distinct model's first side, and then for each one's second.
     """
@@ -30,34 +33,50 @@ def _along_paths(g: Graph, forest: Forest, sides: Name, operator: str) -> Name:
     places = np.empty(children.size, int)  # of each node's two sides, in all levels together
     levels: list[Name] = []
     nodes, parents, done = np.flatnonzero(above < 0), np.empty(0, int), 0
-    while len(nodes):
-        edges = np.column_stack([2 * nodes, 2 * nodes + 1]).ravel()
-        level = g.Gather(sides, model_of[edges // 2] + len(models) * (edges % 2))
+    while len(nodes):  # one level of all trees at a time
+        level = g.Gather(sides, np.stack([model_of[nodes], model_of[nodes] + len(models)]))
         if levels:
-            level = getattr(g, operator)(g.Gather(levels[-1], parents.repeat(2)), level)
-        levels.append(level)
+            level = getattr(g, operator)(level, g.Gather(levels[-1], parents))
+        edges = np.concatenate([2 * nodes, 2 * nodes + 1])
+        levels.append(g.Reshape(level, [len(edges), -1]))
         places[edges], done = done + np.arange(len(edges)), done + len(edges)
         parents = np.flatnonzero(children.flat[edges] >= 0)
         nodes = children.flat[edges[parents]]
-    return g.Gather(g.Concat(*levels, axis=0), places[above_leaf])
+    reached = g.Concat(*levels, axis=0)
+    return [g.Gather(reached, places[leaves]) for leaves in above_leaf]
+
+
+def _mean(g: Graph, forest: Forest, first: Name) -> Name:
+    if forest.trees[0].hard:
+        first = g.cast(g.GreaterOrEqual(first, 0.5), float)
+    by_tree = _along_paths(g, forest, g.Concat(first, g.Sub(1.0, first), axis=0), "Mul")
+    return g.Transpose(g.Div(reduce(g.Add, by_tree), float(len(by_tree))))
+
+
+def _geometric_mean(g: Graph, forest: Forest, sides: Name) -> Name:
+    """`sides` are multiplied by `_LIFT`. Logarithms are slow, so few are taken, of products."""
+    depths = np.diff(forest.paths().indptr).reshape(len(forest.trees), -1)
+    if together := _MOST_FACTORS // depths.max():
+        by_tree = _along_paths(g, forest, sides, "Mul")
+        starts = range(0, len(by_tree), together)
+        logs = [g.Log(reduce(g.Mul, by_tree[at : at + together])) for at in starts]
+    else:
+        logs = _along_paths(g, forest, g.Log(sides), "Add")
+    summed = g.Sub(g.Transpose(reduce(g.Add, logs)), depths.sum(axis=0) * np.log(_LIFT))
+    return g.Softmax(g.Div(summed, float(len(depths))), axis=1)
 
 
 def _pooled(g: Graph, forest: Forest, X: Name) -> Name:
     nodes = onnx_nodes.compiled(g, packing.distinct_models(forest.trees)[0], forest.width)
-    is_geometric = forest.pooling == "geometric"
-    if is_geometric and isinstance(nodes, onnx_nodes.Linear):
-        logits = g.Clip(nodes.logits(X), np.log(LEAST), -np.log(LEAST))
-        second = g.Neg(g.Log(g.Add(g.Exp(logits), 1.0)))
-        sides = g.Concat(g.Add(second, logits), second, axis=0)
-    else:
-        first = nodes.of_all(X)
-        if forest.trees[0].hard:
-            first = g.cast(g.GreaterOrEqual(first, 0.5), float)
-        sides = g.Concat(first, g.Sub(1.0, first), axis=0)
-        sides = g.Log(g.Max(sides, LEAST)) if is_geometric else sides
-    by_tree = _along_paths(g, forest, sides, "Add" if is_geometric else "Mul")
-    mean = g.Div(g.Transpose(g.ReduceSum(by_tree, [0], keepdims=0)), float(len(forest.trees)))
-    return g.Softmax(mean, axis=1) if is_geometric else mean
+    if forest.pooling == "mean":
+        return _mean(g, forest, nodes.of_all(X))
+    if isinstance(nodes, onnx_nodes.Linear):
+        odds = g.Exp(g.Clip(nodes.logits(X), np.log(LEAST), -np.log(LEAST)))
+        second = g.Div(_LIFT, g.Add(odds, 1.0))
+        return _geometric_mean(g, forest, g.Concat(g.Mul(odds, second), second, axis=0))
+    first = g.Mul(nodes.of_all(X), _LIFT)
+    sides = g.Concat(first, g.Sub(_LIFT, first), axis=0)
+    return _geometric_mean(g, forest, g.Max(sides, LEAST * _LIFT))
 
 
 def _after_playoff(g: Graph, forest: Forest, playoff: Playoff, X: Name, shares: Name) -> Name:
@@ -103,19 +122,12 @@ def _after_playoff(g: Graph, forest: Forest, playoff: Playoff, X: Name, shares: 
     return g.in_blocks(of_block, [X, shares], forest.classes, values)
 
 
-def _ties(g: Graph, shares: Name) -> tuple[Name, Name]:
-    """Which classes lead but for rounding, and the shares with those made equal."""
-    top = g.ReduceMax(shares, axes=[1])
-    is_best = g.GreaterOrEqual(shares, g.Mul(top, 1 - TIE))
-    return is_best, g.Where(is_best, top, shares)
-
-
 def _shares(g: Graph, forest: Forest, X: Name) -> Name:
     sides = 2 * len(forest.trees) * forest.classes
     shares = g.in_blocks(lambda X: _pooled(g, forest, X), [X], forest.classes, sides)
     if forest.playoff is None:
         return shares
-    return _after_playoff(g, forest, forest.playoff, X, _ties(g, shares)[1])
+    return _after_playoff(g, forest, forest.playoff, X, shares)
 
 
 def _calibrated(g: Graph, shares: Name, temperature: float, even_share: float, count: int) -> Name:
@@ -134,7 +146,10 @@ def answers(g: Graph, model: Exported, X: Name) -> tuple[Name, Name]:
     X = g.finite(X, forest.width, float)
     if isinstance(model, DichotomyEnsembleClassifierCV):
         X = g.Div(g.Sub(X, model.mean_), model.scale_)
-    is_best, shares = _ties(g, _shares(g, forest, X))
+    top = g.ReduceMax(shares := _shares(g, forest, X), axes=[1])
+    is_best = g.cast(g.GreaterOrEqual(shares, g.Mul(top, 1 - TIE)), float)
+    shares = g.Max(shares, g.Mul(is_best, top))  # equal but for rounding, so the earliest wins
+    best = g.Squeeze(g.TopK(is_best, [1], outputs=2)[1], [1])
     if isinstance(model, DichotomyEnsembleClassifierCV):
         shares = _calibrated(g, shares, model.temperature_, model.even_share_, forest.classes)
     present: NDArray = model.classes_.searchsorted(forest.labels)
@@ -142,4 +157,4 @@ def answers(g: Graph, model: Exported, X: Name) -> tuple[Name, Name]:
         places = np.full(len(model.classes_), len(present))
         places[present] = np.arange(len(present))
         shares = g.Gather(g.Pad(shares, [0, 0, 0, 1]), places, axis=1)
-    return g.Gather(present, g.ArgMax(g.cast(is_best, np.uint8), axis=1, keepdims=0)), shares
+    return g.Gather(present, best), shares

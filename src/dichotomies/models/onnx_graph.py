@@ -11,7 +11,7 @@ from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, num
 OPSETS = {"": 17, "ai.onnx.ml": 3}
 ML = "ai.onnx.ml"
 MOST_VALUES = 200_000_000  # in all constants; a model's file may have 2 GB
-BLOCK_VALUES = 2**17  # in the largest array of a block of rows, so that it stays in the cache
+BLOCK_VALUES = 2**18  # in the largest array of a block of rows, so that it stays in the cache
 
 Name = str  # of a tensor in the graph
 

@@ -146,9 +146,8 @@ class Kernels:
         used = g.cast(g.Gather(self._in_chunks(models.used), chunk), np.int64)
         cells = g.Reshape(g.Add(used, g.Unsqueeze(row_starts, [1])), [-1])
         near = g.Reshape(g.Exp(g.take(g.Reshape(self._exponents(X), [-1]), cells)), [-1, _CHUNK])
-        pulls = g.MatMul(
-            g.Mul(near, g.Gather(self._in_chunks(models.weights), chunk)), [1.0] * _CHUNK
-        )
+        pulls = g.Mul(near, g.Gather(self._in_chunks(models.weights), chunk))
+        pulls = g.ReduceSum(pulls, [1], keepdims=0)
         logits = g.ScatterElements(g.take(models.intercepts, pairs), duel, pulls, reduction="add")
         return g.Reshape(sigmoid(g, logits), g.Shape(which))
 
