@@ -3,26 +3,18 @@ from snakemake.utils import min_version
 min_version("9.23")
 
 
-configfile: f"{workflow.basedir}/config/config.yaml"
-
-
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
-
-
-for study in STUDIES.values():
-
-    include: f"workflow/rules/{study.target}.smk"
-
-
+include: "workflow/rules/measure.smk"
 include: "workflow/rules/report.smk"
-include: "workflow/rules/verify.smk"
+include: "workflow/rules/stored.smk"
+
+
+refuse_a_prefix()
 
 
 onstart:
-    ownership.claim(config)
-    if PLANNER.logs:
-        list_benchmarks(BENCHMARKS, PLANNER.logs)
+    run_folder.claim(config)
     logger.addHandler(console.Progress(logger.warning))
     console.note_refusals(PROJECT / "workflow/profiles/slurm/bin", Path(LOGS, "sbatch.log"))
 
@@ -32,8 +24,8 @@ onsuccess:
         logger.warning(
             f"The report is {Path(report_settings.REDRAWN, 'report.html').absolute()}"
         )
-    if rules.report_page.log[0] in PLANNER.logs:
-        logger.warning(f"The report is {Path(rules.report_page.output[0]).absolute()}")
+    if PLANNER.has_planned(REPORT.report_files[0]):
+        logger.warning(f"The report is {Path(REPORT.report_files[0]).absolute()}")
 
 
 onerror:
@@ -42,24 +34,18 @@ onerror:
 
 
 rule all:
+    """The report, with every table and figure of both papers"""
     default_target: True
     input:
-        rules.report_page.output,
-
-
-rule datasets:
-    input:
-        [
-            file
-            for paper in ("best_of_k", "mental_images")
-            for dataset in config[paper]["datasets"]
-            for file in CATALOGUE.files(dataset, OWN)
-        ],
+        REPORT.report_files,
 
 
 rule figures:
+    """All tables and figures, without the report"""
     input:
-        lambda wildcards: [file for name in reported_studies(wildcards) for file in FIGURES[name]],
+        lambda wildcards: [
+            file for name in reported_studies() for file in REPORT.drawn_files(STUDIES[name])
+        ],
 
 
 # A study that is named joins the report, which every run needs in order to be redrawn or verified.
@@ -69,4 +55,6 @@ for study in STUDIES.values():
         name:
             study.target
         input:
-            rules.report_page.output,
+            REPORT.report_files,
+
+    describe(study.target, f"The report, with the study: {study.title}")

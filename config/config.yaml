@@ -51,6 +51,7 @@ best_of_k:
     one_hot: catalogue
   batch: {seeds: 50, folds: auto, methods: together}
   timing: {random_trees: 100, rpnd_trees: 20}
+  idle_machine: false
   density: {dataset: openml/pendigits, trees: 10000}
 
 mental_images:

@@ -191,4 +191,4 @@ def make_up(folder, config, studies, labels=tuple("1234567")):
             rows.to_csv(folder / study / f"{name}.csv", index=False)
         if study in ("best-of-k", "mental-images"):
             write_rows(folder / study / "reused.csv", [])
-        record_origin(folder / study / "origin.json", PROJECT)
+        record_origin(folder / study / "origin.json")

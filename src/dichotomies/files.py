@@ -1,6 +1,7 @@
 """Writing results so that a killed job leaves nothing that looks finished."""
 
 import csv
+import gzip
 import os
 import re
 import shutil
@@ -57,13 +58,9 @@ def write_rows(path: str | Path, rows: Sequence[Mapping[str, Any]]) -> None:
 
 
 def read_rows(path: str | Path) -> list[dict[str, str]]:
-    with Path(path).open(encoding="utf-8", newline="") as file:
+    opener = gzip.open if Path(path).suffix == ".gz" else open
+    with opener(path, "rt", encoding="utf-8", newline="") as file:
         return [{key: unguarded(cell) for key, cell in row.items()} for row in csv.DictReader(file)]
-
-
-def concatenate(path: str | Path, parts: Sequence[str | Path]) -> None:
-    """Join CSV files, leaving every value as it was written."""
-    write_rows(path, [row for part in parts for row in read_rows(part)])
 
 
 @contextmanager

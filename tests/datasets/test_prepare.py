@@ -70,7 +70,10 @@ def test_folds_are_even_in_size_and_in_each_class(labels, count, seed):
 def test_the_inventory_says_which_folds_were_used(tmp_path):
     dataset = replace(own(tmp_path, ROWS), given_folds=np.array([0, 0, 0, 1, 1, 1]))
     dataset.save(tmp_path / "a.npz")
-    (two,), (three,) = (inventory([tmp_path / "a.npz"], count, [""]) for count in (2, 3))
+    (two,), (three,) = (
+        inventory(Dataset.load(tmp_path / "a.npz"), fold_count=count, references=[""])
+        for count in (2, 3)
+    )
     assert (two["folds"], three["folds"]) == ("given", "stratified")
     assert two["folds_sha256"] != three["folds_sha256"]
     assert (two["classes"], two["columns_with_class"], two["instances"]) == (3, 3, 6)

@@ -32,7 +32,7 @@ def blocks(folder, frame, names, saved=None, metric="accuracy", **options):
     chosen = [method("cart", name, settings) for name in names] + [method("none", "majority class")]
     dataset.save(folder / "mine.npz")
     tables = compare(dataset, plan(*chosen)) | {
-        "datasets": inventory([folder / "mine.npz"], 3, [""]),
+        "datasets": inventory(dataset, fold_count=3, references=[""]),
         "left_out": [{"dataset": "mine", "learner": "cart", "method": "Bo9", "reason": "Slow."}],
     }
     write_rows(folder / "own/scores.csv", tables["scores"])

@@ -5,9 +5,9 @@ from running import run
 SCRIPT = """
 import logging
 from types import SimpleNamespace
-from dichotomies.pipeline.jobs import job
+from dichotomies.pipeline.jobs import logged
 
-with job(SimpleNamespace(log=["job.log"], params={}, input=[], output=[], threads=1)):
+with logged(SimpleNamespace(log=["job.log"])):
     for message in ["stopped short", "stopped short", "too few rows"]:
         logging.warning(message)
 """

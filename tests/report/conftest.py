@@ -26,5 +26,5 @@ def redrawn(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reference") / "redrawn"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(drawing, "save_figure", _empty_figure)
-        redraw(PROJECT / "results/reference", folder, full_config()["style"], PROJECT)
+        redraw(PROJECT / "results/reference", folder, full_config()["style"])
     return folder

@@ -2,15 +2,17 @@ import json
 import shutil
 
 import pytest
-from made_up_results import PROJECT, full_config, make_up
+from made_up_results import PROJECT, full_config
 
 from dichotomies.errors import InputError
-from dichotomies.files import FORMAT_VERSION
+from dichotomies.files import FORMAT_VERSION, read_rows, write_rows
 from dichotomies.pipeline import publishing
+from dichotomies.pipeline.origin import record_origin
 from dichotomies.pipeline.provenance import checksums
 from dichotomies.pipeline.redrawing import redraw
 from dichotomies.pipeline.report_settings import to_publish
 from dichotomies.pipeline.stored_run import open_run
+from dichotomies.report.rendering import write_text
 
 REFERENCE = PROJECT / "results/reference"
 
@@ -52,14 +54,14 @@ def test_a_folder_of_the_first_release_is_drawn_and_left_unchanged(tmp_path, no_
     stored = part_of_reference(tmp_path / "old", ["mental-images"], signed=False)
     before = contents(stored)
     (tmp_path / "out/stale").mkdir(parents=True)
-    redraw(stored, tmp_path / "out", full_config()["style"], PROJECT)
+    redraw(stored, tmp_path / "out", full_config()["style"])
     assert contents(stored) == before and not (tmp_path / "out/stale").exists()
     table = "mental-images/table3_f1.csv"
     assert (tmp_path / "out" / table).read_bytes() == (redrawn / table).read_bytes()
     commit = facts_of(stored)["studies"]["mental-images"]["commit"][:12]
     assert f"measured by commit {commit}" in (tmp_path / "out/report.html").read_text("utf-8")
     with pytest.raises(InputError, match="would replace the results"):
-        redraw(REFERENCE, stored, full_config()["style"], PROJECT)
+        redraw(REFERENCE, stored, full_config()["style"])
 
 
 @pytest.mark.parametrize("signed", [True, False])
@@ -84,7 +86,7 @@ def test_a_damaged_table_is_named_and_nothing_is_replaced(tmp_path, damage, sign
     file.unlink() if content is None else file.write_bytes(content)
     (tmp_path / "out/kept").mkdir(parents=True)
     with pytest.raises(InputError, match=r"is damaged: mental-images/scores\.csv"):
-        redraw(stored, tmp_path / "out", full_config()["style"], PROJECT)
+        redraw(stored, tmp_path / "out", full_config()["style"])
     assert sorted(tmp_path.glob("[!r]*/*")) == [tmp_path / "out/kept"]
 
 
@@ -125,15 +127,22 @@ def published(tmp_path, monkeypatch):
     monkeypatch.setattr(publishing, "draw_stored", draw)
     config = full_config() | {"mirror": "/secret/mirror"}
     config["mental_images"]["alzheimer"] = "/secret/patients.csv"
-    make_up(tmp_path / "run", config, ["mental-images"])
+    made = shutil.copytree(REFERENCE / "mental-images", tmp_path / "run/mental-images")
+    trees = read_rows(made / "trees.csv.gz")
+    write_rows(made / "trees.csv", [row | {"f1": 0.5} for row in trees])
+    write_rows(made / "reused.csv", [])
+    record_origin(made / "origin.json")
     benchmarks = tmp_path / "run/benchmarks"
     for rule in ("mental_study", "compare"):
         (benchmarks / rule).mkdir(parents=True)
+        write_text(tmp_path / f"run/records/{rule}/a.json", '{"cpu_seconds": 2}')
         (benchmarks / rule / "a.tsv").write_text("s\tmax_rss\tcpu_time\n3\t5\t2\n")
     reference = part_of_reference(tmp_path / "results/reference", ["mental-images", "beyond"])
 
     def publish(*parts):
-        publishing.publish(tmp_path / "run", config, parts, ["mental_study"], PROJECT, tmp_path)
+        publishing.publish(
+            tmp_path / "run", config, parts, ["mental_study/a", "compare/a"], tmp_path
+        )
         return facts_of(reference)
 
     return reference, publish

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from own_data import prepared, table
 from problems import problem
-from project import CATALOGUE, CONFIG
+from project import CONFIG
 
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.evaluation.methods import Method
+from dichotomies.pipeline import cutting
 from dichotomies.studies.best_of_k import batches
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.beyond.experiment import compare
@@ -108,11 +109,10 @@ def test_a_users_results_do_not_depend_on_the_files_name(dataset):
 def test_jobs_cover_each_cell_once(batch):
     study = CONFIG["best_of_k"] | {"batch": CONFIG["best_of_k"]["batch"] | batch}
     cells = [
-        (job["dataset"], job["learner"], method, seed, fold)
-        for job in batches.table2_jobs(CONFIG | {"best_of_k": study}, CATALOGUE.datasets)
-        for method in job["methods"].split("+")
-        for seed in batches.numbers(job["seeds"])
-        for fold in batches.numbers(job["folds"])
+        (whole.name, *cell)
+        for whole in batches.table2_trees(CONFIG | {"best_of_k": study})
+        for part in cutting.cut(whole, cutting.cells_of(whole))
+        for cell in cutting.cells_of(part)
     ]
     assert len(cells) == len(set(cells)) == 105_000
 

@@ -17,6 +17,7 @@ from dichotomies.structure import reference_loop
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.mental_images.experiment import run_study
 from dichotomies.studies.sensitivity import chain, row_by_row, sampler, sampler_claims
+from dichotomies.studies.sensitivity.batches import RPND_FORMS
 from dichotomies.studies.sensitivity.yardstick import score_permutations
 from dichotomies.studies.verdicts import FAILS, HOLDS, IN_PART
 
@@ -52,8 +53,14 @@ def test_the_timed_forms_build_the_scored_trees(seed, learner):
     assert all(min(map(len, sides)) == 1 for sides in chained.splits())
     described = reference_loop.random_pair(estimator, X, y, np.random.default_rng(seed))
     for pick in (row_by_row.by_mask, row_by_row.by_row):
-        assert row_by_row.plain_tree(estimator, X, y, True, pick, seed) == chained
-        assert row_by_row.plain_tree(estimator, X, y, False, pick, seed) == described
+        assert (
+            row_by_row.plain_tree(True, pick, estimator, X, y, np.random.default_rng(seed))
+            == chained
+        )
+        assert (
+            row_by_row.plain_tree(False, pick, estimator, X, y, np.random.default_rng(seed))
+            == described
+        )
 
 
 @pytest.mark.parametrize(
@@ -92,10 +99,10 @@ def test_no_test_row_reaches_the_chain(dataset, monkeypatch):
 
 
 def test_every_kind_gets_its_pool(dataset):
-    pool = {"random_trees": 3, "rpnd_trees": 1}
-    rows = pd.DataFrame(row_by_row.time_forms(dataset, "cart", 3, "catalogue", pool))
-    forms = ["described", "described_by_row", "chain", "chain_by_row"]
-    assert rows["kind"].value_counts().to_dict() == {"random": 3} | dict.fromkeys(forms, 1)
+    pools = {"random": 3} | dict.fromkeys(RPND_FORMS, 1)
+    settings = {"learner": "cart", "fold_count": 3, "one_hot": "catalogue"}
+    rows = pd.DataFrame(row_by_row.time_forms(dataset, **settings, pools=pools))
+    assert rows["kind"].value_counts().to_dict() == pools
 
 
 def test_the_yardstick_repeats_the_main_run_where_they_meet(dataset):

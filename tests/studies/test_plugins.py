@@ -9,7 +9,7 @@ from project import CATALOGUE, CONFIG, PROJECT
 from dichotomies.datasets.prepare import prepare
 from dichotomies.errors import InputError
 from dichotomies.pipeline import config as settings
-from dichotomies.studies.best_of_k.batches import table2_jobs
+from dichotomies.studies.best_of_k.batches import table2_trees
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.best_of_k.timing import time_trees
 from dichotomies.studies.beyond.experiment import compare
@@ -111,8 +111,7 @@ def test_her_methods_train_on_the_same_folds_and_leave_the_papers_alone():
     assert {row["structure"] for row in rows[1::3]} == {"((setosa,versicolor),virginica);"}
     assert min(row["accuracy"] for row in rows) > 0.8
 
-    pool = {"random_trees": 1, "rpnd_trees": 2}
-    times = time_trees(iris, "bayes", 2, "catalogue", pool, "last", config)
+    times = time_trees(iris, "bayes", 2, "catalogue", {"last": 2}, config)
     assert [(row["learner"], row["kind"]) for row in times] == [("bayes", "last")] * 2
 
     config["heuristics"]["last"] = "hers.nothing"
@@ -123,8 +122,8 @@ def test_her_methods_train_on_the_same_folds_and_leave_the_papers_alone():
 def test_a_new_heuristic_adds_jobs_and_changes_none():
     before = checked()
     after = checked(heuristics={"last": "hers.chain"}, best_of_k={"heuristics": ["last"]})
-    old, new = (list(table2_jobs(c, CATALOGUE.datasets)) for c in (before, after))
-    assert [job for job in new if job["methods"] != "last"] == old != new
+    old, new = (list(table2_trees(c)) for c in (before, after))
+    assert [job for job in new if job.cells["method"] != ["last"]] == old != new
     old, new = plans(before), plans(after)
     assert {job: plan for job, plan in new.items() if "+last" not in job[1]} == old != new
 
@@ -156,5 +155,5 @@ def test_a_small_file_joins_table_2_in_one_job_and_without_its_own_study(tmp_pat
     (tmp_path / "a.csv").write_text("x,y\n")
     own = {"datasets": {"a": {"path": "a.csv"}}}
     config = checked(own=own, best_of_k={"datasets": ["own/a"], "learners": ["cart"]})
-    assert [job["folds"] for job in table2_jobs(config, CATALOGUE.datasets)] == ["0-9"]
+    assert [batch.sizes["fold"] for batch in table2_trees(config)] == [10]
     assert "own" not in settings.reported_studies(config, [], "results/none")

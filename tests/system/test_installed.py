@@ -57,8 +57,8 @@ def test_a_wheel_verifies_and_runs_the_example(venv, tmp_path):
 def test_an_install_from_git_knows_its_commit(venv, tmp_path):
     install(f"git+{PROJECT.as_uri()}", venv)
     assert "redraw" in planned(run([venv / "bin/dichotomies", "redraw", "-n"], tmp_path, ENV))
-    code = "from dichotomies.pipeline import cli, origin\n"
-    code += "origin.record_origin('o.json', cli.PROJECT)"
+    code = "from dichotomies.pipeline import origin\n"
+    code += "origin.record_origin('o.json')"
     run([venv / "bin/python", "-c", code], tmp_path, ENV)
     commit = run(["git", "rev-parse", "HEAD"], PROJECT).strip()
     assert json.loads((tmp_path / "o.json").read_text())["commit"] == commit

@@ -1,189 +1,110 @@
-from importlib.resources import files
-
-from dichotomies.report.outputs import ANALYSIS, STUDY_PAGE
-
-TEMPLATES = sorted(files("dichotomies.report").joinpath("templates").iterdir())
-REPORT_CONFIG = {
-    key: value
-    for key, value in config.items()
-    if key not in ("mirror", "stored", "publish", "command", "trust", "bundle_data")
-}
-STORED = {study: STUDIES[study].stored(f"{RESULTS}/{study}") for study in STUDIES}
-FIGURES = {
-    study: [
-        f"{RESULTS}/{study}/{name}"
-        for name in [*STUDIES[study].drawn(config), STUDY_PAGE, ANALYSIS]
-    ]
-    for study in STUDIES
-}
-
-
 report: "../report/workflow.rst"
 
 
-# Every study has its rule, since a cluster job does not see which ones the user asked for.
-for study in STUDIES:
-    shown = {
-        "caption": str(STUDIES[study].folder / "caption.rst"),
-        "category": STUDIES[study].title,
-    }
+for study in STUDIES.values():
+    # One rule for each of the paper's tables and figures, such as best_of_k_figure2. With
+    # `stored`, that name draws the stored results, and the run's own report has a twin.
+    for printed in study.printed:
+        for is_stored in [False, True] if config["stored"] else [False]:
+            target = f"{study.target}_{printed.number}"
+            name = target if is_stored or not config["stored"] else f"{target}_of_run"
+            job_of = REPORT.printed_from_stored if is_stored else REPORT.printed
+            drawing = planned(partial(job_of, study, printed))
+            *files, description = REPORT.printed_files(study, printed, is_stored)
+
+            rule:
+                name:
+                    name
+                input:
+                    drawing.inputs,
+                output:
+                    [report(file, **shown(study, Path(file).name)) for file in files],
+                    description,
+                log:
+                    f"{'logs/redrawn' if is_stored else LOGS}/{target}.log",
+                localrule: True
+                conda:
+                    ENVIRONMENT
+                resources:
+                    **requests(1000, 10),
+                params:
+                    job=drawing.job,
+                script:
+                    "../scripts/job.py"
+
+            describe(name, f"{printed.title} of {study.authors}: {printed.summary}")
+
+
+for study in STUDIES.values():
+    section = planned(partial(REPORT.section, study))
+    page, analysis = REPORT.section_files(study)
 
     rule:
         name:
-            f"draw_{STUDIES[study].target}"
+            f"draw_{study.target}"
         input:
-            STORED[study],
-            borrowed=[
-                f"{RESULTS}/{name}.csv"
-                for name in STUDIES[study].borrowed
-                if STUDIES[name.split("/")[0]].is_configured(config)
-            ],
-            style=ancient(config["style"]["file"] or []),
-            published=ancient(sorted(PROJECT.glob("data/published/*.csv"))),
-            templates=ancient(TEMPLATES),
-            stale=stale(f"draw_{STUDIES[study].target}"),
+            section.inputs,
         output:
-            [
-                report(path, labels={"file": Path(path).name}, **shown)
-                for path in FIGURES[study][:-2]
-            ],
-            FIGURES[study][-2],
-            report(
-                directory(FIGURES[study][-1]),
-                patterns=["{name}.png", "{name}.csv"],
-                labels={"file": "{name}"},
-                **shown,
-            ),
+            page,
+            report(directory(analysis), patterns=["{name}.png", "{name}.csv"], **shown(study)),
         log:
-            f"{LOGS}/draw/{study}.log",
+            f"{LOGS}/draw_{study.target}.log",
+        localrule: True
         conda:
-            conda_environment
-        threads: 1
+            ENVIRONMENT
         resources:
-            mem_mb=doubled_on_retry(1000),
-            runtime=doubled_on_retry(10),
+            **requests(1000, 10),
         params:
-            study=study,
-            config=REPORT_CONFIG,
+            job=section.job,
         script:
-            "../scripts/draw_study.py"
+            "../scripts/job.py"
+
+    describe(f"draw_{study.target}", f"The verdicts and the analysis in {study.name}/")
 
 
-# This reruns with the results and not with the drawing, so it keeps the commit that made them.
+ORIGIN = planned(REPORT.origin)
+PAGE = planned(lambda: REPORT.report(reported_studies()))
+
+
 rule record_origin:
     input:
-        lambda wildcards: STORED[wildcards.study],
-        stale=stale("record_origin"),
+        ORIGIN.inputs,
     output:
-        f"{RESULTS}/{{study}}/origin.json",
+        REPORT.origin_file("{study}"),
     log:
         f"{LOGS}/record_origin/{{study}}.log",
     wildcard_constraints:
         study="[^/]+",
     conda:
-        conda_environment
-    threads: 1
+        ENVIRONMENT
     resources:
-        mem_mb=doubled_on_retry(300),
-        runtime=doubled_on_retry(5),
+        **requests(300, 5),
+    params:
+        job=ORIGIN.job,
     script:
-        "../scripts/record_origin.py"
+        "../scripts/job.py"
 
 
 rule report_page:
+    """report.html, with all that it shows"""
     input:
-        lambda wildcards: [
-            file
-            for study in reported_studies(wildcards)
-            for file in [*FIGURES[study], *STORED[study], f"{RESULTS}/{study}/origin.json"]
-        ],
-        templates=ancient(TEMPLATES),
-        stale=stale("report_page"),
+        PAGE.inputs,
     output:
         report(
-            f"{RESULTS}/report.html",
+            REPORT.report_files[0],
             caption="../report/page.rst",
             category="Report",
             labels={"file": "report.html"},
         ),
-        f"{RESULTS}/report.md",
-        f"{RESULTS}/provenance.json",
+        REPORT.report_files[1:],
     log:
         f"{LOGS}/report_page.log",
     localrule: True
     conda:
-        conda_environment
-    threads: 1
+        ENVIRONMENT
     resources:
-        mem_mb=doubled_on_retry(500),
-        runtime=doubled_on_retry(5),
+        **requests(500, 5),
     params:
-        config=REPORT_CONFIG,
-        studies=reported_studies,
+        job=PAGE.job,
     script:
-        "../scripts/report_page.py"
-
-
-# It has no output, so that it is written afresh whenever it is asked for.
-rule bundle:
-    input:
-        rules.report_page.output,
-    log:
-        f"{LOGS}/bundle.log",
-    localrule: True
-    conda:
-        conda_environment
-    threads: 1
-    resources:
-        mem_mb=doubled_on_retry(500),
-        runtime=doubled_on_retry(10),
-    params:
-        config=config,
-    script:
-        "../scripts/bundle.py"
-
-
-# These two have no output: Snakemake would delete it first, even for a call that is then refused.
-rule redraw:
-    log:
-        "logs/redrawn/redraw.log",
-    localrule: True
-    conda:
-        conda_environment
-    threads: 4
-    resources:
-        mem_mb=doubled_on_retry(2000),
-        runtime=doubled_on_retry(10),
-    params:
-        stored=lambda wildcards: str(config["stored"] or PROJECT / report_settings.REFERENCE),
-        style=config["style"],
-    script:
-        "../scripts/redraw.py"
-
-
-rule publish:
-    input:
-        lambda wildcards: [
-            f"{RESULTS}/{part}/origin.json" if part in STUDIES else f"{RESULTS}/{part}.csv"
-            for part in published_parts(wildcards)
-        ],
-    log:
-        f"{LOGS}/publish.log",
-    localrule: True
-    conda:
-        conda_environment
-    threads: 4
-    resources:
-        mem_mb=doubled_on_retry(2000),
-        runtime=doubled_on_retry(10),
-    params:
-        results=RESULTS,
-        config=REPORT_CONFIG,
-        parts=published_parts,
-        timed=lambda wildcards: [
-            name
-            for part in published_parts(wildcards)
-            for name in STUDIES[part.split("/")[0]].rules()
-        ],
-    script:
-        "../scripts/publish.py"
+        "../scripts/job.py"

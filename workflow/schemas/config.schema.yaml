@@ -82,7 +82,7 @@ properties:
     {description: "Puts your data files into the bundle.",
      type: boolean}
   stored:
-    {description: "The folder or bundle that `redraw` and `verify` read. By default it is the reference.",
+    {description: "The word `reference`, a run's folder or a bundle, for `redraw`, `verify` and a numbered table or figure.",
      type: [string, integer, "null"]}
   publish:
     {description: "The studies or tables that `publish` replaces.",

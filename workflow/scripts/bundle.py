@@ -1,9 +1,9 @@
 from pathlib import Path
 
 from dichotomies.pipeline.bundle import write_bundle
-from dichotomies.pipeline.jobs import job
+from dichotomies.pipeline.jobs import logged
 
-with job(snakemake):
-    results = Path(snakemake.input[0]).parent
-    write_bundle(results, snakemake.params.config, results / "bundle.zip")
+with logged(snakemake):
+    results, params = Path(snakemake.input[0]).parent, snakemake.params
+    write_bundle(results, params.config, params.jobs, results / "bundle.zip")
     print(f"The bundle is {(results / 'bundle.zip').absolute()}")

@@ -1,5 +1,6 @@
 from dichotomies.datasets.downloading import download
-from dichotomies.pipeline.jobs import job
+from dichotomies.pipeline.jobs import logged
+from dichotomies.studies.inventory import catalogue
 
-with job(snakemake):
-    download(snakemake.params.catalogue, snakemake.output[0], snakemake.params.mirror)
+with logged(snakemake):
+    download(catalogue(), snakemake.output[0], snakemake.params.mirror)

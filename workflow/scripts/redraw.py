@@ -1,11 +1,8 @@
 from pathlib import Path
 
-from dichotomies.pipeline.jobs import job
+from dichotomies.pipeline.jobs import logged
 from dichotomies.pipeline.redrawing import redraw
 from dichotomies.pipeline.report_settings import REDRAWN
 
-with job(snakemake):
-    params, project = snakemake.params, Path(snakemake.scriptdir).resolve().parents[1]
-    redraw(
-        Path(params.stored).expanduser(), Path(REDRAWN), params.style, project, snakemake.threads
-    )
+with logged(snakemake):
+    redraw(snakemake.params.stored, Path(REDRAWN), snakemake.params.style, snakemake.threads)

@@ -1,8 +1,8 @@
 from functools import partial
 
-from dichotomies.pipeline.jobs import job
+from dichotomies.pipeline.jobs import logged
 from dichotomies.pipeline.verification import verify
 
-with job(snakemake):
-    params, say = snakemake.params, partial(print, flush=True)
-    verify(params.folder, params.catalogue, params.mirror, params.seed, say, params.trust)
+with logged(snakemake):
+    params = snakemake.params
+    verify(params.stored, params.mirror, params.seed, partial(print, flush=True), params.trust)

@@ -52,13 +52,20 @@ def check_bytes(path: str | Path, pin: str) -> None:
         raise InputError(f"{path}: wrong content. Its SHA-256 is {found}, but should be {pin}.")
 
 
+def matrix_hash(dataset: Dataset) -> str:
+    """Of all that decides the matrices that a method is given, the rows' order included."""
+    digest = hashlib.sha256(fingerprint(dataset).encode())
+    for name in ("values", "y", "nominal", "one_hot", "given_folds", "groups", "order"):
+        digest.update(name.encode() + getattr(dataset, name).astype("<f8").tobytes())
+    return digest.hexdigest()
+
+
 def inventory(
-    paths: Sequence[str | Path], fold_count: int, references: Sequence[str]
+    *datasets: Dataset, fold_count: int, references: Sequence[str]
 ) -> list[dict[str, Any]]:
-    """One row for each prepared dataset. `references` are the catalogue's hashes of their folds."""
+    """One row for each dataset. `references` are the catalogue's hashes of their folds."""
     rows = []
-    for path, reference in zip(paths, references, strict=True):
-        dataset = Dataset.load(path)
+    for dataset, reference in zip(datasets, references, strict=True):
         folds = dataset.folds(fold_count)
         rows.append(
             {

@@ -13,10 +13,8 @@ from dichotomies.drasiw.encoding import MAX_ROW_BITS, TrainingSet
 from dichotomies.drasiw.memory import Memory
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch
 from dichotomies.evaluation.folds import Fold
+from dichotomies.evaluation.methods import SYSTEMS
 from dichotomies.tree import Dichotomy
-
-FOLDS = 5
-SYSTEMS = ("flat", "hierarchical")
 
 Point = tuple[int, int]  # bits, levels
 System = tuple[str, Dichotomy | None]  # the bleaching, and the tree unless it is flat

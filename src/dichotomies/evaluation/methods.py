@@ -1,7 +1,7 @@
 """A method: a name, a title, and a way to make a classifier. Light enough for a Snakefile."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from dichotomies.evaluation import plugins
@@ -9,6 +9,7 @@ from dichotomies.evaluation.models import MODELS, Model, Options
 from dichotomies.learners.registry import LEARNERS, is_compiled
 
 NO_LEARNER = "none"
+SYSTEMS = ("flat", "hierarchical")  # of DRASiW
 
 
 def title_of(learner: str, method: str) -> str:
@@ -63,6 +64,10 @@ class Method:
     def key(self) -> tuple[str, str]:
         """The columns learner and method of its scores."""
         return self.learner + "-scaled" * self.scaled, self.name
+
+    def once(self) -> "Method":
+        """With one seed, for a job that is told its seeds."""
+        return replace(self, seeds=1)
 
     def make(self, X: Any, classes: int, seed: int, chosen: Options | None = None) -> Any:
         """An unfitted classifier for the rows X. `chosen` are the options that tuning has set."""

@@ -83,6 +83,9 @@ def definitions(
 
 
 def takes_a_learner(definition: Defined) -> bool:
+    """A stored run's rows tell the answer, so that reading them imports none of its code."""
+    if "takes_a_learner" in definition:
+        return definition["takes_a_learner"]
     parameters = inspect.signature(imported(definition["estimator"])).parameters
     return "estimator" in parameters and "estimator" not in definition["options"]
 

@@ -15,9 +15,10 @@ from dichotomies.errors import InputError
 from dichotomies.evaluation.plugins import look_in_working_folder
 from dichotomies.files import atomic
 from dichotomies.pipeline.loaded_code import users_files
-from dichotomies.pipeline.provenance import PROVENANCE, without_paths
+from dichotomies.pipeline.provenance import PROVENANCE
 from dichotomies.pipeline.records import RECORDS, content_hash
-from dichotomies.report.outputs import CURRENT_JOBS
+from dichotomies.pipeline.report_settings import without_paths
+from dichotomies.pipeline.stored_run import open_matching_run
 from dichotomies.report.rendering import render
 from dichotomies.studies.study import Config, defaults
 
@@ -27,12 +28,12 @@ MOST_BYTES, MOST_FILES = 2_000_000_000, 100_000
 _UNPACKED = Path(".snakemake/dichotomies/bundles")
 
 
-def write_bundle(folder: Path, config: Config, target: Path) -> None:
-    facts = json.loads((folder / PROVENANCE).read_bytes())
+def write_bundle(folder: Path, config: Config, jobs: list[str], target: Path) -> None:
+    facts = open_matching_run(folder)
     data = [*_data_files(config)] if config["bundle_data"] else []
     if len({file.name for file in data}) < len({*data}):
         raise InputError("Two of your data files have one name, so they cannot share a bundle.")
-    code = _code(folder)
+    code = _code(folder, jobs)
     packages = {
         f"{d.name}=={d.version}"
         for d in metadata.distributions()
@@ -72,13 +73,10 @@ def _results(folder: Path, studies: list[str]) -> Iterator[Path]:
         yield from sorted(file for file in files if file.is_file())
 
 
-def _code(folder: Path) -> dict[str, Path]:
+def _code(folder: Path, jobs: list[str]) -> dict[str, Path]:
     """The user's modules that the run's jobs have loaded."""
     look_in_working_folder()
-    jobs = (folder / "benchmarks" / CURRENT_JOBS).read_text(encoding="utf-8").splitlines()
-    records = [
-        file for job in jobs if (file := folder / RECORDS / Path(job).with_suffix(".json")).exists()
-    ]
+    records = [folder / RECORDS / f"{job}.json" for job in jobs]
     return users_files(
         sorted({key for file in records for key in json.loads(file.read_bytes())["modules"]})
     )

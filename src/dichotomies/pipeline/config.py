@@ -9,15 +9,14 @@ from typing import Any
 import jsonschema
 import yaml
 
-from dichotomies.datasets.catalogue import Catalogue
 from dichotomies.errors import InputError
 from dichotomies.evaluation.metrics import METRICS
 from dichotomies.evaluation.models import MODELS
 from dichotomies.evaluation.plugins import check_definitions
 from dichotomies.learners.registry import LEARNERS
-from dichotomies.own import run_folder
+from dichotomies.studies.inventory import catalogue
 from dichotomies.studies.registry import STUDIES
-from dichotomies.studies.study import Config, Study
+from dichotomies.studies.study import PROJECT, Config, Study
 
 KEPT_FOLDERS = ("reference", "redrawn")  # under results/
 _LITERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|true|false|null", re.IGNORECASE)
@@ -67,7 +66,7 @@ def _typed(value: Any, schema: Any, definitions: Config) -> Any:
     return int(value) if wanted and isinstance(value, str) and value.isdecimal() else value
 
 
-def checked(config: Config, project: Path) -> Config:
+def checked(config: Config, project: Path = PROJECT) -> Config:
     """The config with numbers as numbers, or an InputError that names the setting at fault."""
     schema = schema_for(config, project)
     config = _typed(config, schema, schema["$defs"])
@@ -79,16 +78,17 @@ def checked(config: Config, project: Path) -> Config:
 
     if config["run"].lower() in KEPT_FOLDERS:
         raise InputError(f"Bad config at run: results/{config['run']} is taken. Choose another.")
-    if config["mental_images"]["alzheimer"]:
-        config["mental_images"]["datasets"].append("own/alzheimer")
-    catalogue, own = Catalogue(project / "config/datasets.yaml"), own_datasets(config)
-    first, second = config["best_of_k"], config["mental_images"]
+    second = config["mental_images"]
+    if second["alzheimer"] and "own/alzheimer" not in second["datasets"]:
+        second["datasets"].append("own/alzheimer")
+    own = own_datasets(config)
+    first = config["best_of_k"]
     single = [first["density"]["dataset"], second["figure"]["dataset"], second["splits_dataset"]]
     for datasets in (first["datasets"], second["datasets"], *([name] for name in single)):
         for dataset in datasets:
             if dataset.startswith("own/") and dataset[4:] not in own:
                 raise InputError(f"Bad config: {dataset} is not described under own.datasets.")
-            catalogue.files(dataset, own)
+            catalogue().files(dataset, own)
         for name, count in Counter(dataset.split("/")[1] for dataset in datasets).items():
             if count > 1:
                 raise InputError(f"Bad config: one study has two datasets named {name}.")
@@ -106,7 +106,6 @@ def check_before_running(config: Config) -> None:
         # Snakemake would take the old results for up to date.
         if "path" in dataset and not Path(dataset["path"]).expanduser().exists():
             raise InputError(f"The dataset {name} has no file at {dataset['path']}.")
-    run_folder.check(config)
     check_definitions(config)
     for study in STUDIES.values():
         study.check(config)

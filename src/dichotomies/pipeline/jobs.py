@@ -1,12 +1,12 @@
-"""What every workflow script does around its one call."""
+"""What every workflow script does around its one call: the log, and the job's record."""
 
 import json
 import logging
 import sys
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -29,15 +29,8 @@ class _OnlyOnce(logging.Filter):
 
 
 @contextmanager
-def job(
-    snakemake: Any, pinned: Collection[str] = (), may_write: Collection[str] = ()
-) -> Iterator[None]:
-    """Keep to the rule's threads, and write its log and its record.
-
-    Warnings and errors reach the terminal too, each once. `pinned` names folders of the package
-    whose work the job checks against a fingerprint, so that an edit there need not rerun it.
-    `may_write` names files that not every such job makes, and that are therefore no outputs.
-    """
+def logged(snakemake: Any) -> Iterator[None]:
+    """Write the rule's log. Each warning reaches the terminal once."""
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
     terminal.addFilter(_OnlyOnce())
@@ -46,38 +39,29 @@ def job(
     logging.captureWarnings(True)
     log = logging.getLogger("dichotomies")
     log.setLevel(logging.INFO)
-    if snakemake.input and Path(snakemake.input[-1]).parent == records.MARKERS:
-        snakemake.input.pop()
-    script = Path(sys.modules["__main__"].__file__ or "")
-    record = records.opening(dict(snakemake.params.items()), snakemake.input, script)
     try:
-        with threadpool_limits(snakemake.threads):
-            yield
+        yield
     except Exception as error:
         log.error("%s", error, exc_info=not isinstance(error, InputError))
         sys.exit(1)
-    if snakemake.output and snakemake.rule not in records.UNRECORDED_RULES:
-        _finish(record, snakemake, pinned, [*snakemake.output, *may_write])
     log.info("Finished after %.2f CPU-seconds", time.process_time())
 
 
-def _finish(
-    record: records.Record, snakemake: Any, pinned: Collection[str], outputs: list[str]
-) -> None:
-    # Snakemake has just written this copy of the script, so its date is the job's start by the
-    # file system's clock.
-    started_ns = Path(sys.argv[0]).stat().st_mtime_ns
+def run(job: records.Job, started_ns: int) -> None:
+    """Do the job, and write its record. `started_ns` is by the file system's clock."""
+    record, function = records.opening(job), resolve_name(job.function)
+    with threadpool_limits(1):
+        function(**job.arguments)
     plugins = sys.modules.get("dichotomies.evaluation.plugins")
     packages = {"dichotomies", *(plugins.named_packages if plugins else ())}
-    skipped = tuple(f"dichotomies/{folder}/" for folder in pinned)
+    skipped = tuple(f"dichotomies/{folder}/" for folder in job.pinned)
     used = sorted(plugins.named_objects if plugins else ())
     modules = loaded_code.loaded_modules(packages, started_ns, used)
-    record |= {
+    record |= records.written(job) | {
         "modules": {name: code for name, code in modules.items() if not name.startswith(skipped)},
         "used": used,
-        "libraries": {} if pinned else loaded_code.loaded_libraries(),
-        "outputs": {file: records.content_hash(file) for file in outputs},
+        "libraries": {} if job.pinned else loaded_code.loaded_libraries(),
         "cpu_seconds": round(time.process_time(), 2),  # Snakemake samples it only twice a minute
     }
-    with atomic(records.record_path(snakemake.log[0])) as scratch:
+    with atomic(records.record_path(job.log)) as scratch:
         scratch.write_text(json.dumps(record, indent=1), encoding="utf-8")

@@ -13,6 +13,7 @@ from typing import Any
 import psutil
 
 from dichotomies.files import atomic
+from dichotomies.studies.study import PROJECT
 
 
 def checkout(project: Path) -> dict[str, Any]:
@@ -42,14 +43,18 @@ def _processor() -> str:
     return model[1] if model else platform.processor() or platform.machine()
 
 
-def origin(project: Path) -> dict[str, Any]:
+def package_versions() -> dict[str, str]:
+    """Of this package and of those that it requires."""
     required = [line for line in metadata.requires("dichotomies") or [] if ";" not in line]
     packages = ["dichotomies", *(re.split(r"[^\w.-]", line)[0] for line in required)]
+    return {name: metadata.version(name) for name in packages}
+
+
+def origin() -> dict[str, Any]:
     return {
-        **checkout(project),
+        **checkout(PROJECT),
         "date": datetime.now(UTC).date().isoformat(),
-        "packages": {"python": platform.python_version()}
-        | {name: metadata.version(name) for name in packages},
+        "packages": {"python": platform.python_version()} | package_versions(),
         "hardware": {
             "processor": _processor(),
             "cores": psutil.cpu_count(),
@@ -59,6 +64,6 @@ def origin(project: Path) -> dict[str, Any]:
     }
 
 
-def record_origin(path: str, project: Path) -> None:
+def record_origin(path: str) -> None:
     with atomic(path) as scratch:
-        scratch.write_text(json.dumps(origin(project), indent=2), encoding="utf-8")
+        scratch.write_text(json.dumps(origin(), indent=2), encoding="utf-8")

@@ -8,57 +8,37 @@ from typing import Any
 
 import pandas as pd
 
+from dichotomies.datasets.dataset import Dataset
+from dichotomies.datasets.fingerprints import matrix_hash
 from dichotomies.evaluation import plugins
 from dichotomies.files import FORMAT_VERSION
 from dichotomies.pipeline.loaded_code import entry_hash
 from dichotomies.pipeline.origin import origin
 from dichotomies.pipeline.records import RECORDS
-from dichotomies.report.outputs import CURRENT_JOBS
+from dichotomies.pipeline.report_settings import without_paths
 from dichotomies.report.stored import read_bytes, read_table, stored_file
 from dichotomies.studies.registry import STUDIES
 
 PROVENANCE = "provenance.json"
-_PATHS = ("path", "test", "alzheimer", "file", "reuse", "stored")
 _HASHES = ["source", "fingerprint", "sha256", "folds", "folds_sha256"]
 
 
-def without_paths(config: dict[str, Any]) -> dict[str, Any]:
-    """The config without the mirror, and with only the names of a user's files."""
-
-    def clean(key: str, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: clean(name, inner) for name, inner in value.items()}
-        return Path(value).name if key in _PATHS and value and isinstance(value, str) else value
-
-    return {
-        key: clean(key, value) for key, value in config.items() if key not in ("mirror", "command")
-    }
-
-
 def _benchmark(file: Path, record: Path) -> pd.DataFrame:
-    """A job's benchmark, with the exact CPU time from its record if it has one."""
+    """A job's benchmark, with the exact CPU time from its record."""
     row = pd.read_csv(file, sep="\t", na_values="-").tail(1)
-    if not record.exists():
-        return row
     return row.assign(cpu_time=json.loads(record.read_bytes())["cpu_seconds"])
 
 
-def read_benchmarks(folder: Path) -> pd.DataFrame:
-    """One row per job of the current config or, where they are not listed, per job on disk."""
-    benchmarks, records = folder / "benchmarks", folder / RECORDS
-    names = sorted(file.relative_to(benchmarks) for file in benchmarks.glob("*/**/*.tsv"))
-    if (listed := benchmarks / CURRENT_JOBS).exists():
-        current = set(listed.read_text(encoding="utf-8").splitlines())
-        names = [name for name in names if name.as_posix() in current]
-    jobs = [_benchmark(benchmarks / name, records / name.with_suffix(".json")) for name in names]
-    keys = [(name.parts[0], name.with_suffix("").as_posix()) for name in names]
-    return pd.concat(jobs, keys=keys, names=["rule", "job"]) if jobs else pd.DataFrame()
-
-
-def time_per_rule(folder: Path) -> dict[str, dict[str, float]]:
-    jobs = read_benchmarks(folder)
-    if jobs.empty:
+def time_per_rule(folder: Path, names: Iterable[str]) -> dict[str, dict[str, float]]:
+    """Of the jobs with these names, as far as they have a benchmark."""
+    found = {
+        (name.partition("/")[0], name): _benchmark(file, folder / RECORDS / f"{name}.json")
+        for name in names
+        if (file := folder / "benchmarks" / f"{name}.tsv").exists()
+    }
+    if not found:
         return {}
+    jobs = pd.concat(found)
     totals = jobs.groupby(level=0).agg(
         jobs=("s", "size"),
         seconds=("s", "sum"),
@@ -84,6 +64,12 @@ def dataset_hashes(folder: Path, studies: Iterable[str]) -> dict[str, Any]:
     }
 
 
+def _matrices(folder: Path, jobs: Iterable[str]) -> dict[str, str]:
+    """Of a user's prepared datasets, by which `reuse` knows them again."""
+    names = [job.removeprefix("prepare/") for job in jobs if job.startswith("prepare/own/")]
+    return {name: matrix_hash(Dataset.load(folder / f"prepared/{name}.npz")) for name in names}
+
+
 def code_hashes(config: dict[str, Any]) -> dict[str, str]:
     """Of each of the user's definitions, by its import path."""
     plugins.look_in_working_folder()
@@ -94,17 +80,18 @@ def code_hashes(config: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def provenance(folder: Path, config: dict[str, Any], studies: list[str], project: Path) -> Any:
+def provenance(folder: Path, config: dict[str, Any], studies: list[str], jobs: list[str]) -> Any:
     """The top level describes the making of the report; `studies`, that of each one's results."""
-    rules = time_per_rule(folder)
+    rules = time_per_rule(folder, jobs)
     return {
         "format_version": FORMAT_VERSION,
-        **origin(project),
+        **origin(),
         "studies": {s: json.loads((folder / s / "origin.json").read_bytes()) for s in studies},
         "config": without_paths(config),
         "code": code_hashes(config),
         "checksums": checksums(folder, studies),
         "datasets": dataset_hashes(folder, studies),
+        "matrices": _matrices(folder, jobs),
         "cpu_seconds": round(sum(rule["cpu_seconds"] for rule in rules.values()), 1),
         "rules": rules,
     }

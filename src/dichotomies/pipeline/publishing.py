@@ -14,14 +14,14 @@ from dichotomies.pipeline.provenance import (
     checksums,
     dataset_hashes,
     time_per_rule,
-    without_paths,
 )
 from dichotomies.pipeline.redrawing import draw_stored
-from dichotomies.pipeline.report_settings import DOCS, REFERENCE
-from dichotomies.pipeline.stored_run import open_run
+from dichotomies.pipeline.report_settings import DOCS, REFERENCE, without_paths
+from dichotomies.pipeline.stored_run import open_matching_run, open_run
 from dichotomies.report.outputs import SECTION
 from dichotomies.report.rendering import write_text
 from dichotomies.studies.registry import STUDIES
+from dichotomies.studies.study import PROJECT
 
 MOST_BYTES = 10_000_000  # in each of the two folders
 _COMPRESS_ABOVE = 200_000
@@ -32,19 +32,18 @@ def publish(
     folder: Path,
     config: Facts,
     parts: list[str],
-    rules: list[str],
-    project: Path,
+    measuring: list[str],
     root: Path = Path(),
     jobs: int = 1,
     made: Facts | None = None,
 ) -> None:
-    """Replace the `parts` of the reference, and the times of `rules`, with the run's.
+    """Replace the `parts` of the reference, with the run's, and the times of the jobs `measuring`.
 
     A whole study has its own record of its origin. A single table's is `made`, by default the
     present code and machine. Both folders under `root` change only once their successors are
     known to be good.
     """
-    base = root / REFERENCE if (root / REFERENCE).exists() else project / REFERENCE
+    base = root / REFERENCE if (root / REFERENCE).exists() else PROJECT / REFERENCE
     facts = open_run(base)
     if (base / "benchmarks").exists():
         raise InputError(f"{base} holds an ordinary run, not a reference. Move it elsewhere.")
@@ -52,14 +51,15 @@ def publish(
         shutil.copytree(base, reference, dirs_exist_ok=True)
         if parts:
             for part in parts:
-                _take(
-                    part, folder, without_paths(config), reference, facts, made or origin(project)
-                )
-            timed = {rule: time for rule, time in time_per_rule(folder).items() if rule in rules}
-            _record(reference, facts | origin(project), timed)
-        draw_stored(reference, docs, config["style"], project, jobs)
+                _take(part, folder, without_paths(config), reference, facts, made or origin())
+            studies = [STUDIES[part.partition("/")[0]] for part in parts]
+            steps = tuple(f"{step.name}/" for study in studies for step in study.steps)
+            timed = time_per_rule(folder, [job for job in measuring if job.startswith(steps)])
+            _record(reference, facts | origin(), timed)
+        open_matching_run(reference)
+        draw_stored(reference, docs, config["style"], jobs)
         (docs / "report.md").rename(docs / "README.md")
-        for file in [docs / "report.html", *docs.glob(f"*/{SECTION}"), *docs.glob("*/.*.json")]:
+        for file in [docs / "report.html", *docs.glob(f"*/{SECTION}"), *docs.glob("*/.*")]:
             file.unlink()
         for name, staged in ((DOCS, docs), (REFERENCE, reference)):
             size = sum(file.stat().st_size for file in staged.rglob("*") if file.is_file())

@@ -1,11 +1,11 @@
-"""Each job's record of what made its outputs. A result stands only while its record holds.
+"""A job, and its record of what made its outputs. A result stands only while its record holds.
 
-Records go by content, never by date or place, and lie beside the results.
+Records go by content, never by date or by the project's place, and lie beside the results.
 """
 
 import json
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
@@ -13,17 +13,43 @@ from typing import Any
 from dichotomies.pipeline import loaded_code
 
 RECORDS = "records"
-RECORD_VERSION = 2
-MARKERS = Path(".snakemake/dichotomies/stale")  # inputs that only make a job run
-UNRECORDED_RULES = ("download",)  # its file is checked when it is prepared, and may be a user's
+RECORD_VERSION = 3
 
 Record = dict[str, Any]
+Hasher = Callable[[str], str | None]
+
+
+@dataclass(frozen=True)
+class Job:
+    log: str  # logs/RUN/RULE/NAME.log
+    function: str  # an import path
+    arguments: dict[str, Any]
+    outputs: Sequence[str]
+    inputs: Sequence[str] = ()  # other jobs' outputs
+    watched: Sequence[str] = ()  # further files that it opens, wherever they lie
+    downloads: Sequence[str] = ()  # like those, but pinned, so they may be deleted
+    may_write: Sequence[str] = ()  # files that not every such job makes
+    # Folders of the package whose work it checks against a fingerprint, so that an edit there
+    # need not repeat it.
+    pinned: Sequence[str] = ()
+    is_alone: bool = False  # no other job may run beside it
+
+    @property
+    def name(self) -> str:
+        return self.log.split("/", 2)[2].removesuffix(".log")
 
 
 def record_path(log: str) -> Path:
     """logs/RUN/JOB.log has results/RUN/records/JOB.json."""
-    _, run, *job = Path(log).parts
-    return Path("results", run, RECORDS, *job).with_suffix(".json")
+    _, run, job = log.split("/", 2)
+    return Path("results", run, RECORDS, job).with_suffix(".json")
+
+
+def last_inputs(log: str) -> set[str]:
+    try:
+        return {*json.loads(record_path(log).read_bytes())["inputs"]}
+    except (OSError, ValueError, LookupError, TypeError):  # lost or damaged
+        return set()
 
 
 def content_hash(path: str | Path) -> str | None:
@@ -37,37 +63,39 @@ def content_hash(path: str | Path) -> str | None:
         return file_digest(file, "sha256").hexdigest()[:16]
 
 
-_hash_once = cache(content_hash)  # planning asks for a file once for each job that reads it
-
-
 def _digest(value: Any) -> str:
-    return sha256(json.dumps(value, default=str).encode()).hexdigest()[:16]
+    return sha256(json.dumps(value, default=repr).encode()).hexdigest()[:16]
 
 
-def opening(params: Mapping[str, Any], inputs: Iterable[str], script: Path) -> Record:
+def _placeless(value: Any, watched: Sequence[str]) -> Any:
+    """A watched file counts by its name and content, and not by its folder."""
+    if isinstance(value, dict):
+        return {key: _placeless(item, watched) for key, item in value.items()}
+    return Path(value).name if isinstance(value, str) and value in watched else value
+
+
+def opening(job: Job, hashed: Hasher = content_hash) -> Record:
     """The part of a record that is known before the job's work."""
     return {
         "format_version": RECORD_VERSION,
-        "settings": _digest(dict(params)),
-        "inputs": [content_hash(file) for file in inputs],
-        "script": [script.name, loaded_code.code_hash(script)],
+        "settings": _digest([job.function, _placeless(job.arguments, job.watched), job.is_alone]),
+        "inputs": {file: hashed(file) for file in job.inputs},
+        "watched": [[Path(file).name, hashed(file)] for file in job.watched],
+        "downloads": {file: hashed(file) for file in job.downloads},
     }
 
 
-def holds(
-    log: str, params: Mapping[str, Any], inputs: list[str], outputs: list[str], scripts: Path
-) -> bool:
-    """Whether the job would now make just what is there."""
+def written(job: Job, hashed: Hasher = content_hash) -> Record:
+    return {"outputs": {file: hashed(file) for file in [*job.outputs, *job.may_write]}}
+
+
+def matches(job: Job, hashed: Hasher = content_hash) -> bool:
+    """Whether the job would make just what is there, from its inputs as they are now."""
     try:
-        record = json.loads(record_path(log).read_bytes())
-        now = opening(params, [], scripts / record["script"][0]) | {
-            # An absent input is either a download or about to be made, which reruns this job.
-            "inputs": [
-                _hash_once(file) or then
-                for file, then in zip(inputs, record["inputs"], strict=True)
-            ],
-            "outputs": {file: _hash_once(file) for file in [*outputs, *record["outputs"]]},
-        }
+        record = json.loads(record_path(job.log).read_bytes())
+        now = opening(job, hashed) | written(job, hashed)
+        for file, found in now["downloads"].items():
+            now["downloads"][file] = found or record["downloads"][file]
         return record | now == record and loaded_code.is_unchanged(
             record["modules"], record["libraries"], record["used"]
         )

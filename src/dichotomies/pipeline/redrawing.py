@@ -1,6 +1,7 @@
-"""Every table and figure, and the report, from a run's stored results alone."""
+"""Drawing tables, figures and the report: of a run as it goes, or from its stored results alone."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,59 +9,109 @@ from dichotomies.errors import InputError
 from dichotomies.files import replacing
 from dichotomies.pipeline.bundle import unpacked
 from dichotomies.pipeline.origin import origin
+from dichotomies.pipeline.planned_rows import as_stored, unplanned
 from dichotomies.pipeline.provenance import PROVENANCE, provenance
-from dichotomies.pipeline.report_settings import with_defaults
-from dichotomies.pipeline.stored_run import damaged, open_run
+from dichotomies.pipeline.report_settings import REDRAWN, with_defaults
+from dichotomies.pipeline.stored_run import MENDING, damaged, open_run, spoiled
 from dichotomies.report.model import from_json
 from dichotomies.report.outputs import SECTION
 from dichotomies.report.pages import Section, write_pages
 from dichotomies.report.provenance_section import closing_section, measured_by
 from dichotomies.report.rendering import write_text
 from dichotomies.studies.registry import STUDIES
+from dichotomies.studies.study import PROJECT, Config
+
+Facts = dict[str, Any]
+_PUBLISHED = PROJECT / "data/published"
 
 
-def redraw(stored: Path, target: Path, style: dict[str, Any], project: Path, jobs: int = 1) -> None:
-    """The target is replaced as a whole, and only once all has been drawn."""
-    if any(target.glob("*/origin.json")) or stored.resolve().is_relative_to(target.resolve()):
-        raise InputError(f"Drawing would replace the results in {target}. Move them elsewhere.")
-    with replacing(target) as staged:
-        draw_stored(unpacked(stored), staged, style, project, jobs)
+def _reads(study: str, name: str | None) -> list[str]:
+    printed = [each.reads for each in STUDIES[study].printed if each.name == name]
+    return [f"{study}/{table}" for table in (printed[0] if printed else STUDIES[study].inputs)]
 
 
-def draw_stored(
-    stored: Path, target: Path, style: dict[str, Any], project: Path, jobs: int = 1
+def _draw(
+    study: str,
+    name: str | None,
+    folder: Path,
+    config: Config,
+    target: Path | None = None,
+    faults: Iterable[str] = (),
 ) -> None:
-    from joblib import Parallel, delayed
+    """One numbered table or figure or, without a `name`, the rest of the study's section."""
+    from dichotomies.studies import drawing  # the report alone needs no plotting
 
-    facts = open_run(stored)
-    config = with_defaults(facts["config"]) | {"style": style}
-    published = project / "data/published"
-    Parallel(min(jobs, len(facts["studies"])))(
-        delayed(_draw)(study, stored, config, published, target) for study in facts["studies"]
+    notices = tuple(
+        f"These rows are not those of the run's config: {fault}. {MENDING}" for fault in faults
     )
-    source = f"Drawn from stored results, which were measured by {measured_by(facts)}."
-    assemble(target, facts | origin(project), style, source)
+    if name:
+        drawing.draw_printed(study, name, folder, config, _PUBLISHED, target, notices=notices)
+    else:
+        drawing.draw_study(study, folder, config, _PUBLISHED, target, notices=notices)
 
 
-def _draw(study: str, stored: Path, config: dict[str, Any], published: Path, target: Path) -> None:
-    from dichotomies.studies.drawing import draw_study  # the report alone needs no plotting
+def draw(study: str, folder: str, config: Config, name: str | None = None) -> None:
+    if fault := next(unplanned(Path(folder), config, _reads(study, name)), None):
+        raise InputError(f"{folder}/{fault}. Delete that file, and run again.")
+    _draw(study, name, Path(folder), config)
 
+
+def _draw_as_stored(
+    study: str, name: str | None, stored: Path, facts: Facts, style: Config, target: Path
+) -> None:
+    config = with_defaults(facts["config"]) | {"style": style}
+    if faults := spoiled(stored, facts, _reads(study, None)):
+        config = as_stored(stored, config)
     try:
-        draw_study(study, stored, config, published, target)
+        _draw(study, name, stored, config, target, faults)
     except InputError:
         raise
     except (LookupError, ValueError, TypeError) as error:
+        if faults:
+            raise InputError(f"{stored} cannot be drawn, since {faults[0]}. {MENDING}") from error
         reason = f"{study} cannot be drawn from its tables and config ({error!r:.200})"
         raise damaged(stored, reason) from error
 
 
-def write_report(folder: Path, config: dict[str, Any], studies: list[str], project: Path) -> None:
-    facts = provenance(folder, config, studies, project)
-    write_text(folder / PROVENANCE, json.dumps(facts, indent=2) + "\n")
-    assemble(folder, facts, config["style"])
+def _check_target(stored: Path, target: Path) -> None:
+    if any(target.glob("*/origin.json")) or stored.resolve().is_relative_to(target.resolve()):
+        raise InputError(f"Drawing would replace the results in {target}. Move them elsewhere.")
 
 
-def assemble(folder: Path, facts: dict[str, Any], style: dict[str, Any], source: str = "") -> None:
+def redraw_printed(study: str, name: str, stored: str, style: Config) -> None:
+    _check_target(Path(stored), Path(REDRAWN))
+    facts = open_run(folder := unpacked(Path(stored)))
+    if study not in facts["studies"]:
+        raise InputError(f"{stored} has no study {study}, only {', '.join(facts['studies'])}.")
+    _draw_as_stored(study, name, folder, facts, style, Path(REDRAWN))
+
+
+def redraw(stored: Path, target: Path, style: Config, jobs: int = 1) -> None:
+    """The target is replaced as a whole, and only once all has been drawn."""
+    _check_target(stored, target)
+    with replacing(target) as staged:
+        draw_stored(unpacked(stored), staged, style, jobs)
+
+
+def draw_stored(stored: Path, target: Path, style: Config, jobs: int = 1) -> None:
+    from joblib import Parallel, delayed  # which one table or figure does without
+
+    facts = open_run(stored)
+    Parallel(min(jobs, len(facts["studies"])))(
+        delayed(_draw_as_stored)(study, None, stored, facts, style, target)
+        for study in facts["studies"]
+    )
+    source = f"Drawn from stored results, which were measured by {measured_by(facts)}."
+    assemble(target, facts | origin(), style, source)
+
+
+def write_report(folder: str, config: Config, studies: list[str], jobs: list[str]) -> None:
+    facts = provenance(Path(folder), config, studies, jobs)
+    write_text(Path(folder, PROVENANCE), json.dumps(facts, indent=2) + "\n")
+    assemble(Path(folder), facts, config["style"])
+
+
+def assemble(folder: Path, facts: Facts, style: Config, source: str = "") -> None:
     sections = [
         Section(name, study.title, from_json((folder / name / SECTION).read_bytes()))
         for name, study in STUDIES.items()

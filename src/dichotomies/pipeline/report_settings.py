@@ -1,18 +1,41 @@
 """The settings for drawing and publishing. Light enough for a Snakefile."""
 
+from pathlib import Path
+from typing import Any
+
 from dichotomies.errors import InputError
 from dichotomies.studies.protocol import PROTOCOL, shortfalls
 from dichotomies.studies.registry import STUDIES
-from dichotomies.studies.study import Config, defaults
+from dichotomies.studies.study import PROJECT, Config, defaults
 
 REFERENCE, REDRAWN, DOCS = "results/reference", "results/redrawn", "docs/replication"
+_PATHS = ("path", "test", "alzheimer", "file", "reuse", "stored")
 PRIVATE_STUDY = "own"  # a user's data is no part of the replication
 
 
 def with_defaults(stored: Config) -> Config:
     """An older run's config, with the keys added since. Its lists of variants stay its own."""
     full, keys = defaults(), [study.target for study in STUDIES.values()]
+    full["best_of_k"]["idle_machine"] = True  # as every run was timed before there was a choice
     return full | stored | {key: full[key] | stored.get(key, {}) for key in keys}
+
+
+def without_paths(config: Config) -> Config:
+    """The config without the mirror, and with only the names of a user's files."""
+
+    def clean(key: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: clean(name, inner) for name, inner in value.items()}
+        return Path(value).name if key in _PATHS and value and isinstance(value, str) else value
+
+    return {
+        key: clean(key, value) for key, value in config.items() if key not in ("mirror", "command")
+    }
+
+
+def stored_path(given: str | int | None) -> Path:
+    """Of the folder or bundle that `stored` or `reuse` names."""
+    return PROJECT / REFERENCE if given in (None, "reference") else Path(str(given)).expanduser()
 
 
 def check_style(config: Config) -> None:

@@ -1,95 +1,73 @@
 """What a stored run holds that this config would train again, as far as the settings tell."""
 
-from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from dichotomies.errors import InputError
-from dichotomies.evaluation import plugins
-from dichotomies.pipeline.report_settings import REFERENCE, with_defaults
-from dichotomies.studies.best_of_k.batches import method_names
-from dichotomies.studies.study import PROJECT, Config
+from dichotomies.pipeline.report_settings import stored_path, with_defaults
+from dichotomies.studies.registry import STUDIES
+from dichotomies.studies.study import AXES, Batch, Call, Config, Step
 
-SECOND_PAPERS_SETTINGS = ("grid", "readings", "permutations", "sampled_trees")
+REUSED = "reused"  # the table of a study that says which of its cells were taken
 
 
-@dataclass
 class Reusable:
-    folder: str = ""
-    files: list[str] = field(default_factory=list)
-    table2: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # by dataset and learner
-    figure2: bool = False
-    table3: list[str] = field(default_factory=list)  # the second paper's datasets
+    def __init__(self, config: Config) -> None:
+        self.config, self.files = config, list[str]()
+        self._batches: dict[str, list[Batch]] = {}
+        if not self:
+            return
+        from dichotomies.pipeline.bundle import unpacked  # pandas is slow to import
+        from dichotomies.pipeline.stored_run import open_matching_run
 
+        self.folder = unpacked(stored_path(config["reuse"]))
+        if self.folder.resolve() == Path("results", config["run"]).resolve():
+            raise InputError(
+                "Bad config at reuse: that is this run's own folder, which is kept anyway."
+            )
+        self.facts = open_matching_run(self.folder)
+        then = with_defaults(self.facts["config"])
+        for study in filter(None, map(STUDIES.get, self.facts["studies"])):
+            if steps := [step for step in study.steps if step.is_reusable]:
+                self._batches |= {step.name: [*step.batches(then)] for step in steps}
+                self.files += map(str, sorted(self.folder.glob(f"{study.name}/*.csv*")))
+        self.files.append(str(self.folder / "provenance.json"))
 
-def reusable(config: Config) -> Reusable:
-    if not config["reuse"]:
-        return Reusable()
-    from dichotomies.pipeline.bundle import unpacked  # pandas is slow to import
-    from dichotomies.pipeline.provenance import code_hashes
-    from dichotomies.pipeline.stored_run import open_run
+    def __bool__(self) -> bool:
+        return bool(self.config["reuse"])
 
-    folder = unpacked(
-        PROJECT / REFERENCE
-        if config["reuse"] == "reference"
-        else Path(config["reuse"]).expanduser()
-    )
-    if folder.resolve() == Path("results", config["run"]).resolve():
-        raise InputError(
-            "Bad config at reuse: that is this run's own folder, which is kept anyway."
-        )
-    facts = open_run(folder)
-    then = with_defaults(facts["config"])
-    files = [
-        str(file)
-        for study in ("best-of-k", "mental-images")
-        for file in sorted(folder.glob(f"{study}/*.csv*"))
-    ]
-    found, code = Reusable(str(folder), files), code_hashes(config)
+    @cached_property
+    def _edited(self) -> set[str]:
+        """The import paths of a user's code that is not the stored run's."""
+        from dichotomies.pipeline.provenance import code_hashes  # pandas is slow to import
 
-    def same(study: str, *keys: str) -> bool:
-        ran = study.replace("_", "-") in facts["studies"]
-        return ran and all(config[study][key] == then[study][key] for key in keys)
+        then = self.facts.get("code", {})
+        return {path for path, code in code_hashes(self.config).items() if then.get(path) != code}
 
-    def is_unchanged(learners: list[str], names: list[str]) -> bool:
-        ours: Any = plugins.definitions(config, learners, names)
-        paths = [
-            each.get("build") or each["estimator"]
-            for kind in ours.values()
-            for each in kind.values()
-        ]
-        same_code = all(facts.get("code", {}).get(path) == code[path] for path in paths)
-        return same_code and ours == plugins.definitions(then, learners, names)
+    def share(self, step: Step, batch: Batch) -> Batch | None:
+        """The part of the batch that the stored run measured with the same settings and code."""
+        for stored in self._batches.get(step.name, []):
+            if (stored.name, stored.arguments) != (batch.name, batch.arguments):
+                continue
+            used = (
+                d for kind in batch.arguments.get("defined", {}).values() for d in kind.values()
+            )
+            if any((each.get("build") or each["estimator"]) in self._edited for each in used):
+                continue
+            axes = AXES if batch.sizes else ()
+            shared = {a: [v for v in batch.cells[a] if v in stored.cells[a]] for a in axes}
+            if all(shared.values()):
+                return batch.only(**shared)
+        return None
 
-    def trees(config: Config) -> list[str]:
-        study = config["best_of_k"]
-        return [
-            *method_names(study["k"]),
-            *plugins.expanded(config, "heuristics", study["heuristics"]),
-        ]
-
-    first, stored = config["best_of_k"], then["best_of_k"]
-    if same("best_of_k", "folds", "readings"):
-        held = {
-            learner: [
-                name
-                for name in trees(config)
-                if name in trees(then) and is_unchanged([learner], [name])
-            ]
-            for learner in first["learners"]
-            if learner in stored["learners"]
+    def call(self, step: Step, batch: Batch) -> Call:
+        """The job finds the folder by a watched file, so that moving it repeats nothing."""
+        about: Config = {
+            "name": batch.name,
+            "datasets": batch.datasets,
+            "arguments": batch.arguments,
         }
-        held = {learner: names for learner, names in held.items() if names}
-        found.table2 = {
-            dataset: held for dataset in first["datasets"] if held and dataset in stored["datasets"]
-        }
-    found.figure2 = (
-        same("best_of_k", "readings")
-        and first["density"]["dataset"] == stored["density"]["dataset"]
-        and bool({"cart", "logistic"} & {*stored["learners"]})
-    )
-    if same("mental_images", *SECOND_PAPERS_SETTINGS):
-        found.table3 = [
-            d for d in config["mental_images"]["datasets"] if d in then["mental_images"]["datasets"]
-        ]
-    return found
+        about |= {"cells": {key: [*values] for key, values in batch.cells.items()}}
+        about |= {"sizes": dict.fromkeys(AXES, 1) if batch.sizes else None}
+        arguments = {"step": step.name, "batch": about, "provenance": self.files[-1]}
+        return Call("dichotomies.pipeline.reuse.take", arguments)

@@ -1,7 +1,8 @@
 """Opening the folder of a finished run, which may be old, newer than this version, or damaged."""
 
 import json
-from math import prod
+from collections.abc import Iterable
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,14 @@ import pandas as pd
 
 from dichotomies.errors import InputError
 from dichotomies.files import FORMAT_VERSION
+from dichotomies.pipeline.planned_rows import unplanned
 from dichotomies.pipeline.provenance import PROVENANCE, checksums
+from dichotomies.pipeline.report_settings import with_defaults
 from dichotomies.report.stored import read_bytes, read_table, stored_file
 from dichotomies.studies.registry import STUDIES
+from dichotomies.studies.study import StoredTable
 
+MENDING = "Run the workflow again with that config, which mends the folder."
 _ORIGIN = {"type": "object", "required": ["commit", "modified", "date", "packages", "hardware"]}
 _SCHEMA = {
     "required": ["studies", "config", "rules", "cpu_seconds"],
@@ -40,6 +45,29 @@ def open_run(folder: Path) -> dict[str, Any]:
             _check_by_shape(folder, facts)
     except (OSError, ValueError) as error:
         raise damaged(folder, str(error)) from None
+    return facts
+
+
+def older_studies(facts: dict[str, Any]) -> list[str]:
+    """Those that another version measured."""
+    ours = metadata.version("dichotomies")
+    return [n for n, made in facts["studies"].items() if made["packages"]["dichotomies"] != ours]
+
+
+def spoiled(folder: Path, facts: dict[str, Any], tables: Iterable[str]) -> list[str]:
+    """A sentence on each of these tables whose rows are not those of the stored config."""
+    try:
+        return [*unplanned(folder, with_defaults(facts["config"]), tables, older_studies(facts))]
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise damaged(folder, f"its config plans no run ({error!r:.200})") from None
+
+
+def open_matching_run(folder: Path) -> dict[str, Any]:
+    """As `open_run`, but only if the tables also hold the rows that its config plans."""
+    facts = open_run(folder)
+    tables = [f"{name}/{table}" for name in facts["studies"] for table in STUDIES[name].inputs]
+    if faults := spoiled(folder, facts, tables):
+        raise InputError(f"{folder} does not match its config: {'; '.join(faults)}. {MENDING}")
     return facts
 
 
@@ -84,70 +112,34 @@ def _compare(recorded: dict[str, str], found: dict[str, str]) -> None:
             raise ValueError(f"{name}.csv has changed since {PROVENANCE} was written")
 
 
-# Each table of that release, with its columns that hold a number in every row.
-_MEASURED = {
-    "best-of-k/scores": ["seed", "fold", "accuracy"],
-    "best-of-k/times": ["seconds", "cpu_seconds"],
-    "best-of-k/density": ["accuracy"],
-    "best-of-k/datasets": ["classes", "instances"],
-    "mental-images/scores": ["fold", "accuracy", "f1"],
-    "mental-images/permutations": ["fold", "f1_flat", "f1_hierarchical"],
-    "mental-images/trees": ["f1"],
-    "mental-images/splits": ["score"],
-    "mental-images/images": ["intensity"],
-    "mental-images/datasets": ["classes", "instances"],
-    "own/scores": ["fold", "accuracy", "f1"],
-    "own/confusion": ["rows"],
-    "own/trees": [],
-    "own/datasets": ["classes", "instances"],
-    "sensitivity/best_of_k": ["fold", "accuracy"],
-    "sensitivity/mental_images": ["fold", "f1"],
-    "beyond/scores": ["fold", "accuracy", "f1"],
-    "beyond/drasiw": ["fold", "f1"],
-}
-
-
 def _check_by_shape(folder: Path, facts: dict[str, Any]) -> None:
     """The first release kept no checksums. Name the first table that is absent or garbled."""
-    for name, columns in _MEASURED.items():
-        if name.partition("/")[0] in facts["studies"]:
-            try:
-                _check_table(stored_file(folder, name), columns, name, facts["config"])
-            except (LookupError, TypeError) as error:
-                raise ValueError(f"{name}.csv does not fit the run's config ({error})") from None
-            except ValueError as error:
-                raise ValueError(f"{name}.csv: {error}") from None
+    for study in (STUDIES[name] for name in facts["studies"]):
+        for table in [table for table in study.tables if table.is_kept]:
+            name = f"{study.name}/{table.name}"
+            file = stored_file(folder, name)
+            if file.exists() or study.printed or table is study.tables[0]:  # others came later
+                try:
+                    _check_table(file, table)
+                except ValueError as error:
+                    raise ValueError(f"{name}.csv: {error}") from None
+                if faults := spoiled(folder, facts, [name]):
+                    raise ValueError(faults[0])
 
 
-def _check_table(file: Path, columns: list[str], name: str, config: dict[str, Any]) -> None:
+def _check_table(file: Path, table: StoredTable) -> None:
     if not file.exists():
         raise ValueError("the file is missing")
     content = read_bytes(file)
     if not content.endswith(b"\n"):
         raise ValueError("the file is cut short")
-    rows = read_table(file) if content.strip() else pd.DataFrame(columns=columns)
-    for column in columns:
-        if column not in rows or pd.to_numeric(rows[column], errors="coerce").isna().any():
-            raise ValueError(f"its column {column} lacks numbers")
-        if column.startswith(("accuracy", "f1")) and not rows[column].between(0, 1).all():
-            raise ValueError(f"its column {column} has a value outside 0 to 1")
-    if len(rows) != (expected := _row_counts(config).get(name, len(rows))):
-        raise ValueError(f"it has {len(rows):,} rows, not {expected:,}")
-    if "fold" in columns and len(rows):
+    if not content.strip():
+        return
+    rows = read_table(file)
+    for column in [name for name in table.values if name.startswith(("accuracy", "f1"))]:
+        if column not in rows or not pd.to_numeric(rows[column], "coerce").between(0, 1).all():
+            raise ValueError(f"its column {column} lacks numbers from 0 to 1")
+    if "fold" in table.keys:
         per_fold = rows.groupby(["dataset", "fold"]).size().groupby("dataset")
         if (per_fold.nunique() > 1).any():
             raise ValueError("some folds lack rows")
-    if name.startswith("mental-images") and name.endswith(("scores", "permutations", "trees")):
-        wanted = config["mental_images"]["datasets"]
-        if not len(rows) or rows["dataset"].nunique() != len(wanted):
-            raise ValueError("it lacks datasets")
-
-
-def _row_counts(config: dict[str, Any]) -> dict[str, int]:
-    first = config["best_of_k"]
-    pairs = len(first["datasets"]) * len(first["learners"])
-    return {
-        "best-of-k/scores": prod([pairs, len(first["k"]) + 1, first["seeds"], first["folds"]]),
-        "best-of-k/times": pairs * sum(first["timing"].values()),
-        "best-of-k/density": len(first["learners"]) * first["density"]["trees"],
-    }

@@ -16,3 +16,4 @@ STUDIES: dict[str, Study] = {
     study.name: study
     for study in (import_module(f"dichotomies.{name}.study").STUDY for name in _PACKAGES)
 }
+STEPS = {step.name: (study, step) for study in STUDIES.values() for step in study.steps}

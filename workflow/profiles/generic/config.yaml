@@ -8,12 +8,6 @@ cluster-generic-cancel-cmd: cancel.sh
 # default-resources:
 #   site_options: "'-q short'"
 
-set-resources:
-  best_of_k_times: &alone
-    placement: "'alone'"  # Table 3 is timed with no other job on the node
-  best_of_k_heuristic_times: *alone
-  best_of_k_method_times: *alone
-
 jobs: 64
 local-cores: 2
 retries: 2  # each retry doubles the request for memory and time
@@ -28,7 +22,6 @@ groups:
   best_of_k_density: cells
   best_of_k_variant: variants
   best_of_k_times: times
-  best_of_k_heuristic_times: times
   best_of_k_method_times: times
   mental_study: mental
   mental_splits: mental
@@ -44,8 +37,8 @@ group-components:
   prepare: 20
   cells: 3
   variants: 10
-  times: 8
-  mental: 9
+  times: 2
+  mental: 4
   mental_variants: 5
   mental_beyond: 5
   compare: 2

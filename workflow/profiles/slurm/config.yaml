@@ -1,17 +1,12 @@
 executor: slurm
-slurm-status-command: squeue  # works without accounting too
-slurm-init-seconds-before-status-checks: 10
+# It works without accounting too. Where squeue forgets a finished job within three times the first
+# wait for a status, the plugin turns to sacct, so that wait keeps its default of 40 seconds.
+slurm-status-command: squeue
 
 # Add yours if the cluster has no defaults:
 # default-resources:
 #   slurm_partition: short
 #   slurm_account: my-project
-
-set-resources:
-  best_of_k_times: &alone
-    slurm_extra: "'--exclusive'"  # Table 3 is timed with no other job on the node
-  best_of_k_heuristic_times: *alone
-  best_of_k_method_times: *alone
 
 jobs: 64
 local-cores: 2
@@ -27,7 +22,6 @@ groups:
   best_of_k_density: cells
   best_of_k_variant: variants
   best_of_k_times: times
-  best_of_k_heuristic_times: times
   best_of_k_method_times: times
   mental_study: mental
   mental_splits: mental
@@ -43,8 +37,8 @@ group-components:
   prepare: 20
   cells: 3
   variants: 10
-  times: 8
-  mental: 9
+  times: 2
+  mental: 4
   mental_variants: 5
   mental_beyond: 5
   compare: 2

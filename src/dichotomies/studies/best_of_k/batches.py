@@ -1,120 +1,180 @@
-"""How cells are grouped into jobs, and what the files are called. Light enough for a Snakefile."""
+"""The first paper's columns and jobs. Light enough for a Snakefile."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from itertools import product
-from pathlib import Path
-from typing import Any
 
+from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
+from dichotomies.evaluation.methods import whole_methods
 from dichotomies.learners.registry import is_compiled
-from dichotomies.studies.study import Config
+from dichotomies.studies.inventory import shape_of
+from dichotomies.studies.protocol import PROTOCOL, name_of
+from dichotomies.studies.sampling import Draw
+from dichotomies.studies.study import Batch, Config
 
 SMALL_ROWS = 3000  # up to here, one job takes all folds
-SPAN = r"\d+(-\d+)?"
-
-
-def blocks(count: int, size: int) -> list[str]:
-    """Fixed blocks such as "0-49", so that raising `count` leaves the full blocks as they are."""
-    spans = [(first, min(first + size, count) - 1) for first in range(0, count, size)]
-    return [f"{first}-{last}" if last > first else str(first) for first, last in spans]
-
-
-def numbers(block: str) -> range:
-    first, _, last = block.partition("-")
-    return range(int(first), int(last or first) + 1)
-
-
-def minutes(study: dict[str, Any], learner: str) -> int:
-    """What a training job first asks of a cluster."""
-    return 10 if is_compiled(learner) and study["readings"]["engine"] == "auto" else 240
+SEEDS_OF_LED24 = 2  # that `verify` trains in every fold, since it may be the only dataset at hand
+_CHECKED_TREES = 5
+_PREFERRED = ["logistic", "cart"]  # the paper draws the first
 
 
 def method_names(ks: list[int]) -> list[str]:
     return [*(f"Bo{k}" for k in sorted(ks)), "RPND"]
 
 
+def heuristics_of(config: Config) -> list[str]:
+    return plugins.expanded(config, "heuristics", config["best_of_k"].get("heuristics", []))
+
+
 def further(config: Config) -> list[str]:
     """The columns after the paper's own."""
-    study = config["best_of_k"]
-    return [
-        name
-        for kind in ("heuristics", "methods")
-        for name in plugins.expanded(config, kind, study.get(kind, []))
-    ]
+    methods = plugins.expanded(config, "methods", config["best_of_k"].get("methods", []))
+    return [*heuristics_of(config), *methods]
 
 
-def fold_blocks(rows: int, folds: int, size: int | str) -> list[str]:
-    if size == "auto":
-        size = folds if rows <= SMALL_ROWS else 1
-    return blocks(folds, int(size))
+def papers_learners(config: Config) -> list[str]:
+    printed = PROTOCOL["best_of_k"]["learners"]
+    return [name for name in config["best_of_k"]["learners"] if name in printed]
 
 
-def _rows(dataset: str, config: Config, catalogue: dict[str, Any]) -> int:
-    """Of a user's file, a guess from its size."""
-    if dataset in catalogue:
-        return catalogue[dataset]["shape"]["rows"]
-    file = Path(config["own"]["datasets"].get(dataset[4:], {}).get("path", "")).expanduser()
-    return file.stat().st_size // 200 if file.is_file() else SMALL_ROWS + 1
+def seconds_a_tree(dataset: str, config: Config) -> float:
+    """Roughly, for a compiled learner with no node fitted yet."""
+    shape = shape_of(dataset, config)
+    return 1e-9 * shape["rows"] * (shape["features"] + 30) * shape["classes"]
 
 
-def table2_jobs(
-    config: Config, catalogue: dict[str, Any], reused: Mapping[str, Any] = {}
-) -> Iterator[dict[str, str]]:
-    """The wildcards of each job that trains trees. `reused` has each dataset's stored methods."""
-    study = config["best_of_k"]
-    batch, heuristics = study["batch"], plugins.expanded(config, "heuristics", study["heuristics"])
-    for dataset, learner in product(study["datasets"], study["learners"]):
-        held = reused.get(dataset, {}).get(learner, [])
-        papers = [name for name in method_names(study["k"]) if name not in held]
-        groups = ["+".join(papers)] if papers and batch["methods"] == "together" else papers
-        rows = dict.fromkeys(groups, _rows(dataset, config, catalogue))
-        # A further heuristic has its own jobs. It builds one tree where Best-of-K tries many.
-        rows |= {
-            plugins.file_name(name): _rows(dataset, config, catalogue) // 10
-            for name in heuristics
-            if name not in held
-        }
-        for group, seeds in product(rows, blocks(study["seeds"], batch["seeds"])):
-            for folds in fold_blocks(rows[group], study["folds"], batch["folds"]):
-                yield dict(
-                    dataset=dataset, learner=learner, methods=group, seeds=seeds, folds=folds
-                )
+def minutes(learner: str, readings: Config) -> int:
+    return 10 if is_compiled(learner) and readings["engine"] == "auto" else 240
 
 
-def named_in(config: Config, group: str) -> list[str]:
-    """The methods that a job's name stands for."""
-    names = {plugins.file_name(name): name for name in further(config)}
-    return [names.get(part, part) for part in group.split("+")]
-
-
-def timed_kinds(config: Config) -> list[str]:
-    """The paper's kinds of tree that Table 3 times here. With `reuse`, only the baseline's."""
-    baseline = config["best_of_k"]["baseline"]
-    if not config["reuse"]:
-        return ["random", "RPND"]
-    return (
-        ["RPND"]
-        if baseline == "RPND"
-        else ["random"] * bool(re.fullmatch(plugins.PAPERS_METHOD, baseline))
+def tree_cells(config: Config, name: str, methods: Sequence[str]) -> Batch:
+    """`name` is that of a dataset and a learner, as "openml/zoo/cart"."""
+    study, (dataset, _, learner) = config["best_of_k"], name.rpartition("/")
+    is_papers = all(re.fullmatch(plugins.PAPERS_METHOD, method) for method in methods)
+    if not is_papers and not {*methods} <= {*heuristics_of(config)}:
+        raise InputError(f"The config has no column {'+'.join(methods)} for {name}.")
+    # A further heuristic builds one tree where Best-of-K tries many.
+    rows = shape_of(dataset, config)["rows"] // (1 if is_papers else 10)
+    sizes = study["batch"]
+    automatic = study["folds"] if rows <= SMALL_ROWS else 1
+    trees = max(study["k"]) if is_papers else 1
+    return Batch(
+        name,
+        [dataset],
+        {"learner": learner, "fold_count": study["folds"], "readings": study["readings"]}
+        | {"defined": plugins.definitions(config, [learner], methods)},
+        {"dataset": [name_of(dataset)], "learner": [learner], "method": methods}
+        | {"seed": range(study["seeds"]), "fold": range(study["folds"])},
+        sizes={
+            "method": len(methods) if sizes["methods"] == "together" else 1,
+            "seed": sizes["seeds"],
+            "fold": automatic if sizes["folds"] == "auto" else sizes["folds"],
+        },
+        cost=seconds_a_tree(dataset, config) * trees * study["seeds"] * study["folds"] / 3,
+        minutes=minutes(learner, study["readings"]),
     )
 
 
-def sensitivity_jobs(config: dict[str, Any]) -> Iterator[dict[str, str]]:
-    """The wildcards of each variant's jobs, cut down to the cells that the main run has."""
-    main = config["best_of_k"]
-    for study, plan in config["sensitivity"]["best_of_k"].items():
-        methods = method_names([k for k in plan["k"] if k in main["k"]] or [max(main["k"])])
-        seeds = blocks(min(plan["seeds"], main["seeds"]), main["seeds"])[0]
-        datasets = [d for d in plan.get("datasets", []) if d in main["datasets"]]
-        for variant in plan["variants"]:
-            for dataset in datasets or main["datasets"]:
-                for learner in [name for name in main["learners"] if name in plan["learners"]]:
-                    names = dict(study=study, variant=variant, dataset=dataset, learner=learner)
-                    yield names | dict(methods="+".join(methods), seeds=seeds)
+def table2_trees(config: Config) -> Iterator[Batch]:
+    """A further heuristic has jobs of its own, so that editing it trains nothing else."""
+    study = config["best_of_k"]
+    groups = [method_names(study["k"]), *([name] for name in heuristics_of(config))]
+    for dataset, learner, methods in product(study["datasets"], study["learners"], groups):
+        yield tree_cells(config, f"{dataset}/{learner}", methods)
 
 
-_PREFERRED = ["logistic", "cart"]  # the paper draws the first
+def sampled_trees(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
+    for batch in batches:
+        if batch.name in ("builtin/led24/cart", "builtin/led24/logistic"):
+            yield batch.only(seed=draw.some(batch, batch.cells["seed"], SEEDS_OF_LED24))
+        else:
+            yield draw.one_cell(batch)
+
+
+def table2_methods(config: Config) -> Iterator[Batch]:
+    study = config["best_of_k"]
+    methods = whole_methods(config, study["methods"], study["seeds"])
+    for dataset, method in product(study["datasets"], methods):
+        yield Batch(
+            f"{dataset}/{method.learner}",
+            [dataset],
+            {"method": method.once(), "fold_count": study["folds"], "readings": study["readings"]},
+            {"dataset": [name_of(dataset)], "learner": [method.learner], "method": [method.name]}
+            | {"seed": range(method.seeds), "fold": range(study["folds"])},
+            sizes={"method": 1, "seed": study["batch"]["seeds"], "fold": study["folds"]},
+            cost=100 * seconds_a_tree(dataset, config) * method.seeds * study["folds"],
+            memory_mb=1500,
+            minutes=240,
+        )
+
+
+def sampled_methods(batches: list[Batch], draw: Draw) -> list[Batch]:
+    return [draw.one_cell(b) for b in batches if draw.can_repeat(b.arguments["method"])]
+
+
+def _timed(config: Config, dataset: str, learner: str, name: str, pools: Config) -> Batch:
+    """`pools` has the number of trees of each kind."""
+    study = config["best_of_k"]
+    cells = {"dataset": [name_of(dataset)], "learner": [learner]}
+    return Batch(
+        f"{dataset}/{learner}/{plugins.file_name(name)}",
+        [dataset],
+        {"fold_count": study["folds"], "one_hot": study["readings"]["one_hot"], "pools": pools},
+        cells,
+        [cells | {"kind": [kind], "tree": range(count)} for kind, count in pools.items()],
+        cost=25 * seconds_a_tree(dataset, config) * sum(pools.values()),
+        memory_mb=500,
+    )
+
+
+def _papers_pools(config: Config) -> dict[str, int]:
+    """With `reuse`, only the baseline's kind of tree is timed."""
+    study = config["best_of_k"]
+    pools = {"random": study["timing"]["random_trees"], "RPND": study["timing"]["rpnd_trees"]}
+    baseline = re.sub(r"^Bo\d+$", "random", study["baseline"])
+    return {kind: count for kind, count in pools.items() if not config["reuse"] or kind == baseline}
+
+
+def table3_trees(config: Config) -> Iterator[Batch]:
+    study = config["best_of_k"]
+    groups = {"paper": _papers_pools(config)}
+    groups |= {f"of_{n}": {n: study["timing"]["rpnd_trees"]} for n in heuristics_of(config)}
+    for dataset, learner, name in product(study["datasets"], study["learners"], groups):
+        if pools := groups[name]:
+            defined = plugins.definitions(config, [learner], pools)
+            yield _timed(config, dataset, learner, name, pools).given(
+                learner=learner, defined=defined
+            )
+
+
+def table3_methods(config: Config) -> Iterator[Batch]:
+    study = config["best_of_k"]
+    methods = whole_methods(config, study["methods"], study["seeds"])
+    for dataset, method in product(study["datasets"], methods):
+        pools = {method.name: min(method.seeds, study["timing"]["rpnd_trees"])}
+        yield _timed(config, dataset, method.learner, method.name, pools).given(
+            method=method.once()
+        )
+
+
+def figure2_trees(config: Config) -> Iterator[Batch]:
+    study = config["best_of_k"]
+    dataset, count = study["density"]["dataset"], study["density"]["trees"]
+    readings = {key: study["readings"][key] for key in ("engine", "prediction", "one_hot")}
+    for learner in papers_learners(config):
+        yield Batch(
+            f"{dataset}/{learner}",
+            [dataset],
+            {"learner": learner, "count": count, "readings": readings},
+            {"dataset": [name_of(dataset)], "learner": [learner], "tree": range(count)},
+            cost=seconds_a_tree(dataset, config) * count / 3,
+            minutes=minutes(learner, readings),
+        )
+
+
+def sampled_density(batches: list[Batch], draw: Draw) -> list[Batch]:
+    return [batch.given(count=min(batch.arguments["count"], _CHECKED_TREES)) for batch in batches]
 
 
 def figure_suffixes(learners: list[str]) -> dict[str, str]:

@@ -56,6 +56,9 @@ best_of_k:
         rpnd_trees:
           {description: "Trees of RPND, and fits of each further method, that Table 3 times.",
            $ref: "#/$defs/count"}
+    idle_machine:
+      {description: "Gives each job of Table 3 the whole machine, and takes its wall time in place of CPU time.",
+       type: boolean}
     density:
       type: object
       additionalProperties: false

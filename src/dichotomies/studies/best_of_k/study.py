@@ -2,14 +2,15 @@
 
 from dichotomies.errors import InputError
 from dichotomies.evaluation.plugins import check_names, stock_learner
-from dichotomies.studies.best_of_k.batches import further, further_figures, method_names
-from dichotomies.studies.study import Config, Study
+from dichotomies.studies.best_of_k import batches
+from dichotomies.studies.inventory import inventory
+from dichotomies.studies.study import Config, Printed, Step, StoredTable, Study
 
 
 def _check(config: Config) -> None:
     study = config["best_of_k"]
     check_names(config, "best_of_k")
-    columns = [*method_names(study["k"]), *further(config)]
+    columns = [*batches.method_names(study["k"]), *batches.further(config)]
     for key, names in (("baseline", [study["baseline"]]), ("diagram", study["diagram"] or [])):
         if unknown := [name for name in names if name not in columns]:
             raise InputError(
@@ -25,21 +26,70 @@ def _check(config: Config) -> None:
                 )
 
 
+def _is_idle(config: Config) -> bool:
+    return config["best_of_k"]["idle_machine"]
+
+
+_CELLS = Step(
+    "best_of_k_cells",
+    f"{__package__}.cells.score_cells",
+    batches.table2_trees,
+    batches.sampled_trees,
+    excuse=f"{__package__}.rounding.of_cell",
+    is_reusable=True,
+    any_batch=batches.tree_cells,
+    folder="",
+)
+_METHODS = Step(
+    "best_of_k_method",
+    f"{__package__}.whole_methods.score_method",
+    batches.table2_methods,
+    batches.sampled_methods,
+)
+_TIMES = Step(
+    "best_of_k_times", f"{__package__}.timing.time_trees", batches.table3_trees, is_alone=_is_idle
+)
+_METHOD_TIMES = Step(
+    "best_of_k_method_times",
+    f"{__package__}.whole_methods.time_method",
+    batches.table3_methods,
+    is_alone=_is_idle,
+)
+_DENSITY = Step(
+    "best_of_k_density",
+    f"{__package__}.density.score_random_trees",
+    batches.figure2_trees,
+    batches.sampled_density,
+    excuse=f"{__package__}.rounding.of_density",
+    is_reusable=True,
+)
+
 STUDY = Study(
     name="best-of-k",
     package=__package__,
     title="Best-of-K against random pairs (Melnikov and Hüllermeier)",
-    inputs=("scores", "times", "density", "datasets", "reused"),
-    numbered=(
-        "figure1_example",
-        "figure2_density",
-        "figure3_accuracy_difference",
-        "figure4_time_ratio",
-        "table1_datasets",
-        "table2_accuracy",
-        "table3_seconds",
+    tables=(
+        StoredTable(
+            "scores",
+            ("dataset", "learner", "method", "seed", "fold"),
+            ("accuracy", "structure"),
+            (_CELLS, _METHODS),
+        ),
+        StoredTable("times", ("dataset", "learner", "kind", "tree"), (), (_TIMES, _METHOD_TIMES)),
+        StoredTable("density", ("dataset", "learner", "tree"), ("accuracy",), (_DENSITY,)),
+        inventory("best_of_k", lambda c: (c["best_of_k"]["datasets"], c["best_of_k"]["folds"])),
     ),
-    more_numbered=lambda config: further_figures(config["best_of_k"]["learners"]),
+    authors="Melnikov and Hüllermeier",
+    printed=(
+        Printed("figure1_example", (), "a nested dichotomy over four classes"),
+        Printed("figure2_density", ("density",), "the density of random trees' accuracy"),
+        Printed("figure3_accuracy_difference", ("scores",), "Best-of-K's accuracy minus RPND's"),
+        Printed("figure4_time_ratio", ("times",), "Best-of-K's time over RPND's"),
+        Printed("table1_datasets", ("datasets",), "the datasets"),
+        Printed("table2_accuracy", ("scores",), "the accuracy of each method"),
+        Printed("table3_seconds", ("times",), "the seconds that one tree takes"),
+    ),
+    more_numbered=lambda config: batches.further_figures(config["best_of_k"]["learners"]),
     is_configured=lambda config: bool(config["best_of_k"]["datasets"]),
     check=_check,
 )

@@ -1,19 +1,19 @@
 """DRASiW's options against the paper's two systems and a random forest, on one dataset."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS
 from dichotomies.evaluation.folds import Fold, folds_of
-from dichotomies.evaluation.grid import FOLDS, EncodedSplit, f1_score, inner_splits
+from dichotomies.evaluation.grid import EncodedSplit, f1_score, inner_splits
 from dichotomies.evaluation.methods import Method
 from dichotomies.evaluation.validation import cross_validate
-from dichotomies.files import Row, read_rows
+from dichotomies.files import Row
 from dichotomies.seeds import seed_for
-from dichotomies.studies.mental_images.experiment import permutation_seed
+from dichotomies.studies.mental_images.batches import FOLDS
+from dichotomies.studies.mental_images.experiment import nested_points, permutation_seed
 
 RAMS = 1000
 BITS = ((8, 16, 32, 64), (16, 32, 64, 128))
@@ -64,16 +64,16 @@ def nested_options(
 
 def run_beyond(
     dataset: Dataset,
-    study_scores: str | Path | None,
+    scores: Sequence[str],
     grid: Mapping[str, Any],
     average: str,
     group: str,
+    has_forest: bool = True,
 ) -> list[Row]:
     """All variants' scores. Those of the paper's systems are the study's nested ones."""
     results = [
         (r["system"], int(r["fold"]), float(r["f1"]), f"bits={r['bits']}, levels={r['levels']}")
-        for r in (read_rows(study_scores) if study_scores else [])
-        if r["selection"] == "nested"
+        for r in nested_points(dataset, scores)
     ]
     forest, seed = Method("random forest", "forest"), seed_for(dataset.name, "forest")
     for trial in cross_validate([forest], folds_of(dataset, FOLDS), lambda *numbers: seed):
@@ -81,7 +81,8 @@ def run_beyond(
         for variant, f1, options in nested_options(fold, grid, permutation_seed(dataset), average):
             choice = ", ".join(f"{name}={value}" for name, value in options._asdict().items())
             results.append((variant, fold.number, f1, choice))
-        results.append((forest.name, fold.number, f1_score(*trial.answers[:2], average), ""))
+        if has_forest:
+            results.append((forest.name, fold.number, f1_score(*trial.answers[:2], average), ""))
     columns = ("variant", "fold", "f1", "choice")
     return [
         {"dataset": dataset.name, "group": group, **dict(zip(columns, result, strict=True))}

@@ -8,9 +8,12 @@ from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
 from dichotomies.evaluation.methods import NO_LEARNER, Method, whole_methods
 from dichotomies.evaluation.models import MODELS
-from dichotomies.studies.study import Config, defaults
+from dichotomies.studies.best_of_k.batches import seconds_a_tree
+from dichotomies.studies.mental_images import batches as second
+from dichotomies.studies.protocol import name_of
+from dichotomies.studies.sampling import Draw, smallest
+from dichotomies.studies.study import Batch, Config, defaults
 
-KEEL_FOLDS = 5
 DRASIW_OPTIONS = "DRASiW options"  # in `beyond.only`, the half that builds on the second paper
 
 
@@ -58,7 +61,7 @@ def _datasets(config: Config) -> Iterator[tuple[str, str, int]]:
         group = "development" if dataset in beyond["development"] else "held_out"
         yield dataset, group, first["folds"]
     for dataset in [d for d in beyond["confirmation"] if d not in first["datasets"] + own]:
-        yield dataset, "confirmation", KEEL_FOLDS
+        yield dataset, "confirmation", second.FOLDS
 
 
 def plans(config: Config) -> dict[tuple[str, str], Plan]:
@@ -82,6 +85,59 @@ def plans(config: Config) -> dict[tuple[str, str], Plan]:
                 job = dataset, "+".join([method.learner, *map(plugins.file_name, theirs)])
                 found.setdefault(job, Plan(group, folds, [])).methods.append(method)
     return found
+
+
+def comparisons(config: Config) -> Iterator[Batch]:
+    """On a user's data, sparse rows rule some methods out, and groups may give fewer folds."""
+    for (dataset, job), plan in plans(config).items():
+        cells: Config = {"dataset": [name_of(dataset)]}
+        blocks = []
+        if not dataset.startswith("own/"):
+            cells["fold"] = range(plan.folds)
+            blocks = [
+                cells | {"learner": [m.learner], "method": [m.name], "seed": range(m.seeds)}
+                for m in plan.methods
+            ]
+        trees = 20 * plan.folds * sum(method.seeds for method in plan.methods)
+        yield Batch(
+            f"{dataset}/{job}",
+            [dataset],
+            {"plan": plan},
+            cells,
+            blocks,
+            cost=trees * seconds_a_tree(dataset, config),
+            memory_mb=1500,
+            minutes=45,
+        )
+
+
+def sampled_comparisons(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
+    """The confirmation datasets come last, since they have only some of the methods."""
+    ordered = sorted(batches, key=lambda batch: batch.arguments["plan"].group == "confirmation")
+    for batch in smallest(ordered):
+        plan = batch.arguments["plan"]
+        methods = [method.once() for method in plan.methods if draw.can_repeat(method)]
+        (fold,) = draw.some(batch, batch.cells.get("fold", [0]))
+        yield batch.given(plan=plan._replace(methods=methods), only=fold)
+
+
+def drasiw_options(config: Config) -> Iterator[Batch]:
+    study, development = config["mental_images"], config["beyond"]["drasiw_development"]
+    for dataset in drasiw_datasets(config):
+        group = "development" if dataset in development else "held_out"
+        yield Batch(
+            dataset,
+            [dataset],
+            {"grid": study["grid"], "average": study["readings"]["f1"], "group": group},
+            second.cells_of(dataset),
+            needs=second.SCORES,
+            cost=2 * second.seconds_of(dataset, config),
+        )
+
+
+def sampled_options(batches: list[Batch], draw: Draw) -> list[Batch]:
+    forest = Method("random forest", "forest")
+    return [batch.given(has_forest=draw.can_repeat(forest)) for batch in batches[:1]]
 
 
 def check_methods(config: Config) -> None:

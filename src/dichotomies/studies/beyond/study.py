@@ -1,13 +1,30 @@
 """The entry in the registry for the comparison beyond the papers."""
 
-from dichotomies.studies.beyond.plans import check_methods
-from dichotomies.studies.study import Study
+from dichotomies.studies.beyond import plans
+from dichotomies.studies.study import Step, StoredTable, Study
+
+_COMPARE = Step(
+    "compare", f"{__package__}.experiment.compare", plans.comparisons, plans.sampled_comparisons
+)
+_OPTIONS = Step(
+    "mental_beyond",
+    f"{__package__}.drasiw_variants.run_beyond",
+    plans.drasiw_options,
+    plans.sampled_options,
+)
+_METHOD = ("dataset", "learner", "method")
 
 STUDY = Study(
     name="beyond",
     package=__package__,
     title="Beyond the papers",
-    inputs=("scores", "drasiw"),
+    tables=(
+        StoredTable("scores", (*_METHOD, "seed", "fold"), ("accuracy",), (_COMPARE,)),
+        StoredTable(
+            "confusion", (*_METHOD, "truth", "predicted"), ("rows",), (_COMPARE,), is_kept=False
+        ),
+        StoredTable("drasiw", ("dataset", "variant", "fold"), ("f1",), (_OPTIONS,)),
+    ),
     runs_alone=lambda config: config["beyond"]["only"] is not None,
-    check=check_methods,
+    check=plans.check_methods,
 )

@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 
 from dichotomies.datasets.dataset import Dataset, Split
-from dichotomies.evaluation.folds import folds_of
+from dichotomies.evaluation.folds import Fold, folds_of
 from dichotomies.evaluation.grid import (
-    FOLDS,
-    SYSTEMS,
     EncodedSplit,
     Point,
     Reading,
@@ -18,8 +16,10 @@ from dichotomies.evaluation.grid import (
     f1_score,
     score_grid,
 )
-from dichotomies.files import Row
+from dichotomies.evaluation.methods import SYSTEMS
+from dichotomies.files import Row, read_rows
 from dichotomies.seeds import seed_for
+from dichotomies.studies.mental_images.batches import FOLDS
 from dichotomies.tree import Dichotomy
 
 
@@ -28,15 +28,30 @@ def permutation_seed(dataset: Dataset, number: int = 0) -> int:
     return seed_for(dataset.name, "permutation", number)
 
 
+def outer_folds(dataset: Dataset, only: int | None = None) -> Iterator[Fold]:
+    return (fold for fold in folds_of(dataset, FOLDS) if only in (None, fold.number))
+
+
+def nested_points(dataset: Dataset, scores: Sequence[str]) -> list[Row]:
+    """The dataset's rows of the paper's two systems under nested selection, from these files."""
+    wanted = {(dataset.name, "nested", system) for system in SYSTEMS}
+    rows = (row for file in scores for row in read_rows(file))
+    return [row for row in rows if (row["dataset"], row["selection"], row["system"]) in wanted]
+
+
 class GridSearch:
     """Inner and test scores of every grid point, in each fold."""
 
     def __init__(
-        self, dataset: Dataset, grid: Mapping[str, Any], readings: Sequence[Reading]
+        self,
+        dataset: Dataset,
+        grid: Mapping[str, Any],
+        readings: Sequence[Reading],
+        only: int | None = None,
     ) -> None:
         seed = permutation_seed(dataset)
-        self.tunings, self.cells = {}, {}
-        for fold in folds_of(dataset, FOLDS):
+        self.tunings, self.cells, self.only = {}, {}, only
+        for fold in outer_folds(dataset, only):
             self.tunings[fold.number] = tuning = Tuning(fold, grid, readings, seed)
             self.cells[fold.number] = score_grid(fold.split, tuning.points, readings, seed)
 
@@ -48,7 +63,7 @@ class GridSearch:
     def selections(self, reading: Reading) -> Iterator[tuple[str, str, int, Point]]:
         """Each selection, system and fold, with the point chosen for it."""
         chosen = {"nested": {fold: tuning.best(reading) for fold, tuning in self.tunings.items()}}
-        for system in SYSTEMS:
+        for system in SYSTEMS if self.only is None else ():  # the best on test needs every fold
             chosen[f"test_{system}"] = dict.fromkeys(self.cells, self.best_on_test(reading, system))
         for selection, points in chosen.items():
             for system in SYSTEMS:
@@ -113,10 +128,11 @@ def run_study(
     readings: Mapping[str, str],
     permutations: int,
     sampled_trees: int,
+    only: int | None = None,
 ) -> dict[str, list[Row]]:
-    """The dataset's rows of the tables scores, grid, permutations and trees."""
+    """The dataset's rows of the tables scores, grid, permutations and trees, or `only` a fold's."""
     reading = Reading.from_config(readings)
-    search = GridSearch(dataset, grid, [reading])
+    search = GridSearch(dataset, grid, [reading], only)
     tables: dict[str, list[Row]] = {"scores": [], "grid": [], "permutations": [], "trees": []}
 
     def add(table: str, **row: Any) -> None:
@@ -127,7 +143,7 @@ def run_study(
         cell = {"selection": selection, "system": system, "fold": fold}
         result = {"f1": f1, "accuracy": accuracy, "structure": _newick(tree, dataset)}
         add("scores", **cell, bits=point[0], levels=point[1], **result)
-    for outer in folds_of(dataset, FOLDS):
+    for outer in outer_folds(dataset, only):
         fold, split = outer.number, outer.split
         tuning = search.tunings[fold]
         for key, inner_f1 in tuning.f1.items():

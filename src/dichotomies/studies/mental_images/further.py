@@ -1,39 +1,40 @@
 """Further columns of Table 3: whole classifiers, and other trees over DRASiW."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.drasiw.estimators import DRASiWClassifier
-from dichotomies.evaluation.folds import folds_of
-from dichotomies.evaluation.grid import FOLDS, EncodedSplit, Reading, f1_score
+from dichotomies.evaluation.grid import EncodedSplit, Reading, f1_score
 from dichotomies.evaluation.methods import Method, title_of
 from dichotomies.evaluation.plugins import heuristic
 from dichotomies.evaluation.validation import cross_validate
-from dichotomies.files import Row, read_rows
+from dichotomies.files import Row
 from dichotomies.nodes import Nodes
 from dichotomies.seeds import seed_for
 from dichotomies.structure import heuristics
-from dichotomies.studies.mental_images.experiment import permutation_seed
+from dichotomies.studies.mental_images.experiment import (
+    nested_points,
+    outer_folds,
+    permutation_seed,
+)
 
 
 def score_further(
     dataset: Dataset,
     method: Method,
     readings: dict[str, str],
-    study: str | Path | list[Row],
+    scores: Sequence[str],
     only: int | None = None,
 ) -> list[Row]:
-    """A heuristic's tree replaces H_rDAB_r's, at the bits and levels in the `study`'s scores."""
+    """A heuristic's tree replaces H_rDAB_r's, at the bits and levels in the files `scores`."""
     reading, rows = Reading.from_config(readings), []
-    stored = study if isinstance(study, list) else read_rows(study)
     points = {
-        int(r["fold"]): (int(r["bits"]), int(r["levels"]))
-        for r in stored
-        if (r["selection"], r["system"]) == ("nested", "flat")
+        int(row["fold"]): (int(row["bits"]), int(row["levels"]))
+        for row in nested_points(dataset, scores)
     }
-    for fold in (fold for fold in folds_of(dataset, FOLDS) if only in (None, fold.number)):
+    for fold in outer_folds(dataset, only):
         seed, point, structure = seed_for(dataset.name, fold.number), {}, ""
         if method.heuristic:
             bits, levels = points[fold.number]

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.evaluation.folds import folds_of
-from dichotomies.evaluation.grid import FOLDS, EncodedSplit, Reading, f1_score, grid_points
-from dichotomies.studies.mental_images.experiment import permutation_seed
+from dichotomies.evaluation.grid import EncodedSplit, Reading, f1_score, grid_points
+from dichotomies.studies.mental_images.experiment import outer_folds, permutation_seed
 
 
 def score_permutations(
@@ -14,7 +13,7 @@ def score_permutations(
 ) -> list[dict[str, Any]]:
     """Permutation 0 is Table 3's. Codes and trees do not depend on it, so all of them share one."""
     reading, rows = Reading.from_config(readings), []
-    for outer in folds_of(dataset, FOLDS):
+    for outer in outer_folds(dataset):
         fold, split = outer.number, outer.split
         points = grid_points(split.X_train, grid)
         for levels in sorted({levels for _, levels in points}):

@@ -1,0 +1,123 @@
+"""The jobs of the other readings and of the diagnoses. Light enough for a Snakefile."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, product
+from operator import itemgetter
+
+from dichotomies.studies.best_of_k import batches as first
+from dichotomies.studies.mental_images import batches as second
+from dichotomies.studies.protocol import name_of
+from dichotomies.studies.sampling import Draw, smallest
+from dichotomies.studies.study import Batch, Config
+
+SMALL_POOL = {"random_trees": 10, "rpnd_trees": 5}
+RPND_FORMS = ("described", "described_by_row", "chain", "chain_by_row")
+
+
+def _compared(config: Config) -> Iterator[tuple[str, Batch]]:
+    """Each comparison with its cells of Table 2, cut down to those that the main run has."""
+    main = config["best_of_k"]
+    for study, plan in config["sensitivity"]["best_of_k"].items():
+        methods = first.method_names([k for k in plan["k"] if k in main["k"]] or [max(main["k"])])
+        datasets = [d for d in plan.get("datasets", []) if d in main["datasets"]]
+        learners = [name for name in main["learners"] if name in plan["learners"]]
+        for dataset, learner in product(datasets or main["datasets"], learners):
+            batch = first.tree_cells(config, f"{dataset}/{learner}", methods)
+            yield study, batch.only(seed=range(min(plan["seeds"], main["seeds"])), study=[study])
+
+
+def default_readings(config: Config) -> Iterator[Batch]:
+    """These cells are copied from Table 2, by one job for each comparison."""
+    for study, group in groupby(_compared(config), key=itemgetter(0)):
+        batches = [batch for _, batch in group]
+        cells = {
+            key: [*dict.fromkeys(v for b in batches for v in b.cells[key])]
+            for key in batches[0].cells
+        }
+        needs = {"scores": "best_of_k_cells/scores"}
+        yield Batch(study, [], {"cells": cells}, cells | {"variant": ["default"]}, needs=needs)
+
+
+def other_readings(config: Config) -> Iterator[Batch]:
+    for study, batch in _compared(config):
+        for variant, readings in config["sensitivity"]["best_of_k"][study]["variants"].items():
+            readings = batch.arguments["readings"] | readings
+            yield replace(
+                batch.only(variant=[variant]).given(
+                    readings=readings, study=study, variant=variant
+                ),
+                name=f"{study}/{variant}/{batch.name}",
+                sizes={axis: len(values) for axis, values in batch.cells.items()},
+                minutes=first.minutes(batch.arguments["learner"], readings),
+            )
+
+
+def one_cell_of_each(batches: list[Batch], draw: Draw) -> list[Batch]:
+    return [draw.one_cell(batch) for batch in smallest(batches)]
+
+
+def chains(config: Config) -> Iterator[Batch]:
+    """liblinear is a solver of logistic regression only."""
+    main, with_liblinear = config["best_of_k"], config["sensitivity"]["chain"]["liblinear"]
+    for dataset, learner in product(main["datasets"], first.papers_learners(config)):
+        has_both = learner == "logistic" and dataset in with_liblinear
+        for solver in ["default", "liblinear"] if has_both else ["default"]:
+            cells = {"dataset": [name_of(dataset)], "learner": [learner], "solver": [solver]}
+            yield Batch(
+                f"{dataset}/{learner}/{solver}",
+                [dataset],
+                {"learner": learner, "solver": solver, "seeds": range(main["seeds"])}
+                | {"fold_count": main["folds"], "readings": main["readings"]},
+                cells | {"seed": range(main["seeds"]), "fold": range(main["folds"])},
+                cost=first.seconds_a_tree(dataset, config) * main["seeds"] * main["folds"],
+                minutes=2 * first.minutes(learner, main["readings"]),
+            )
+
+
+def sampled_chains(batches: list[Batch], draw: Draw) -> list[Batch]:
+    return [batch.given(seeds=[0]) for batch in smallest(batches)]
+
+
+def timing_pool(config: Config) -> dict[str, int]:
+    return {key: min(most, config["best_of_k"]["timing"][key]) for key, most in SMALL_POOL.items()}
+
+
+def timed_forms(config: Config) -> Iterator[Batch]:
+    main, pool = config["best_of_k"], timing_pool(config)
+    pools = {"random": pool["random_trees"]} | dict.fromkeys(RPND_FORMS, pool["rpnd_trees"])
+    for dataset, learner in product(main["datasets"], first.papers_learners(config)):
+        yield Batch(
+            f"{dataset}/{learner}",
+            [dataset],
+            {"learner": learner, "fold_count": main["folds"], "pools": pools}
+            | {"one_hot": main["readings"]["one_hot"]},
+            {"dataset": [name_of(dataset)], "learner": [learner], "kind": [*pools]},
+            cost=50 * first.seconds_a_tree(dataset, config) * sum(pools.values()),
+        )
+
+
+def _over_the_grid(config: Config, arguments: Config, cells: Config) -> Iterator[Batch]:
+    study = config["mental_images"]
+    arguments = arguments | {"grid": study["grid"], "readings": study["readings"]}
+    for dataset in study["datasets"]:
+        cost = 2 * second.seconds_of(dataset, config)
+        yield Batch(dataset, [dataset], arguments, {**second.cells_of(dataset), **cells}, cost=cost)
+
+
+def second_readings(config: Config) -> Iterator[Batch]:
+    variants = config["sensitivity"]["mental_images"]
+    return _over_the_grid(config, {"variants": variants}, {"variant": [*variants]})
+
+
+def yardsticks(config: Config) -> Iterator[Batch]:
+    count = config["sensitivity"]["yardstick"]["permutations"]
+    return _over_the_grid(config, {"permutations": count}, {"permutation": range(count)})
+
+
+def one_permutation(batches: list[Batch], draw: Draw) -> list[Batch]:
+    return [batch.given(permutations=1) for batch in batches[:1]]
+
+
+def once(config: Config) -> list[Batch]:
+    return [Batch("all", [], {}, {}, memory_mb=400)]
