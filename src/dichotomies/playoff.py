@@ -23,8 +23,9 @@ PAIRS_PER_PLACE = 4  # a class keeps at most this many rivals for each place in 
 SCOUTS = 3  # trees that look for a class's rivals; more find hardly any others
 ROWS_PER_CLASS = 100  # on which they look
 RBF_C = 30.0
-SLOPE = 4.0  # a machine's logit for each unit of its margin, so a row on the margin gets 98%
-CALL_COST = 5  # a call of SVC for one pair takes as long as so many pairs within one call
+SLOPE = 6.0  # a machine's logit for each unit of its margin; gentler duels cost accuracy
+RBF_PRIOR = 0.15  # the trees settle what the machines leave close
+CALL_COST = 12  # a call of SVC for one pair takes as long as so many pairs within one call
 
 
 def check_duellist(estimator: object) -> None:
@@ -76,6 +77,9 @@ def train_playoff(
     if not len(pairs):
         return Playoff(places, pairs, [])
     if machine := as_rbf_machine(estimator):
+        count = len(nodes.classes)
+        if count * (count - 1) / 2 <= CALL_COST * len(pairs):  # then all pairs cost no more
+            pairs = np.ravel_multi_index(np.triu_indices(count, 1), (count, count))
         return Playoff(places, pairs, _support_vectors(nodes, pairs, machine))
     if estimator is not None:
         compiled = compiled_name(estimator) is not None
@@ -94,8 +98,7 @@ def train_playoff(
 
 
 class _Solved(NamedTuple):
-    keys: Codes  # of pairs, with their intercepts
-    intercepts: Floats
+    intercepts: Floats  # of the pairs, in order
     owners: Codes  # the key of the pair in which each of these training rows has its weight
     rows: Codes
     weights: Floats
@@ -115,9 +118,8 @@ def _solve(machine: SVC, X: Matrix, nodes: Nodes, groups: Sequence[Codes]) -> li
         own = nodes.y[rows]
         other = group[lines + (group[lines] >= own)]
         owners = np.minimum(own, other) * count + np.maximum(own, other)
-        keys = (group[:, None] * count + group)[group[:, None] < group]
         weights = slope * duals[lines, columns]
-        solved.append(_Solved(keys, slope * machine.intercept_, owners, rows, weights))
+        solved.append(_Solved(slope * machine.intercept_, owners, rows, weights))
     return solved
 
 
@@ -143,23 +145,23 @@ def _support_vectors(nodes: Nodes, pairs: Codes, machine: SVC) -> SupportVectors
         columns, X = columns[varies], X[:, varies]
     machine = clone(machine).set_params(gamma=_gamma(machine.gamma, X, nodes.weights))
     groups = np.column_stack(np.divmod(pairs, count))
-    if count * (count - 1) / 2 <= CALL_COST * len(pairs):
+    if count * (count - 1) / 2 == len(pairs):
         groups = np.arange(count)[None]
     shares = np.array_split(groups, -(-len(groups) // 1000))
     run = Parallel(nodes.n_jobs, prefer="threads")  # SVC releases the GIL
     solved = run(delayed(_solve)(machine, X, nodes, share) for share in shares)
     each = (group for share in solved for group in share)
-    keys, intercepts, owners, rows, weights = map(np.concatenate, zip(*each, strict=True))
-    kept = np.flatnonzero(np.isin(owners, pairs))
-    kept = kept[np.lexsort((rows[kept], owners[kept]))]
-    vectors, used = np.unique(rows[kept], return_inverse=True)
+    intercepts, owners, rows, weights = map(np.concatenate, zip(*each, strict=True))
+    order = np.lexsort((rows, owners))
+    vectors, used = np.unique(rows[order], return_inverse=True)
     return SupportVectors(
         columns=columns,
         vectors=X[vectors],
         class_starts=vectors.searchsorted(nodes.starts),
         gamma=float(machine.gamma),
-        starts=np.append(owners[kept].searchsorted(pairs), len(kept)),
+        starts=np.append(owners[order].searchsorted(pairs), len(order)),
         used=used.astype(np.int32),
-        weights=weights[kept],
-        intercepts=intercepts[keys.searchsorted(pairs)],
+        weights=weights[order],
+        intercepts=intercepts,
+        prior=RBF_PRIOR,
     )

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 FOLDS, MANY_ROWS = 5, 5000
+PLAYOFFS, WIDE_PLAYOFF = (None, 10), 20
 
 
 class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator):
@@ -46,12 +47,13 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
     ----------
     Cs : list of float or None
         The values of C to try. By default it starts at 30, and moves by factors of ten between
-        0.03 and 30,000 while the score rises, or the true class is more often among the leaders.
-        A logistic play-off is dropped if it does not lead at 30.
+        0.03 and 30,000 (300 for text) while the score rises, or the true class is more often among
+        the leaders. A logistic play-off is dropped if it does not lead at 30.
     poolings : list of "mean" and "geometric"
         The poolings to try. Among equal scores the earlier wins, here and in `playoffs`.
     playoffs : list of int or None
-        The numbers of leading classes to try in a play-off. None stands for no play-off.
+        The numbers of leading classes to try in a play-off. None stands for no play-off. By
+        default none and 10 are tried with logistic regression, and 20 with other learners.
     playoff_estimators : list of None, "rbf" and binary classifiers
         The learners to try in a play-off. None stands for logistic regression. For "rbf", the C and
         gamma of an SVC are tuned. Unless it is the only one, "rbf" is skipped for sparse rows, for
@@ -107,7 +109,7 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
         *,
         Cs: Sequence[float] | None = None,
         poolings: Sequence[str] = ("geometric", "mean"),
-        playoffs: Sequence[int | None] = (None, 12),
+        playoffs: Sequence[int | None] | None = None,
         playoff_estimators: Sequence[Duellist] = (None, "rbf"),
         n_trees: int = 10,
         heuristic: Heuristic = "kmeans",
@@ -177,7 +179,9 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
                 for train, test in self._splits(X, y, groups, rng)
                 if weights[train].any() and weights[test].any()
             ]
-            scorer, lists = Scorer(self.scoring, classes), (self.poolings, self.playoffs)
+            playoffs = PLAYOFFS if self.playoffs is None else self.playoffs
+            wide = [WIDE_PLAYOFF] if self.playoffs is None else [n for n in playoffs if n]
+            scorer, lists = Scorer(self.scoring, classes), (self.poolings, playoffs, wide)
             best = self._choose(
                 Search(ensemble, X, classes, codes, weights, scorer, *lists), splits
             )
@@ -192,13 +196,16 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
         return self
 
     def _check_lists(self) -> None:
-        for name in ("Cs", "poolings", "playoffs", "playoff_estimators")[self.Cs is None :]:
-            values = getattr(self, name)
+        for name in ("Cs", "poolings", "playoffs", "playoff_estimators"):
+            if (values := getattr(self, name)) is None and name in ("Cs", "playoffs"):
+                continue
             if not (isinstance(values, list | tuple) or np.ndim(values) == 1) or len(values) == 0:
                 raise ValueError(f"{name} must be a list with at least one value, not {values!r}.")
         for C in () if self.Cs is None else self.Cs:
             CompiledLogistic(C).checked_options()
-        for pooling, playoff in product(self.poolings, self.playoffs):
+        for pooling, playoff in product(
+            self.poolings, PLAYOFFS if self.playoffs is None else self.playoffs
+        ):
             check_pooling(pooling, playoff)
         for duellist in self.playoff_estimators:
             check_duellist(duellist)
@@ -212,7 +219,7 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
             search.run(splits, self.Cs, duellists)
             best, calibration = search.best, search.calibration()
         else:
-            C, places = FIRST_C if self.Cs is None else self.Cs[0], self.playoffs[0]
+            C, places = FIRST_C if self.Cs is None else self.Cs[0], search.playoffs[0]
             duellist, calibration = duellists[0] if places else None, Calibration()
             best = Setting(C, self.poolings[0], places, duellist, scalings_for(search.X)[0])
         scores = search.mean_scores()

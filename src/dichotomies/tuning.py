@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from dichotomies.binary import CompiledLogistic
 from dichotomies.core.calibration import Calibration, log_shares
 from dichotomies.core.pooling import Duels, Playoff
-from dichotomies.core.scaling import Scaling, scalings_for
+from dichotomies.core.scaling import MANY_COLUMNS, Scaling, scalings_for
 from dichotomies.core.scoring import Scorer
 from dichotomies.ensemble import DichotomyEnsembleClassifier
 from dichotomies.forest import Forest, widened
@@ -26,7 +26,8 @@ Duellist: TypeAlias = str | BaseEstimator | None
 
 FIRST_C = 30.0
 C_LADDERS = (300.0, 3e3, 3e4), (3.0, 0.3, 0.03)
-RBF_C_LADDERS = (3.0, 0.3), (300.0,)  # down first: on noisy rows, a large C takes very long
+TEXT_C_LADDERS = (300.0,), C_LADDERS[1]  # beyond, the sparse solver takes ten times as long
+RBF_C_LADDERS = (3.0, 0.3), (300.0, 3e3)  # down first: on noisy rows, a large C takes very long
 GAMMA_LADDERS = (3.0, 9.0), (1 / 3, 1 / 9)  # over the number of columns
 HOPELESS = 0.02  # a kernel whose first score trails by more is not tuned
 MAX_KERNEL_CLASSES, MAX_PAIR_ROWS, MAX_KERNEL_WORK = 1000, 8000, 5e10
@@ -146,6 +147,7 @@ class Search:
     scorer: Scorer
     poolings: Sequence[str]
     playoffs: Sequence[int | None]
+    wide: Sequence[int]  # the places for other learners than the nodes' own
     splits: list[Split] = field(default_factory=list)
     scores: dict[Setting, Floats] = field(default_factory=dict)  # on each split
     best_shares: list[Floats] = field(default_factory=list)
@@ -176,7 +178,7 @@ class Search:
         duellists: Sequence[Duellist],
     ) -> None:
         C, kinds = FIRST_C if Cs is None else Cs[0], scalings_for(self.X[self.weights > 0])
-        others = [each for each in duellists if each is not None and any(self.playoffs)]
+        others = [each for each in duellists if each is not None and self.wide]
         own = [places for places in self.playoffs if places is None or None in duellists]
         by_kind = {kind: [Split(self, *split, kind) for split in rows] for kind in kinds}
         if len(kinds) > 1:
@@ -194,7 +196,11 @@ class Search:
             # The nodes' own play-off costs as much as the trees, so it goes on only if it leads.
             leads = self.best.playoff and self.best.playoff_estimator is None
             own = own if leads else [places for places in own if places is None]
-            climb(C_LADDERS, lambda C: self._helps(C, own, bool(others)))
+            is_text = not isinstance(self.X, np.ndarray) and self.X.shape[1] >= MANY_COLUMNS
+            climb(
+                TEXT_C_LADDERS if is_text else C_LADDERS,
+                lambda C: self._helps(C, own, bool(others)),
+            )
         for C in [] if Cs is None else Cs[1:]:
             self._try_trees(C, own)
         self._try_duellists(tried)
@@ -217,7 +223,7 @@ class Search:
 
     def _recall(self, shares: list[Floats]) -> float:
         """The weight of the held-out rows whose class is among the leaders."""
-        places, total = max(filter(None, self.playoffs), default=1), 0.0
+        places, total = max(self.wide, default=1), 0.0
         for split, own in zip(self.splits, shares, strict=True):
             own = split.widened(own)
             true = np.take_along_axis(own, self.codes[split.held_out, None], axis=1)
@@ -265,11 +271,10 @@ class Search:
 
     def _try_duellists(self, duellists: Sequence[Duellist]) -> None:
         assert self.leaders
-        for duellist, places in product(duellists, filter(None, self.playoffs)):
+        for duellist, places in product(duellists, self.wide):
             setting = self.leaders.setting._replace(playoff=places, playoff_estimator=duellist)
             if setting not in self.scores and not self._is_settled():
-                most = max(filter(None, self.playoffs))
-                duels = [split.duels_by(duellist, most) for split in self.splits]
+                duels = [split.duels_by(duellist, max(self.wide)) for split in self.splits]
                 self._record(setting, self._decided(duels, self.leaders.shares, places))
 
     def _tune_kernel(self, best: SVC) -> None:

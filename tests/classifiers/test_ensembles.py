@@ -116,6 +116,15 @@ def test_rbf_duels_are_those_of_an_svc_for_each_pair(call_cost, fit_form, monkey
     weights, machine = 1 + np.arange(400) % 3, SVC(C=5, gamma=0.1, tol=1e-9)
     model = ensemble(playoff=4, playoff_estimator=machine).fit(fit_form(X[:400]), y[:400], weights)
     stored = model.forest_.playoff.models
+    shares = model.forest_.pooled(X[400:401], "mean")[0]
+    leaders = largest(shares[None], 4)[0][0]
+    odds = [
+        sum(1 / s.probability - 1 for s in model.explain(X[400], c) if s.node is None)
+        for c in LABELS[leaders]
+    ]
+    scores = (shares[leaders] + 1e-12) ** playoff.RBF_PRIOR / (1 + np.array(odds))
+    expected = shares[leaders].sum() * scores / scores.sum()
+    np.testing.assert_allclose(model.predict_proba(X[400:401])[0, leaders], expected, atol=1e-6)
     assert stored.vectors.shape[0] == len(np.unique(stored.used)) <= 400 < len(stored.used)
     for at, form in enumerate([np.asarray, sparse.csr_array], 400):
         steps = [step for step in model.explain(form(X[[at]])) if step.node is None]
@@ -130,7 +139,7 @@ def test_rbf_duels_are_those_of_an_svc_for_each_pair(call_cost, fit_form, monkey
 def test_an_rbf_playoff_of_all_classes_answers_like_an_svc(tmp_path):
     model = ensemble(playoff=9, playoff_estimator="rbf").fit(X[:600], y[:600])
     machine = SVC(C=30, break_ties=True).fit(X[:600], y[:600])
-    assert np.mean(model.predict(X[600:]) == machine.predict(X[600:])) > 0.95  # but for circles
+    assert np.mean(model.predict(X[600:]) == machine.predict(X[600:])) > 0.9  # but for close calls
     save_model(model, tmp_path / "a.skops")
     for each in (pickle.loads(pickle.dumps(model)), load_model(tmp_path / "a.skops")):
         np.testing.assert_array_equal(each.predict_proba(X), model.predict_proba(X))

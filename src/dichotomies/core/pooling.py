@@ -26,11 +26,12 @@ class Duels:
 
     def __init__(self, playoff: Playoff, classes: int, width: int) -> None:
         self.places, self.models, self.width = playoff.places, playoff.models, width
+        self.prior = 0.0
         earlier, self.rivals = np.divmod(playoff.pairs, classes)
         self.starts = earlier.searchsorted(np.arange(classes + 1))
         self.packed: duels.Machines | tree_predict.Packed | None = None
         if isinstance(self.models, SupportVectors):
-            self.packed = self.models.packed()
+            self.packed, self.prior = self.models.packed(), float(self.models.prior)
         elif packing.is_compiled(self.models):
             self.packed = packing.packed_models(self.models, width)
 
@@ -59,7 +60,7 @@ class Duels:
         duels.find_leaders(shares, leaders)
         duels.find_pairs(leaders, self.starts, self.rivals, found)
         first = self._chances(X, leaders, found)
-        duels.couple(leaders, found, first, shares)
+        duels.couple(leaders, found, first, self.prior, shares)
         return leaders, first
 
     def decide(self, X: Table, shares: Floats, places: int | None = None) -> Floats:

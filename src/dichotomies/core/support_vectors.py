@@ -26,6 +26,7 @@ class SupportVectors:
     used: NDArray[np.int32]  # positions in `vectors`
     weights: Floats
     intercepts: Floats
+    prior: float  # a leader's score is multiplied by this power of its share from the trees
 
     def packed(self) -> Machines:
         if isinstance(self.vectors, np.ndarray):

@@ -67,7 +67,9 @@ def find_pairs(
 
 
 @kernel
-def couple(leaders: np.ndarray, found: np.ndarray, first: np.ndarray, shares: np.ndarray) -> None:
+def couple(
+    leaders: np.ndarray, found: np.ndarray, first: np.ndarray, prior: float, shares: np.ndarray
+) -> None:
     """Share out the leaders' probability anew, by the coupling of Price et al.
 
     `first` holds each duel's chance of its earlier class. Where no model was found, the trees'
@@ -86,7 +88,7 @@ def couple(leaders: np.ndarray, found: np.ndarray, first: np.ndarray, shares: np
                 scores[a] += 1 / max(p, LEAST)
                 scores[b] += 1 / max(1 - p, LEAST)
                 duel += u(1)
-            scores[a] = 1 / scores[a]
+            scores[a] = ((own[a] + LEAST) ** prior if prior else 1.0) / scores[a]
             before, after, best = before + own[a], after + scores[a], max(best, scores[a])
         for a in range(u(places)):
             score = best if scores[a] >= best * (1 - TIE) else scores[a]

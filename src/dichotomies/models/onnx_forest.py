@@ -115,6 +115,8 @@ def _after_playoff(g: Graph, forest: Forest, playoff: Playoff, X: Name, shares: 
         inverse = g.Reciprocal(g.Max(g.Concat(first, g.Sub(1.0, first), axis=1), LEAST))
         sums = g.ReduceSum(g.Gather(inverse, own_duels, axis=1), [2], keepdims=0)
         scores = g.Reciprocal(g.Sub(sums, places - 2.0))
+        if isinstance(models, SupportVectors):
+            scores = g.Mul(scores, g.Pow(g.Add(top, LEAST), float(models.prior)))
         anew = g.Mul(scores, g.Div(g.ReduceSum(top, [1]), g.ReduceSum(scores, [1])))
         return g.ScatterElements(shares, leaders, anew, axis=1)
 
