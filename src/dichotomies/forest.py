@@ -15,15 +15,13 @@ from dichotomies.kernels import tree_predict, voting
 from dichotomies.kernels.node_predict import TIE, TREE
 from dichotomies.kernels.pooling import LEAST, pool
 from dichotomies.kernels.tree_predict import SPARSE, Packed, Rows
-from dichotomies.learners.base import csr_parts
 from dichotomies.trained import TrainedTree, most_probable
 from dichotomies.tree import Dichotomy
 from dichotomies.validation import inputs
 from dichotomies.validation.inputs import Codes, Floats, Matrix, Table
 
 MAX_SEARCHED = 64  # for a larger k, sorting all probabilities is quicker than a search
-FEW_CLASSES, MANY_ROWS = 32, 256  # then it is quicker to send all dense rows through every node
-WEIGHTS_PER_ROW = 2000  # with more sparse weights, spreading them out costs more than votes save
+FEW_CLASSES = 32  # then it is quicker to send many dense rows through every node
 BATCH_VALUES = 2**19
 
 
@@ -91,7 +89,9 @@ class Forest:
     def _node_by_node(self, X: Table) -> bool:
         if not self.compiled:
             return True
-        batch = isinstance(X, np.ndarray) and len(X) >= MANY_ROWS and X.shape[1] == self.width
+        batch = (
+            isinstance(X, np.ndarray) and len(X) >= packing.MANY_ROWS and X.shape[1] == self.width
+        )
         return batch and self.classes <= FEW_CLASSES
 
     def _mean(self, X: Table) -> Floats:
@@ -125,10 +125,12 @@ class Forest:
     def _in_batches(self, X: Table) -> Iterator[Floats]:
         """The probabilities, a few megabytes at a time."""
         duels = self.playoff.places**2 if self.playoff else 0
-        step = max(BATCH_VALUES // (self.classes + duels), 32 if self.compiled else 2000)
+        step = max(BATCH_VALUES // (self.classes + duels), 32)
+        is_dense = self.compiled and self._packed.kind != SPARSE
+        step = step if is_dense else max(step, 4000)  # the others pay much for each call
         for rows in inputs.batches(X, step):
             shares = self.pooled(rows, self.pooling)
-            yield self._duels.decide(rows, shares) if self._duels else shares
+            yield self._duels.decide(rows, shares, copy=False) if self._duels else shares
 
     def predict_proba(self, X: Table) -> Floats:
         return self._mean(X) if self._is_plain else np.vstack([*self._in_batches(X)])
@@ -141,14 +143,12 @@ class Forest:
 
     @cached_property
     def _weights_by_model(self) -> tuple[NDArray, NDArray, NDArray]:
-        if self._packed.kind != SPARSE:
-            return packing.NOT_SPARSE
-        return csr_parts(packing.sparse_weights(packing.distinct_models(self.trees)[0], self.width))
+        return packing.by_model(packing.distinct_models(self.trees)[0], self.width)
 
     def _suits_votes(self, X: Matrix) -> bool:
         if self._packed.kind != SPARSE and not isinstance(X, np.ndarray):
             return False
-        return X.shape[0] >= max(MANY_ROWS, len(self._packed.weights) / WEIGHTS_PER_ROW)
+        return packing.is_batch(self._packed, X.shape[0])
 
     def predict(self, X: Table) -> Codes:
         if not self._is_plain:

@@ -102,6 +102,14 @@ def test_pooling_and_playoff_equal_their_definitions(learner, form, tmp_path):
     assert len(steps) == 3 and steps[0].product == pytest.approx(expected[0].max(), abs=1e-6)
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_batch_gets_the_duels_of_single_rows(form):
+    model = ensemble(playoff=2).fit(form(X[:90]), y[:90])
+    assert len(model.forest_.playoff.pairs) < 36  # so that some duels have no model
+    singly = [model.predict_proba(form(X[[row]]))[0] for row in range(0, 900, 9)]
+    np.testing.assert_allclose(model.predict_proba(form(X))[::9], singly, atol=1e-10)
+
+
 def test_the_playoff_helps_linear_nodes_and_keeps_few_pairs(monkeypatch):
     plain, played = (ensemble(playoff=k).fit(X[:600], y[:600]) for k in (None, 5))
     assert played.score(X[600:], y[600:]) > plain.score(X[600:], y[600:]) + 0.02

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from dichotomies.kernels.tree_predict import SPARSE, Packed, Rows
@@ -11,6 +12,8 @@ from dichotomies.learners.base import CompiledModel, SparseModel, csr_parts
 from dichotomies.trained import TrainedTree
 from dichotomies.validation.inputs import Matrix
 
+MANY_ROWS = 256
+WEIGHTS_PER_ROW = 2000  # with more sparse weights, spreading them out costs more than it saves
 NOT_SPARSE = (np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0))
 
 
@@ -57,6 +60,16 @@ def sparse_weights(models: Sequence[SparseModel], width: int) -> sparse.csr_arra
         np.cumsum([0, *(len(model.columns) for model in models)]),
     )
     return sparse.csr_array(parts, (len(models), width))
+
+
+def by_model(models: Sequence[Any], width: int) -> tuple[NDArray, NDArray, NDArray]:
+    """Sparse models' weights for the kernels that read a model once for a whole batch."""
+    is_sparse = isinstance(models[0], SparseModel)
+    return csr_parts(sparse_weights(models, width)) if is_sparse else NOT_SPARSE
+
+
+def is_batch(packed: Packed, rows: int) -> bool:
+    return rows >= max(MANY_ROWS, len(packed.weights) / WEIGHTS_PER_ROW)
 
 
 def _by_column(weights: sparse.coo_array) -> sparse.csc_array:

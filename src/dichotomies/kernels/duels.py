@@ -3,24 +3,32 @@
 A row's leaders stand in the classes' order, and its duels in the order (0, 1), (0, 2), … (1, 2).
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import types
+from numba.extending import intrinsic
 
 from dichotomies.kernels.jit import REORDER, inner, kernel
 from dichotomies.kernels.node_predict import TIE
 from dichotomies.kernels.pooling import BLOCK, LEAST, blocks, deep_decay
-from dichotomies.kernels.simd import if_less, load, store, zeros
+from dichotomies.kernels.simd import if_less, less_bits, load, lowest_bit, store, zeros
 from dichotomies.kernels.tree_predict import Rows, lean
 
 u = np.uint64  # an unsigned index needs no check for wrap-around
+
+
+@intrinsic
+def _count_bits(_: Any, word: Any) -> Any:
+    return types.int64(word), lambda _, builder, __, values: builder.ctpop(values[0])
 
 
 @kernel
 def find_leaders(shares: np.ndarray, leaders: np.ndarray) -> None:
     """Fill in each row's most probable classes. The earliest wins a tie, however it rounded."""
     classes, places = shares.shape[1], leaders.shape[1]
-    by_class, top, listed = blocks(classes), blocks(places), np.empty(classes + 1, np.int64)
+    by_class, top = blocks(classes), blocks(places)
+    sizes, ties = np.empty(BLOCK, np.int64), np.empty(BLOCK, np.int64)
     for first in range(0, len(shares), BLOCK):
         count = min(BLOCK, len(shares) - first)
         for lane in range(u(count)):
@@ -34,35 +42,43 @@ def find_leaders(shares: np.ndarray, leaders: np.ndarray) -> None:
                 held = load(top, at, BLOCK)
                 store(top, at, if_less(held, own, own, held))
                 own = if_less(own, held, own, held)
+        last = load(top, BLOCK * (places - 1), BLOCK)
         for lane in range(count):
-            row, last, ties, size = u(first + lane), top[BLOCK * (places - 1) + lane], 0, 0
-            low, high = last * (1 - TIE), last * (1 + TIE)
-            for place in range(places):
-                ties += top[u(BLOCK * place + lane)] <= high
-            for label in range(classes):
-                share, listed[u(size)] = shares[row, u(label)], label
-                size += share > high
-                if (low <= share) & (share <= high) & (ties > 0):
-                    size, ties = size + 1, ties - 1
-            for place in range(places):  # a NaN leaves the list short
-                leaders[row, u(place)] = listed[u(place)] if size == places else place
+            sizes[lane], ties[lane] = 0, 0
+            for place in range(places):  # a NaN leaves the list short, and these then stay
+                leaders[first + lane, place] = place
+                ties[lane] += top[BLOCK * place + lane] <= top[BLOCK * (places - 1) + lane] * (
+                    1 + TIE
+                )
+        for label in range(classes):
+            own = load(by_class, BLOCK * label, BLOCK)
+            clear = less_bits(last * (1 + TIE), own)
+            lanes = ~less_bits(own, last * (1 - TIE)) & ((1 << count) - 1)
+            while lanes:
+                lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
+                is_tied = 1 - ((clear >> lane) & 1)
+                if ties[u(lane)] >= is_tied and sizes[u(lane)] < places:
+                    leaders[u(first + lane), u(sizes[u(lane)])] = label
+                    sizes[u(lane)] += 1
+                    ties[u(lane)] -= is_tied
 
 
 @kernel(allocates=False)
 def find_pairs(
-    leaders: np.ndarray, starts: np.ndarray, rivals: np.ndarray, found: np.ndarray
+    leaders: np.ndarray, classes: int, bits: np.ndarray, before: np.ndarray, found: np.ndarray
 ) -> None:
-    """Each duel's position among the pairs, or −1. A class's later rivals begin at its start."""
+    """Each duel's position among the pairs, or −1.
+
+    Each pair's key is a set bit in `bits`, and `before` counts those in all earlier words.
+    """
     for row in range(u(len(leaders))):
         duel = u(0)
         for a in range(u(leaders.shape[1])):
-            start, stop = starts[u(leaders[row, a])], starts[u(leaders[row, a] + 1)]
             for b in range(a + u(1), u(leaders.shape[1])):
-                rival, at, size = leaders[row, b], start, stop - start
-                while size > 1:
-                    at += (size >> 1) * (rivals[u(at + (size >> 1))] <= rival)
-                    size -= size >> 1
-                found[row, duel] = at if size and rivals[u(at)] == rival else -1
+                key = u(leaders[row, a] * classes + leaders[row, b])
+                word = bits[key >> u(6)] << (u(63) - (key & u(63)))  # its own bit is the highest
+                position = before[key >> u(6)] + _count_bits(word) - 1
+                found[row, duel] = position if word >> u(63) else -1
                 duel += u(1)
 
 

@@ -42,12 +42,17 @@ def _logits(f: Packed, X: Rows, first: int, count: int, room: np.ndarray, out: n
             line = u(0 if len(X.starts) else first + lane)
             for column in range(u(width)):
                 room[u(BLOCK) * column + u(lane)] = X.dense[line, column]
-    for model in range(0 if f.kind == SPARSE else models):
-        at = f.offsets[u(model)]
-        z = zeros(room, BLOCK) + f.parameters[u(at + width)]
-        for column in range(width):
-            z = z + load(room, BLOCK * column, BLOCK) * f.parameters[u(at + column)]
-        store(out, 2 * BLOCK * model, z)
+    for a in range(0, 0 if f.kind == SPARSE else models, 3):  # three share each load of a column
+        b, c, w = min(a + 1, models - 1), min(a + 2, models - 1), f.parameters
+        i, j, k = u(f.offsets[a]), u(f.offsets[b]), u(f.offsets[c])
+        x = y = z = zeros(room, BLOCK)
+        for column in range(u(width)):
+            values = load(room, u(BLOCK) * column, BLOCK)
+            x, y = x + values * w[i + column], y + values * w[j + column]
+            z = z + values * w[k + column]
+        store(out, 2 * BLOCK * a, x + w[i + u(width)])
+        store(out, 2 * BLOCK * b, y + w[j + u(width)])
+        store(out, 2 * BLOCK * c, z + w[k + u(width)])
 
 
 @lean

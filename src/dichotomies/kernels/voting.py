@@ -38,8 +38,7 @@ def _sparse_logits(weights: Rows, model: int, X: Rows, rows: np.ndarray, out: np
 
 
 @inner
-def _first_sides(f: Packed, weights: Rows, node: int, X: Rows, rows: np.ndarray) -> np.ndarray:
-    model = f.model_of[node]
+def _first_sides(f: Packed, weights: Rows, model: int, X: Rows, rows: np.ndarray) -> np.ndarray:
     if f.kind != SPARSE:
         p = first_side_of_rows(f.kind, f.parameters[f.offsets[model] :], X.dense, rows)
     else:
@@ -135,7 +134,7 @@ def by_votes(f: Packed, weights: Rows, X: Rows, winners: np.ndarray) -> None:
         while top >= 0:
             node, start, end = nodes[top], starts[top], starts[top + 1]
             if node >= 0 and start < end:
-                p = _first_sides(f, weights, node, X, rows[start:end])
+                p = _first_sides(f, weights, f.model_of[node], X, rows[start:end])
                 starts[top + 1], starts[top + 2] = _branch(rows, reaches, start, end, p, missed)
                 nodes[top], nodes[top + 1], top = f.children[node, 0], f.children[node, 1], top + 1
                 continue
@@ -146,3 +145,25 @@ def by_votes(f: Packed, weights: Rows, X: Rows, winners: np.ndarray) -> None:
             if winners[row] < 0:
                 doubt[row] += missed[row] - 1
                 winners[row] = _winner(tally, row, missed[row], doubt[row])
+
+
+@kernel
+def ask_by_model(f: Packed, weights: Rows, X: Rows, models: np.ndarray, result: np.ndarray) -> None:
+    """As `tree_predict.ask`, for sparse models. Each is read once, for all rows that name it."""
+    ends, width = np.zeros(len(f.offsets) + 2, np.int64), models.shape[1]
+    for row in range(len(models)):
+        for at in range(width):
+            ends[u(models[row, at] + 2)] += 1
+    for model in range(len(ends) - 1):
+        ends[model + 1] += ends[model]
+    rows, places = np.empty(models.size, np.uint32), np.empty(models.size, np.uint32)
+    for row in range(len(models)):
+        for at in range(width):
+            end = ends[u(models[row, at] + 1)]
+            rows[u(end)], places[u(end)], ends[u(models[row, at] + 1)] = row, at, end + 1
+    for model in range(len(f.offsets)):
+        start, end = ends[model], ends[model + 1]
+        if start < end:
+            p = _first_sides(f, weights, model, X, rows[start:end])
+            for i in range(start, end):
+                result[rows[u(i)], places[u(i)]] = p[u(i - start)]
