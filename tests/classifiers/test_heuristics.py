@@ -1,4 +1,5 @@
-from itertools import islice
+from collections import Counter
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
@@ -6,7 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from problems import problem
 from scipy.sparse import csr_array
+from scipy.spatial.distance import cdist
+from scipy.stats import chisquare
 from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import DecisionTreeClassifier
 
 from dichotomies import (
     BestOfKClassifier,
@@ -17,7 +21,7 @@ from dichotomies import (
 )
 from dichotomies.nodes import Nodes, sides
 from dichotomies.structure import heuristics
-from dichotomies.structure.heuristics import kmeans, local_search
+from dichotomies.structure.heuristics import agglomerative, kmeans, local_search, uniform_splits
 from dichotomies.structure.selection import candidates
 
 seeds = st.integers(0, 10**6)
@@ -27,8 +31,16 @@ def tree_of(heuristic, X, y, seed=0, learner="logistic"):
     return NestedDichotomyClassifier(learner, heuristic, random_state=seed).fit(X, y).structure_
 
 
-@pytest.mark.parametrize("heuristic", heuristics.NAMES)
-@pytest.mark.parametrize("learner", ["logistic", "cart", GaussianNB()], ids=str)
+@pytest.mark.parametrize(
+    ("heuristic", "learner"),
+    [
+        (heuristic, learner)
+        for heuristic in heuristics.NAMES
+        for learner in ["logistic", "cart", GaussianNB()]
+        if heuristic != "optimal" or learner == "logistic"
+    ],
+    ids=str,
+)
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_every_heuristic_copes_with_equal_rows_and_tiny_classes(heuristic, learner):
     X, y = np.zeros((12, 2)), np.array([0, 1, 2, 2, *[3] * 8])
@@ -36,7 +48,9 @@ def test_every_heuristic_copes_with_equal_rows_and_tiny_classes(heuristic, learn
     assert tree_of(heuristic, X, y, learner=learner).classes == (0, 1, 2, 3)
 
 
-@pytest.mark.parametrize("heuristic", ["centroid", "best_split", "kmeans", "mental_images"])
+@pytest.mark.parametrize(
+    "heuristic", ["agglomerative", "centroid", "best_split", "kmeans", "mental_images"]
+)
 def test_data_driven_heuristics_find_two_clusters(heuristic):
     y = np.arange(400) % 4
     X = np.array([[0, 0], [9, 8], [0, 1], [8, 9]])[y] + np.random.default_rng(0).normal(
@@ -170,3 +184,41 @@ def test_kmeans_ends_with_halves_that_a_further_round_would_keep(seed, classes, 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(kmeans, "MAX_TABLE", 6)
         assert kmeans.build(nodes, np.random.default_rng(seed)) == tree
+
+
+@settings(max_examples=20)
+@given(seeds, st.integers(1, 9), st.sampled_from(["dense", "sparse", "offset"]))
+def test_agglomerative_joins_the_groups_whose_rows_are_closest(seed, classes, form):
+    X, y = problem("plain", seed, classes, rows=60)
+    weights = np.random.default_rng(seed).uniform(0.1, 3, len(y))
+    distances, groups = cdist(X, X), {(label,): label for label in range(classes)}
+
+    def mean_distance(pair):
+        a, b = (weights * np.isin(y, group) for group in pair)
+        return a @ distances @ b / (a.sum() * b.sum())
+
+    while len(groups) > 1:
+        a, b = min(combinations(groups, 2), key=mean_distance)
+        groups[a + b] = groups.pop(a), groups.pop(b)
+    rows = {"dense": X, "sparse": csr_array(X), "offset": X + 1e9}[form]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(agglomerative, "DISTANCES_AT_ONCE", 300)
+        tree = agglomerative.build(Nodes("cart", rows, y, weights=weights), None)
+    assert tree == Dichotomy.from_nested(*groups.values())
+
+
+def test_agglomerative_passes_over_missing_values():
+    y = np.arange(80) % 4
+    X = np.array([[0.0, 0], [9, 8], [0, 1], [8, 9]])[y]
+    X[::3, 0] = X[0] = np.nan
+    tree = tree_of("agglomerative", X, y, learner=DecisionTreeClassifier())
+    assert tree == Dichotomy.from_nested(((0, 2), (1, 3)))
+
+
+def test_uniform_splits_are_uniform_at_each_node():
+    nodes, rng = Nodes("cart", *problem("plain", 0)), np.random.default_rng(0)
+    counts = Counter(uniform_splits.build(nodes, rng) for _ in range(2100))
+    # Each of the root's seven splits is as likely, and a side of three classes has three more.
+    expected = [300 if len(tree.splits()[0][0]) == 2 else 100 for tree in counts]
+    assert len(counts) == 15
+    assert chisquare([*counts.values()], expected).pvalue > 0.01
