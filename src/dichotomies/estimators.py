@@ -8,6 +8,7 @@ import numpy as np
 from dichotomies.base import BaseDichotomyClassifier, check_count
 from dichotomies.nodes import Nodes
 from dichotomies.structure import heuristics, selection
+from dichotomies.structure.heuristics import local_search
 from dichotomies.tree import Dichotomy
 
 
@@ -21,6 +22,8 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
     structure : Dichotomy, nested pairs, str, callable or None
         The tree, or a heuristic: a name such as "centroid", or a function `build(nodes, rng)`.
         None draws a tree uniformly. Classes without training rows are pruned from a given tree.
+        "optimal" finds the tree with the least penalised training loss. It needs the compiled
+        logistic regression, and at most 16 classes, or 16 members in each group of a taxonomy.
     engine : "auto" or "sklearn"
         "sklearn" replaces the compiled learners with scikit-learn's.
     random_state : int, Generator, RandomState or None
@@ -201,7 +204,5 @@ class LocalSearchClassifier(BaseDichotomyClassifier):
         self.budget = budget
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
-        from dichotomies.structure.heuristics import local_search
-
         check_count("budget", self.budget)
         return [local_search.build(nodes, rng, self.budget)]

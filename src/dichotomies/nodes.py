@@ -121,6 +121,7 @@ class Nodes:
             self.data.sum_duplicates()
         self.sizes, self.totals = np.bincount(self.y), np.bincount(self.y, self.weights)
         self.classes = list(range(len(self.sizes)))
+        self.widest = len(self.classes)  # the most classes that this fit gives a heuristic at once
         self.starts = np.append(0, np.cumsum(self.sizes))
         self.estimator, self.engine, self.hard = estimator, engine, hard
         self.margin, self.n_jobs, self.warm = margin, n_jobs, warm or {}
@@ -234,16 +235,19 @@ class Nodes:
             return self.take(self.learner.rows([label]))
         return self.X[self.starts[label] : self.starts[label + 1]]
 
+    def _of_rows(self, rows: np.ndarray, y: np.ndarray) -> "Nodes":
+        return Nodes(
+            *(self.estimator, self.take(rows), y, self.engine, self.hard),
+            margin=self.margin,
+            weights=self.weights[rows],
+            n_jobs=self.n_jobs,
+        )
+
     def hold_out(self, rng: np.random.Generator) -> HeldOut:
         """Nodes on three quarters of each class's rows, and the remaining rows."""
         chosen = np.concatenate([rng.permutation(size) < size // 4 for size in self.sizes])
         kept, held = np.flatnonzero(~chosen), np.flatnonzero(chosen)
-        rest = Nodes(
-            *(self.estimator, self.take(kept), self.y[kept], self.engine, self.hard),
-            margin=self.margin,
-            weights=self.weights[kept],
-            n_jobs=self.n_jobs,
-        )
+        rest = self._of_rows(kept, self.y[kept])
         return HeldOut(rest, self.take(held), self.y[held], self.weights[held])
 
     def train(self, tree: Dichotomy) -> TrainedTree:
@@ -268,12 +272,13 @@ class Nodes:
         models.update(zip(missing, self.in_shares(_fit_models, missing), strict=True))
         return models
 
-    def merged(self, parts: Sequence[Sequence[int]]) -> "Nodes":
+    def merged(self, parts: Sequence[Sequence[int]], widest: int) -> "Nodes":
         """The rows of these groups of classes, with each group as one class."""
         rows = self.learner.rows(np.concatenate(parts))
         y = np.repeat(np.arange(len(parts)), [self.sizes[[*part]].sum() for part in parts])
-        shared = {"margin": self.margin, "weights": self.weights[rows], "n_jobs": self.n_jobs}
-        return Nodes(self.estimator, self.take(rows), y, self.engine, self.hard, **shared)  # type: ignore[arg-type]
+        nodes = self._of_rows(rows, y)
+        nodes.widest = widest
+        return nodes
 
     def predict(self, tree: Dichotomy, X: Any) -> np.ndarray:
         """The tree's classes for rows in the learner's form."""

@@ -412,6 +412,20 @@ def refine(
 
 
 @kernel(allocates=False)
+def objective(
+    p: NewtonProblem,
+    classes: np.ndarray,
+    first_count: int,
+    identity: np.ndarray,
+    weights: np.ndarray,
+    room: Room,
+) -> float:
+    """In double precision."""
+    node = _node(p, p.double, at(identity, 0), classes, first_count, room)
+    return _evaluate(node, at(weights, 0), at(room.vectors, 0))
+
+
+@kernel(allocates=False)
 def first_sides(
     Z: np.ndarray,
     bounds: np.ndarray,

@@ -54,10 +54,14 @@ class SparseModel:
     weights: np.ndarray
     intercept: float
 
+    def dense(self, width: int) -> np.ndarray:
+        """A weight for each of all columns, then the intercept."""
+        weights = np.zeros(width + 1)
+        weights[self.columns], weights[-1] = self.weights, self.intercept
+        return weights
+
     def first_side(self, X: Any) -> np.ndarray:
-        weights = np.zeros(X.shape[1])
-        weights[self.columns] = self.weights
-        return sigmoid(X @ weights + self.intercept)
+        return sigmoid(X @ self.dense(X.shape[1])[:-1] + self.intercept)
 
     def splits(self) -> int:
         return 0
@@ -84,7 +88,7 @@ class Fit:
 
 
 class Start(NamedTuple):
-    """A node's model of the same rows under another C."""
+    """A node's model under another C, or that of a split with fewer classes."""
 
     model: Any
     ratio: float  # the new C over that one

@@ -1,7 +1,7 @@
 """Logistic regression with liblinear's objective, whose intercept is penalised, at its optimum."""
 
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,9 @@ MAX_SWEEPS = 300
 FEW_VALUES = 100_000  # a sparse training set with fewer can afford a hundredth of the tolerance
 MAX_WATCHED_CLASSES = 64  # with more, a node's test of convergence reads only its own rows
 MAX_RECURRING_CLASSES = 12  # with more, most nodes are read once, so only their models are kept
+# Newton's method ends when a step changes no logit by t = 0.01, which leaves at most t² / 2 of the
+# objective. This is twenty times that, since the step comes from a sampled Hessian.
+NEWTON_SLACK = 1e-3
 GROWTH = 0.1  # weights grow about as this power of C; it only affects the speed of a warm start
 GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples spread evenly over the unit interval
 
@@ -81,11 +84,31 @@ def _layouts(by_row: np.ndarray, width: int, precision: type) -> tuple[np.ndarra
     return aligned(by_block, precision), aligned(by_row, precision)
 
 
-def _stretched(start: Start) -> np.ndarray:
-    model = start.model
-    is_sparse = isinstance(model, SparseModel)
-    weights = np.append(model.weights, model.intercept) if is_sparse else model.parameters
-    return weights * start.ratio**GROWTH
+class Objective(NamedTuple):
+    value: float  # a model's ½|w|² + C × weighted log-loss
+    floor: float  # no weights reach less on the same rows
+
+
+class LogisticLearner(Learner):
+    def __init__(self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float) -> None:
+        super().__init__(X, starts, weights)
+        self.C = C
+
+    def objective(self, first: np.ndarray, second: np.ndarray, model: Any) -> Objective:
+        """Of a model that this learner has fitted to these groups."""
+        rows, border, row_weights = self.problem_of(first, second)
+        X, costs, is_sparse = self.X[rows], self.C * row_weights, isinstance(model, SparseModel)
+        w = model.dense(X.shape[1]) if is_sparse else model.parameters
+        signs = np.where(np.arange(len(rows)) < border, 1, -1)
+        margins = signs * (X @ w[:-1] + w[-1])
+        value = float(w @ w / 2 + costs @ np.logaddexp(0, -margins))
+        if not is_sparse:
+            return Objective(value, value * (1 - NEWTON_SLACK))
+        # The user sets this solver's tolerance, so the floor is the dual objective, which holds
+        # for any weights.
+        pulls = costs * signs * sigmoid(-margins)
+        gradient = w - np.append(pulls @ X, pulls.sum())
+        return Objective(value, float(value - gradient @ gradient / 2))
 
 
 class UnkeptFit(Fit):
@@ -99,12 +122,12 @@ class UnkeptFit(Fit):
         return self._learner.fitted(self.model, self._classes)
 
 
-class Logistic(Learner):
+class Logistic(LogisticLearner):
     """Whitens the columns once, and the penalty with them, so the optimum is the same."""
 
     def __init__(self, X: np.ndarray, starts: np.ndarray, C: float) -> None:
-        super().__init__(X, starts, None)
-        self.C, self.scale = C, C**0.5  # columns stretched by this have C = 1
+        super().__init__(X, starts, None, C)
+        self.scale = C**0.5  # columns stretched by this have C = 1
         # Zeros pad the columns and each class's rows to whole vectors; they change no result.
         width, sizes = X.shape[1] + 1, self.sizes
         bounds = np.append(0, np.cumsum(-(-sizes // ROWS)))
@@ -137,7 +160,7 @@ class Logistic(Learner):
             to_weights=to_weights,
         )
         self.try_single = np.abs(raw).max() <= MAX_SINGLE_PRECISION_VALUE
-        self.tiny = is_tiny(X)
+        self.tiny, self.identity = is_tiny(X), np.eye(len(penalty))
 
     def fit(
         self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
@@ -160,14 +183,15 @@ class Logistic(Learner):
         steps = min(MAX_STEPS, newton.SINGLE_PRECISION_STEPS) if self.try_single else 0
         problem, weights = self.problem, np.zeros(len(self.problem.penalty))
         if start:
-            weights[: len(self.whitening)] = self.whitening @ _stretched(start) / self.scale
+            stretched = start.model.parameters * start.ratio**GROWTH
+            weights[: len(self.whitening)] = self.whitening @ stretched / self.scale
         room = Room.for_problem(problem, np.float32)
         converged = newton.solve(problem, classes, len(first), bool(start), weights, steps, room)
         if not converged:
             watched = np.arange(count) if count <= MAX_WATCHED_CLASSES else classes
-            room, identity = Room.for_problem(problem, np.float64), np.eye(len(weights))
+            room = Room.for_problem(problem, np.float64)
             converged = newton.refine(
-                problem, classes, len(first), watched, identity, weights, MAX_STEPS, room
+                problem, classes, len(first), watched, self.identity, weights, MAX_STEPS, room
             )
         weights = weights[: self.X.shape[1] + 1] * self.scale
         if self.tiny:
@@ -177,31 +201,34 @@ class Logistic(Learner):
             _warn()
         return CompiledModel(LINEAR, weights)
 
+    def objective(self, first: np.ndarray, second: np.ndarray, model: Any) -> Objective:
+        classes, weights = np.concatenate([first, second]), np.zeros(len(self.identity))
+        weights[: len(model.parameters)] = model.parameters / self.scale
+        room = Room.for_problem(self.problem, np.float64)
+        value = newton.objective(self.problem, classes, len(first), self.identity, weights, room)
+        return Objective(self.C * value, self.C * value * (1 - NEWTON_SLACK))
 
-class PlainLogistic(Learner):
+
+class PlainLogistic(LogisticLearner):
     """For dense rows that have weights, or too many columns for the kernel."""
-
-    def __init__(self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float) -> None:
-        super().__init__(X, starts, weights)
-        self.C = C
 
     def fit(
         self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
     ) -> Fit:
         rows, border, row_weights = self.problem_of(first, second)
-        weights = _stretched(start) if start else None
+        weights = start.model.parameters * start.ratio**GROWTH if start else None
         weights, fitted = _solve_plainly(self.X[rows], border, self.C * row_weights, weights)
         return Fit(CompiledModel(LINEAR, weights), fitted)
 
 
-class SparseLogistic(Learner):
+class SparseLogistic(LogisticLearner):
     """Coordinate descent on a node's own rows and columns, and Newton's method where it stalls."""
 
     def __init__(
         self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float, tol: float
     ) -> None:
-        super().__init__(X, starts, weights)
-        self.C, self.parts = C, csr_parts(X)
+        super().__init__(X, starts, weights, C)
+        self.parts = csr_parts(X)
         self.tol = tol / 100 if X.nnz < FEW_VALUES else tol
 
     def fit(
@@ -217,9 +244,10 @@ class SparseLogistic(Learner):
             *self.parts, rows, self.X.shape[1]
         )
         width = coordinate_descent.PAD + len(columns)
-        earlier = (
-            np.append(np.zeros(coordinate_descent.PAD), _stretched(start)) if start else np.empty(0)
-        )
+        earlier = np.zeros(width + 1 if start else 0)
+        if start:
+            own_weights = start.model.dense(self.X.shape[1])[np.append(columns, -1)]
+            earlier[coordinate_descent.PAD :] = own_weights * start.ratio**GROWTH
         weights, fitted, converged = coordinate_descent.solve(
             starts, places, values, width, border, costs, earlier, seed, self.tol, MAX_SWEEPS
         )

@@ -1,6 +1,6 @@
 """Trees that keep given groups of classes together, and answers in terms of those groups."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -45,6 +45,8 @@ def within(
     if not any(paths):
         return choose(nodes)
     groups = {(): nodes.classes} | members(dict(enumerate(paths)))
+    parents = [*paths, *(group[:-1] for group in groups if group)]
+    widest = max(Counter(parents).values())
     built: dict[Path, list[Any]] = {}  # a group's subtrees as nested pairs, one for each tree
     for group in sorted(groups, key=len, reverse=True):
         leaves = [label for label in groups[group] if paths[label] == group]
@@ -56,7 +58,7 @@ def within(
         if len(parts) == 1:
             built[group] = subtrees[0]
             continue
-        trees = choose(nodes.merged(parts))
+        trees = choose(nodes.merged(parts, widest))
         built[group] = [
             _grafted(tree, [each[at % len(each)] for each in subtrees])
             for at, tree in enumerate(trees)
