@@ -1,6 +1,7 @@
 """`dichotomies --predict`: a saved model's answers for a file of new rows."""
 
 import argparse
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -52,6 +53,7 @@ def _run(arguments: argparse.Namespace) -> None:
             raise InputError(
                 f"{arguments.model}: it knows no file's columns. Use load_model in Python."
             )
+        gc.freeze()  # or each chunk's many rows set the collector going through all the libraries
         found = Predictions(model, arguments.predict, options_among(vars(arguments)))
         found.write(output, arguments.verbatim)
     for warning in found.warnings():

@@ -171,12 +171,14 @@ def _predicted(model: TableClassifier, matrix: Any, kept: pd.DataFrame) -> pd.Da
 
 def _guarded(table: pd.DataFrame, notes: dict[str, None]) -> pd.DataFrame:
     safe = table.rename(columns=guarded)
-    texts = safe.select_dtypes(exclude="number").fillna("")
-    cells = texts.map(guarded)
-    if not (cells == texts).all(axis=None) or [*safe] != [*table]:
+    is_changed = [*safe] != [*table]
+    for name, column in safe.select_dtypes(exclude="number").items():
+        odd = column[column.str.contains(r"^\W", na=False)]  # which spares most cells the test
+        if [*(cells := odd.map(guarded))] != [*odd]:
+            safe[name], is_changed = column.mask(column.index.isin(odd.index), cells), True
+    if is_changed:
         note = "text that a spreadsheet would run is written behind an apostrophe. For the exact "
         notes[note + "cells pass --verbatim, or write .xlsx or .parquet."] = None
-        safe[cells.columns] = cells
     return safe
 
 

@@ -17,7 +17,7 @@ from dichotomies.errors import InputError
 from dichotomies.tables.limits import check_width
 
 Floats = NDArray[np.float64]
-CHUNK_CELLS = 500_000  # files are read in chunks of about this many cells
+CHUNK_CELLS = 250_000  # files are read in chunks of about this many cells
 SAMPLE_ROWS = 200  # from which a file's layout is found; and the fewest in a chunk
 
 
