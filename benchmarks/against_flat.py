@@ -12,17 +12,14 @@ from time import process_time
 from timeit import timeit
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 from threadpoolctl import threadpool_limits
 
-from dichotomies import CompiledLogistic, DichotomyEnsembleClassifier
 from dichotomies.seeds import seed_for
 from dichotomies.studies.many_classes import problems
 from dichotomies.studies.many_classes.experiment import stored_bytes
 from dichotomies.studies.many_classes.methods import FILES, METHODS, TEXT, Method
-from dichotomies.tuning import ROUGH, Setting, Split
 
 PAIRS = {dataset: [("kmeans3", "svm"), ("kmeans1", "napkinxc")] for dataset in TEXT}
 PAIRS["many-classes/aloi-27d"] = [("cart30", "forest")]
@@ -53,24 +50,6 @@ def measure(name: str, methods: dict[str, tuple[Method, float]], split: Any) -> 
     return by_method.median().assign(accuracy=by_method["accuracy"].mean()).T
 
 
-def warm_start(split: Any) -> float:
-    """The time of a fit at C = 300 and 3,000 when each starts from the C before, over cold."""
-    X, y = split[:2]
-    times = []
-    for is_warm in (True, False):
-        ensemble = DichotomyEnsembleClassifier(
-            CompiledLogistic(tol=ROUGH), heuristic="kmeans", random_state=0
-        )
-        settings = [Setting(C, "mean", None if issparse(X) else 10) for C in (30, 300, 3000)]
-        rows, total = Split(np.arange(len(y)), np.arange(0)), 0.0
-        first = rows.fit(settings[0].applied_to(ensemble), X, y, None)
-        for setting in settings[1:]:
-            model = setting.applied_to(ensemble).set_params(heuristic=first.structures_)
-            total += seconds(rows.fit, model, X, y, None) if is_warm else seconds(model.fit, X, y)
-        times.append(total)
-    return times[0] / times[1]
-
-
 def main() -> None:
     stored = Path("results/reference/many-classes")
     tables = [*stored.glob("scores.csv*"), *stored.glob("peers.csv*")]
@@ -85,7 +64,6 @@ def main() -> None:
             table = measure(name, methods, split)
             table = table.join(table.iloc[:, 1:].div(table[rival], axis=0).add_suffix(", ratio"))
             print(f"\n{name}\n{table.to_string(float_format='{:.4g}'.format)}", flush=True)
-        print(f"A warm start along C takes {warm_start(split):.2f} of the time.")
 
 
 if __name__ == "__main__":
