@@ -7,6 +7,7 @@ import pickle
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ from project import CATALOGUE, PROJECT
 from sklearn import metrics
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
 
 from dichotomies.core.calibration import Calibration
 from dichotomies.datasets.catalogue import Catalogue
@@ -24,9 +26,10 @@ from dichotomies.datasets.downloading import download
 from dichotomies.datasets.fetching import Patience
 from dichotomies.errors import InputError
 from dichotomies.evaluation.validation import cross_validate
-from dichotomies.studies.many_classes import experiment, problems
+from dichotomies.studies.many_classes import experiment, problems, section
 from dichotomies.studies.many_classes.domains import purity
 from dichotomies.studies.many_classes.methods import FILES, METHODS, methods_for
+from dichotomies.studies.many_classes.pairwise import BatchedSVC
 from dichotomies.tree import Dichotomy, sample_dichotomy
 
 
@@ -73,6 +76,29 @@ def test_the_measures_are_scikit_learns():
     assert row["log_loss"] == pytest.approx(metrics.log_loss(y[test], p, labels=labels))
     forest = ExtraTreesClassifier(3).fit(X, y)
     assert experiment.stored_bytes(forest) == pytest.approx(len(pickle.dumps(forest, 5)), rel=0.01)
+
+
+def test_the_batched_svc_has_the_scores_of_scikit_learns():
+    X, y = problem("plain", 0, classes=6, rows=250)
+    ours, theirs = (kind(C=3).fit(X, y).decision_function(X) for kind in (BatchedSVC, SVC))
+    np.testing.assert_allclose(ours, theirs, atol=1e-12)
+
+
+def test_further_seeds_keep_the_first_choice_and_the_section_follows_the_rows():
+    X, y = problem("plain", 0, classes=4)
+    folds = problems._problem(X, y, np.arange(len(y)) >= 120)
+    rows = experiment.compare("toy", folds, "extra_trees", seeds=2)["scores"]
+    assert [row["seed"] for row in rows] == [0, 1] and rows[0]["value"] == rows[1]["value"]
+    assert rows[0]["bytes"] != rows[1]["bytes"]
+    index = pd.MultiIndex.from_product(
+        [["toy"], ["tuned", "rbf_svc", "extra_trees"]], names=["dataset", "method"]
+    )
+    means = pd.DataFrame(
+        {"accuracy": [0.7, 0.8, 0.9], "row_seconds": [1, 30, 2], "search_seconds": 1, "kernel": 0},
+        index,
+    )
+    summary, _ = section._against_kernel(means)
+    assert "0.100" in summary.text and "30" in summary.text and "on 0 of them" in summary.text
 
 
 def test_no_test_row_reaches_a_fit_or_the_calibration(texts):

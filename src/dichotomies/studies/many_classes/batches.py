@@ -9,6 +9,8 @@ from dichotomies.studies.protocol import name_of
 from dichotomies.studies.sampling import Draw, first_of_each
 from dichotomies.studies.study import Batch, Config
 
+SECONDS = {"svm": 500, "rbf_svc": 300, "tuned": 200, "multinomial": 200, "forest": 100}  # on aloi
+
 
 def _pinned(files: Sequence[str]) -> Config:
     pins = [catalogue().plain_files[file]["sha256"] for file in files]
@@ -28,7 +30,7 @@ def of_methods(config: Config, ours: bool) -> Iterator[Batch]:
                 {"name": name_of(dataset), "method": method, "seeds": seeds} | pinned,
                 {"dataset": [name_of(dataset)], "method": [method], "seed": range(seeds)},
                 files=pinned["files"],
-                cost=100 if pinned["files"] else 10,
+                cost=SECONDS.get(method, 30) / (1 if pinned["files"] else 10),
                 memory_mb=5000,
                 minutes=30,
                 is_skipped=method not in can_run,

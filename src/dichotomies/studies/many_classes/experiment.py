@@ -2,20 +2,22 @@
 
 import pickle
 import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from dichotomies.core.calibration import Calibration
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.metrics import METRICS
-from dichotomies.evaluation.validation import Trial, cross_validate, held_out_scores
+from dichotomies.evaluation.validation import Trial, answers, cross_validate, fit, held_out_scores
 from dichotomies.files import Row
 from dichotomies.seeds import seed_for
-from dichotomies.studies.many_classes.methods import METHODS
+from dichotomies.studies.many_classes import problems
+from dichotomies.studies.many_classes.methods import METHODS, SVCS, is_ours
 
 TOP = 5
 SINGLE_ROWS = 50
@@ -44,6 +46,9 @@ def _measured(trial: Trial) -> Row:
     single = [_seconds(model.predict, X[i : i + 1]) for i in range(min(SINGLE_ROWS, len(y)))]
     # A tie counts against the true class, so a class without a vote is never in the top five.
     place = (scores >= scores[np.arange(len(y)), y, None]).sum(axis=1)
+    # An SVC is timed with its quick vote, but scored with ties broken by its margins.
+    is_svc = trial.method.name in SVCS
+    given = trial.answers._replace(predicted=scores.argmax(axis=1)) if is_svc else trial.answers
     return {
         "train_rows": X_train.shape[0],
         "columns": X.shape[1],
@@ -54,7 +59,7 @@ def _measured(trial: Trial) -> Row:
         "converged": int(converged),
         "fit_seconds": seconds,
         "search_seconds": seconds + choice.seconds,
-        **{name: METRICS[name].score(trial.answers) for name in ("accuracy", "log_loss")},
+        **{name: METRICS[name].score(given) for name in ("accuracy", "log_loss")},
         "top5": float(np.mean(place <= TOP)),
         "calibrated_log_loss": calibration.log_loss(scores, y),
         "row_seconds": _seconds(model.predict, X) / len(y),
@@ -63,14 +68,27 @@ def _measured(trial: Trial) -> Row:
     }
 
 
-def compare(name: str, folds: list[Fold], method: str, seeds: int = 1) -> dict[str, list[Row]]:
-    """The rows of the tables scores and trees. Nothing is tuned or calibrated on a test row."""
-    tables: dict[str, list[Row]] = {"scores": [], "trees": []}
+def _trials(name: str, folds: list[Fold], method: str, seeds: int) -> Iterator[Trial]:
+    """The first seed's choice of a setting serves the other seeds too."""
 
     def seed_of(number: int, fold: int) -> int:
         return seed_for(name, "many classes", fold, *[number] * bool(number))
 
-    for trial in cross_validate([replace(METHODS[method], seeds=seeds)], folds, seed_of):
+    choices = []
+    for trial in cross_validate([METHODS[method]], folds, seed_of):
+        choices.append((trial.fold, trial.fitted.choice))
+        yield trial
+        del trial  # a forest has gigabytes
+    for number, (fold, choice) in product(range(1, seeds), choices):
+        fitted = fit(METHODS[method], fold, seed_of(number, fold.number), choice)
+        yield Trial(METHODS[method], number, fold, fitted, answers(fitted.model, fold))
+
+
+def compare(name: str, folds: list[Fold], method: str, seeds: int = 1) -> dict[str, list[Row]]:
+    """The rows of the tables scores and trees. Nothing is tuned or calibrated on a test row."""
+    tables: dict[str, list[Row]] = {"scores": [], "trees": []}
+
+    for trial in _trials(name, folds, method, seeds):
         cell = {"dataset": name, "method": method, "seed": trial.seed, "fold": trial.fold.number}
         tables["scores"].append(cell | _measured(trial))
         trees = (
@@ -83,3 +101,21 @@ def compare(name: str, folds: list[Fold], method: str, seeds: int = 1) -> dict[s
             for number, tree in enumerate(trees)
         ]
     return tables
+
+
+def measure(
+    *prepared: Dataset,
+    name: str,
+    method: str,
+    seeds: int,
+    files: Sequence[str],
+    pins: Sequence[str],
+    fold_count: int | None = None,
+) -> dict[str, list[Row]] | list[Row]:
+    """One job: on a prepared dataset, or else on the downloads `files` with the SHA-256 `pins`."""
+    if prepared:
+        folds = problems.of_dataset(*prepared)
+    else:
+        folds = problems.load(f"many-classes/{name}", files, pins)
+    tables = compare(name, folds[:fold_count], method, seeds)
+    return tables if is_ours(method) else tables["scores"]

@@ -21,7 +21,9 @@ FILES = {  # of the datasets that are not in the catalogue's form
 
 _C = Setting("C", (3, 30, 300))
 _WIDTH = Setting("width", (0.5, 1, 2))
-ONE_SEED = ("multinomial", "svm", "one_against_one", "rbf_svc")  # each has a single optimum
+_SVC = f"{__package__}.pairwise.BatchedSVC"
+SVCS = ("one_against_one", "rbf_svc")
+ONE_SEED = ("multinomial", "svm", *SVCS)  # each has a single optimum
 SETTING_TITLES = {"width": "columns per split / √columns"}
 
 
@@ -48,11 +50,11 @@ _METHODS = [
     _flat(
         "one_against_one",
         "one against one (linear SVC)",
-        "rbf_svc",
+        _SVC,
         Setting("C", (0.1, 1, 10)),
         kernel="linear",
     ),
-    _flat("rbf_svc", "RBF SVC", "rbf_svc", Setting("C", (1, 10, 100))),
+    _flat("rbf_svc", "RBF SVC", _SVC, Setting("C", (1, 10, 100, 1000))),
     _flat("forest", "random forest of 30", "forest", _WIDTH, n_estimators=30),
     _flat("extra_trees", "30 extra trees", "extra_trees", _WIDTH, n_estimators=30),
     _flat("napkinxc", "napkinXC's binary HSM", f"{__package__}.napkin.BinarySoftmax", _C),
@@ -65,20 +67,10 @@ def is_ours(name: str) -> bool:
 
 
 def methods_for(dataset: str, wanted: list[str]) -> list[str]:
-    """CART nodes need dense rows, napkinXC is optional, and an SVC is for the smaller tables."""
+    """CART nodes need dense rows, napkinXC is optional, and the SVCs are for tables."""
     skipped = {"cart30": dataset in TEXT, "napkinxc": not find_spec("napkinxc")}
-    skipped |= dict.fromkeys(("one_against_one", "rbf_svc"), dataset in FILES)
+    skipped |= {"one_against_one": dataset in FILES, "rbf_svc": dataset in TEXT}
     return [name for name in wanted if not skipped.get(name)]
-
-
-def jobs(settings: dict[str, Any], ours: bool) -> list[dict[str, str]]:
-    """The wildcards of the jobs for this library's models, or for the others."""
-    return [
-        {"dataset": dataset, "method": name}
-        for dataset in settings["datasets"]
-        for name in methods_for(dataset, settings["methods"])
-        if is_ours(name) == ours
-    ]
 
 
 def check_settings(config: dict[str, Any]) -> None:

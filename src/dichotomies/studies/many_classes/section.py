@@ -1,12 +1,15 @@
 """Trees of classes against flat models, where there are many classes."""
 
+from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from scipy.stats import binomtest
 
+from dichotomies.evaluation.statistics import wilson
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Summary, Table
 from dichotomies.report.stored import Run
@@ -38,16 +41,21 @@ def section(run: Run) -> Blocks:
     cells = scores.groupby(["dataset", "method"], sort=False)
     means = cells[[*scores.filter(MEASURES)]].mean().reindex(columns=[*MEASURES])
     means = means.join(_uncertainty(scores))
-    means["chosen"] = cells["value"].agg(lambda values: listing(f"{v:g}" for v in values.unique()))
+    means["chosen"] = cells["value"].agg(lambda values: _plainly(values.unique()))
+    means["kernel"] = cells["searched"].agg(
+        lambda each: each.astype(str).str.contains("SVC").mean()
+    )
     means["converged"] = cells["converged"].min()
     yield from _summary(means["accuracy"])
     yield from _against_linear(means)
+    yield from _against_kernel(means)
     yield _protocol(list(scores["method"].unique()), run.config["many_classes"]["methods"])
     datasets = scores.groupby("dataset", sort=False)
     shapes = datasets[SHAPE].first().assign(splits=datasets["fold"].nunique())
     caption = "The datasets, with the columns and rows of their first split."
     yield plain_table("datasets", caption, shapes.rename(columns=lambda c: c.replace("_", " ")))
-    yield _cost(means)
+    yield _cost(means, "prediction", "row_seconds", "CPU microseconds to predict a row of a batch")
+    yield _cost(means, "cost", "search_seconds", "CPU seconds to tune and fit")
     yield _results(means)
     if run.has_rows("many-classes/trees"):
         yield Heading("clinc150's domains")
@@ -90,13 +98,38 @@ def _uncertainty(scores: pd.DataFrame) -> pd.DataFrame:
         least=("accuracy", "min"),
         most=("accuracy", "max"),
     )
-    ends = [
-        binomtest(round(share * rows), rows).proportion_ci(method="wilson")
-        for share, rows in zip(table["accuracy"], table["rows"], strict=True)
-    ]
-    return table[["seeds", "least", "most"]].assign(
-        low=[e.low for e in ends], high=[e.high for e in ends]
+    _, low, high = zip(*map(wilson, table["accuracy"], table["rows"]), strict=True)
+    return table[["seeds", "least", "most"]].assign(low=low, high=high)
+
+
+def _plainly(values: Iterable[float]) -> str:
+    return listing(np.format_float_positional(value, trim="-") for value in values)
+
+
+def _against_kernel(means: pd.DataFrame) -> Blocks:
+    wide, names = means.unstack("method"), ["tuned", "rbf_svc", "extra_trees"]
+    if not {*names} <= {*means.index.unique("method")}:
+        return
+    wide = wide.loc[means.xs("rbf_svc", level="method").index]
+    accuracy, row_seconds, search = (wide[n] for n in ("accuracy", "row_seconds", "search_seconds"))
+    table = pd.DataFrame(
+        {
+            "accuracy − RBF SVC": accuracy["tuned"] - accuracy["rbf_svc"],
+            "accuracy − extra trees": accuracy["tuned"] - accuracy["extra_trees"],
+            "the SVC's time to predict / ours": row_seconds["rbf_svc"] / row_seconds["tuned"],
+            "time to tune and fit / the SVC's": search["tuned"] / search["rbf_svc"],
+            "share of fits with an RBF play-off": wide["kernel"]["tuned"],
+        }
     )
+    lead, over_trees, speed = (table.iloc[:, at] for at in range(3))
+    yield Summary(
+        f"On {len(table)} tables, the self-tuning ensemble's accuracy less the RBF SVC's runs from "
+        f"{number(lead.min(), '+.3f')} to {number(lead.max(), '+.3f')}, and it predicts "
+        f"{seconds(speed.min())} to {seconds(speed.max())} times as fast. It is at least as "
+        f"accurate as extra trees on {(over_trees.map(as_shown) >= 0).sum()} of them."
+    )
+    caption = "The self-tuning ensemble against the RBF SVC and extra trees, on the tables."
+    yield plain_table("against_kernel", caption, table)
 
 
 def _against_linear(means: pd.DataFrame) -> Blocks:
@@ -130,19 +163,19 @@ def _protocol(ran: list[str], wanted: list[str]) -> Paragraph:
     for method in (METHODS[name] for name in ran):
         if method.tuned:
             option = method.tuned.option.removeprefix("estimator__")
-            values = listing(f"{value:g}" for value in method.tuned.values)
+            values = _plainly(method.tuned.values)
             setting = f"{SETTING_TITLES.get(option, option)} from {values}"
             tuned.setdefault(setting, []).append(method.title)
     choices = "; ".join(f"{setting} for {in_words(titles)}" for setting, titles in tuned.items())
     text = (
         "The self-tuning ensemble does its own search and calibration. "
         * ("tuned" in ran)
-        + "Each of the methods below chooses one setting from three values, "
+        + "Each of the methods below chooses one setting from a few values, "
         "by accuracy on the same held-out "
         "fifth of the training rows, is calibrated on those rows, and is then trained on all "
         f"training rows: {choices}. "
-        "Trees have logistic nodes unless they say CART. CART nodes are not run on text, "
-        "and the two SVCs run only on the smaller tables."
+        "Further seeds keep the first one's choice. Trees have logistic nodes unless they say "
+        "CART. CART nodes and the two SVCs are not run on text, nor the linear SVC on aloi-27d."
     )
     if "napkinxc" in ran:
         text += " napkinXC brings every row to unit length, which can cost it accuracy on tables."
@@ -176,33 +209,36 @@ def _results(means: pd.DataFrame) -> Table:
     return Table("results", caption, means.reset_index(), panels)
 
 
-def _cost(means: pd.DataFrame) -> Figure:
+def _cost(means: pd.DataFrame, figure: str, measure: str, label: str) -> Figure:
     datasets, methods = (means.index.unique(level) for level in ("dataset", "method"))
     columns = min(3, len(datasets))
     rows = -(-len(datasets) // columns)
     drawing, axes = plots.canvas(1 + 2.3 * rows, rows, columns)
     ours, others = ([name for name in METHODS if is_ours(name) == each] for each in (True, False))
-    colours = plots.colours(ours) | plots.colours(others)
-    style = {
-        name: {"marker": "o" if is_ours(name) else "X", "color": colours[name], "ls": ""}
+    looks = plots.looks(ours) | plots.looks(others)
+    style: dict[str, dict[str, Any]] = {
+        name: looks[name] | {"mfc": looks[name]["color"] if is_ours(name) else "none", "ls": ""}
         for name in METHODS
         if name in methods
     }
     for ax, dataset in zip(axes, datasets, strict=False):
         for name, row in means.loc[dataset].iterrows():
-            ax.vlines(row["search_seconds"], row["low"], row["high"], colours[name], linewidth=0.8)
-            ax.plot(row["search_seconds"], row["accuracy"], markersize=6, **style[name])
+            cost = row[measure] * MEASURES[measure][1]
+            ax.vlines(cost, row["low"], row["high"], looks[name]["color"], linewidth=0.8)
+            ax.plot(cost, row["accuracy"], markersize=6, **style[name])
         plots.log_axis(ax, "x")
         ax.margins(0.1)
         ax.set_title(plots.short(dataset))
     for ax in axes[len(datasets) :]:
         ax.remove()
-    drawing.supxlabel("CPU seconds to tune and fit", size="medium")
+    drawing.supxlabel(label, size="medium")
     drawing.supylabel("Accuracy", size="medium")
     key = [Line2D([], [], label=METHODS[name].title, **style[name]) for name in style]
     drawing.legend(handles=key, loc="outside upper center", ncols=3, handletextpad=0)
-    caption = "Accuracy, with its 95% interval, against time. Circles are this library's models."
-    return Figure("cost", caption, drawing)
+    caption = (
+        f"Accuracy, with its 95% interval, against the {label}. This library's models are filled."
+    )
+    return Figure(figure, caption, drawing)
 
 
 def _domains(trees: pd.DataFrame, domain: dict[str, str]) -> Blocks:

@@ -8,13 +8,13 @@ from dichotomies.studies.study import Step, StoredTable, Study
 
 _OURS = Step(
     "many_classes_method",
-    f"{__package__}.measuring.measure",
+    f"{__package__}.experiment.measure",
     partial(batches.of_methods, ours=True),
     batches.sampled,
 )
 _PEERS = Step(
     "many_classes_peer",
-    f"{__package__}.measuring.measure",
+    f"{__package__}.experiment.measure",
     partial(batches.of_methods, ours=False),
     batches.sampled,
 )
