@@ -37,6 +37,8 @@ def check_equals_repeats(model, seed, form=np.asarray):
 @pytest.mark.parametrize("heuristic", heuristics.NAMES)
 @pytest.mark.parametrize("learner", ["cart", "logistic"])
 def test_whole_weights_equal_repeated_rows_in_every_heuristic(heuristic, learner):
+    if (heuristic, learner) == ("optimal", "cart"):
+        pytest.skip("it takes only logistic regression")
     for seed in range(3):
         check_equals_repeats(NestedDichotomyClassifier(learner, heuristic), seed)
     if heuristic != "mental_images":
