@@ -26,6 +26,17 @@ def copy_project(folder):
     shutil.copy(PROJECT / "Snakefile", folder)
 
 
+def lend_compiled_code(package):
+    """To an installed copy, which would compile for a minute. numba goes by its sources' dates."""
+    source = PROJECT / "src/dichotomies"
+    for file in source.rglob("*.nb[ic]"):
+        (copy := package / file.relative_to(source)).parent.mkdir(exist_ok=True)
+        shutil.copy(file, copy)
+    for file in package.rglob("*.py"):
+        if (original := source / file.relative_to(package)).exists():
+            shutil.copystat(original, file)
+
+
 def run(command, folder, env=None, succeeds=True):
     """What the command printed."""
     merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
@@ -37,9 +48,9 @@ def run(command, folder, env=None, succeeds=True):
 def planned(output):
     """Jobs per rule, from Snakemake's first table of jobs."""
     table = re.search(r"Job stats:\n.*\n-.*\n((?:.+\n)+?)total", output)
-    return (
-        {name: int(count) for name, count in map(str.split, table[1].splitlines())} if table else {}
-    )
+    assert table or "Nothing to be done" in output, output[-3000:]
+    lines = table[1].splitlines() if table else []
+    return {name: int(count) for name, count in map(str.split, lines)}
 
 
 def scores(results):

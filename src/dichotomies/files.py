@@ -63,6 +63,12 @@ def read_rows(path: str | Path) -> list[dict[str, str]]:
         return [{key: unguarded(cell) for key, cell in row.items()} for row in csv.DictReader(file)]
 
 
+def read_yaml(path: str | Path) -> Any:
+    import yaml  # which a training job does without
+
+    return yaml.load(Path(path).read_bytes(), yaml.CSafeLoader)
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield an empty folder, which takes the place of `target` if the block succeeds."""

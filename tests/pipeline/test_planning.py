@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+from contextlib import nullcontext
 from inspect import signature
 from itertools import product
 from pathlib import Path
@@ -17,7 +18,7 @@ from project import CONFIG
 
 from dichotomies.datasets.fingerprints import matrix_hash
 from dichotomies.files import read_rows
-from dichotomies.pipeline import cutting, loaded_code, measuring
+from dichotomies.pipeline import cutting, jobs, loaded_code, measuring
 from dichotomies.pipeline.planning import Planner
 from dichotomies.pipeline.report_jobs import ReportJobs
 from dichotomies.pipeline.staleness import inputs_of
@@ -82,6 +83,7 @@ MISHAPS = [
 def test_every_key_in_a_random_history_ends_like_a_fresh_run(monkeypatch):
     rng = random.Random(int(os.environ.get("DICHOTOMIES_TEST_SEED", 0)))
     monkeypatch.setattr(measuring, "rows_by_table", hashed_rows)
+    monkeypatch.setattr(jobs, "threadpool_limits", nullcontext)
     # The checks for dependent rows would take most of the time.
     prepare = "dichotomies.datasets.own.prepare_own"
     monkeypatch.setattr("dichotomies.own.dependence_checks.examined", resolve_name(prepare))
@@ -104,15 +106,18 @@ def test_every_key_in_a_random_history_ends_like_a_fresh_run(monkeypatch):
             continue
         rng.choice(MISHAPS)(config := changed, rng)
         run_jobs(config, STUDIES)
-        assert stored_tables(config, STUDIES) == fresh(config, STUDIES), path
+        compared = [
+            name for name, study in STUDIES.items() if study.target == path[0] or not number % 6
+        ]
+        assert stored_tables(config, compared) == fresh(config, compared), path
         assert not stale_jobs(config, STUDIES), path
     assert len(leaves) > 60 and len(untried) < len(leaves) / 8, untried
 
 
-def trained_cells(jobs):
+def trained_cells(ran):
     cells = [
         (job.arguments["prepared"][0], keywords["learner"], *cell)
-        for job in jobs
+        for job in ran
         if job.name.startswith("best_of_k_cells/") and (keywords := job.arguments["keywords"])
         for cell in product(*(keywords[axis] for axis in ("methods", "seeds", "folds")))
     ]

@@ -2,10 +2,15 @@
 
 import re
 import shutil
+from copy import deepcopy
 
-from running import BIN, PROJECT, SCORES, planned, run, scores
+import yaml
+from in_process import run_jobs
+from project import CONFIG
+from running import BIN, PROJECT, planned, run, scores
+from snakemake.utils import update_config
 
-from dichotomies.files import read_rows
+from dichotomies.files import read_rows, read_yaml
 
 DEMO = [BIN / "dichotomies", "--demo"]
 TWO = "{datasets: [builtin/led24, builtin/digits]}"
@@ -13,13 +18,18 @@ SMALL = ["--config", f"best_of_k={TWO}", f"mental_images={TWO}"]
 EAGER = ["--seconds-between-status-checks=2", "--slurm-init-seconds-before-status-checks=4"]
 
 
-def test_slurm_gives_the_local_scores_in_few_batches(tmp_path):
+def test_slurm_runs_the_demo_in_few_batches_and_gives_the_local_scores(tmp_path, monkeypatch):
     for folder in ("local", "cluster"):
         (tmp_path / folder).mkdir()
-    run([*DEMO, *(f"results/demo/{name}" for name in SCORES), *SMALL], tmp_path / "local")
+    monkeypatch.chdir(tmp_path / "local")
+    update_config(config := deepcopy(CONFIG), read_yaml(PROJECT / "config/demo.yaml"))
+    for paper in ("best_of_k", "mental_images"):
+        config[paper] |= yaml.safe_load(TWO)
+    run_jobs(config)
     on_slurm = [*DEMO, "--profile", "slurm", *EAGER, *SMALL]
     output = run(on_slurm, tmp_path / "cluster")
-    assert (tmp_path / "cluster/results/demo/report.html").exists()
+    page = (tmp_path / "cluster/results/demo/report.html").read_text()
+    assert re.search(r"not the papers(&#39;|'|’) data", page)
     assert scores(tmp_path / "cluster/results/demo") == scores(tmp_path / "local/results/demo")
     submitted = re.findall("submitted with SLURM jobid", output)
     assert 0 < len(submitted) < sum(planned(output).values()) / 2
@@ -31,6 +41,7 @@ def test_an_edit_to_a_users_module_retrains_only_its_cells_on_pbs(tmp_path):
         shutil.copy(PROJECT / "examples" / name, tmp_path)
     results = tmp_path / "results/example/best-of-k"
     command = [BIN / "dichotomies", "--profile", "generic", *EAGER, "--configfile", "config.yaml"]
+    command[1:1] = [f"results/example/best-of-k/{table}.csv" for table in ("scores", "times")]
     command += ["--config", "best_of_k={datasets: [builtin/wine], learners: [cart]}"]
     assert "with external jobid" in run(command, tmp_path)
     before = read_rows(results / "scores.csv")
@@ -38,13 +49,19 @@ def test_an_edit_to_a_users_module_retrains_only_its_cells_on_pbs(tmp_path):
     module = tmp_path / "my_methods.py"
     module.write_text(module.read_text().replace("max(classes", "min(classes"))
     jobs = planned(run(command, tmp_path))
-    assert (jobs["best_of_k_cells"], jobs["best_of_k_heuristic_times"]) == (1, 1)
-    assert "best_of_k_times" not in jobs
+    assert (jobs["best_of_k_cells"], jobs["best_of_k_times"]) == (1, 1)
     pairs = zip(before, read_rows(results / "scores.csv"), strict=True)
     assert {old["method"] for old, new in pairs if old != new} == {"outlier"}
 
 
 def test_a_job_that_slurm_refuses_ends_with_its_reason(tmp_path):
-    nowhere = ["--default-resources", "slurm_partition=nowhere", "--retries", "0"]
+    nowhere = [
+        "--default-resources",
+        "slurm_partition=nowhere",
+        "--retries",
+        "0",
+        "--until",
+        "prepare",
+    ]
     output = run([*DEMO, "--profile", "slurm", *EAGER, *nowhere, *SMALL], tmp_path, succeeds=False)
     assert re.search("SLURM refused a job: .*[Ii]nvalid partition", output)

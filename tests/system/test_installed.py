@@ -8,7 +8,7 @@ import sys
 
 import pandas as pd
 import pytest
-from running import PROJECT, planned, run
+from running import BIN, PROJECT, lend_compiled_code, planned, run
 
 ENV = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
 ENV["DICHOTOMIES_MIRROR"] = ""
@@ -17,20 +17,19 @@ ENV["DICHOTOMIES_MIRROR"] = ""
 @pytest.fixture(scope="module")
 def venv(tmp_path_factory):
     folder = tmp_path_factory.mktemp("venv")
-    run([sys.executable, "-m", "venv", folder], folder)
+    run([sys.executable, "-m", "venv", "--without-pip", folder], folder)
     return folder
 
 
 def install(package, venv):
-    pip = [venv / "bin/pip", "--quiet"]
-    run([*pip, "uninstall", "--yes", "dichotomies"], venv, ENV)
-    locked = ["--constraint", PROJECT / "requirements.txt"]
-    run([*pip, "install", "--no-compile", *locked, package], venv, ENV)
+    locked = ["--constraint", PROJECT / "requirements.txt", "--reinstall-package", "dichotomies"]
+    run([BIN / "uv", "pip", "install", "--quiet", "--python", venv, *locked, package], venv, ENV)
 
 
 def test_a_wheel_verifies_and_runs_the_example(venv, tmp_path):
-    run([sys.executable, "-m", "build", "--outdir", venv / "dist", PROJECT], venv, ENV)
+    run([BIN / "uv", "build", "--quiet", "--out-dir", venv / "dist", PROJECT], venv, ENV)
     install(*(venv / "dist").glob("*.whl"), venv)
+    lend_compiled_code(*venv.glob("lib/*/site-packages/dichotomies"))
     program = venv / "bin/dichotomies"
     checked = re.search(r"cells: (\d+) of \1 equal", run([program, "verify"], tmp_path, ENV))
     assert int(checked[1]) >= 280
@@ -50,8 +49,8 @@ def test_a_wheel_verifies_and_runs_the_example(venv, tmp_path):
 
     more = ["--dry-run", "--config", "best_of_k={heuristics: [outlier, centroid]}"]
     jobs = planned(run([*command, *more], tmp_path, ENV))
-    assert jobs["best_of_k_cells"] == jobs["best_of_k_heuristic_times"] == 2 * 3
-    assert not {"best_of_k_times", "best_of_k_density", "prepare"} & set(jobs)
+    assert jobs["best_of_k_cells"] == jobs["best_of_k_times"] == 2 * 3
+    assert not {"best_of_k_density", "prepare"} & set(jobs)
 
 
 def test_an_install_from_git_knows_its_commit(venv, tmp_path):

@@ -3,10 +3,12 @@
 import os
 import random
 import shutil
+import sys
 
 import pytest
 import yaml
-from running import BIN, copy_project, environment, planned, run
+from edits import edited, schema_leaves, tiny_config
+from running import BIN, PROJECT, copy_project, environment, planned, run
 from sklearn.datasets import load_wine
 
 RESULTS = "results/tiny/best-of-k"
@@ -20,6 +22,10 @@ def build(nodes, rng):
     assert not os.environ.get("FAIL"), "as the test asked"
     return Dichotomy.from_splitter(nodes.classes, lambda classes: [classes[PLACE % len(classes)]])
 """
+SCRATCH = """
+import in_process, yaml
+in_process.run_jobs(yaml.safe_load(open("tiny.yaml")), ["best-of-k"])
+"""
 
 
 class Tiny:
@@ -29,16 +35,14 @@ class Tiny:
         self.folder, self.project, self.edits = folder, project, 0
         self.table = load_wine(as_frame=True).frame.iloc[:, [0, 1, -1]]
         self.table.insert(0, "other", [row % 3 for row in range(len(self.table))])
-        self.config = {
-            "run": "tiny",
-            "learners": {"near": {"estimator": "sklearn.neighbors.KNeighborsClassifier"}},
-            "heuristics": {"mine": "hers.trees.build"},
-            "own": {"datasets": {"wine": {"path": "wine.csv", "target": "target"}}},
-            "best_of_k": {"datasets": ["own/wine"], "learners": ["near"], "heuristics": ["mine"]}
-            | {"k": [1], "seeds": 3, "folds": 2, "batch": {"folds": 2}}
-            | {"timing": {"random_trees": 1, "rpnd_trees": 1}},
-            "mental_images": {"datasets": []},
-        }
+        self.config = tiny_config(
+            learners={"near": {"estimator": "sklearn.neighbors.KNeighborsClassifier"}},
+            heuristics={"mine": "hers.trees.build"},
+            own={"datasets": {"wine": {"path": "wine.csv", "target": "target"}}},
+            best_of_k={"datasets": ["own/wine"], "learners": ["near"], "heuristics": ["mine"]}
+            | {"batch": {"seeds": 9, "folds": 9, "methods": "together"}},
+            mental_images={"datasets": []},
+        )
         (folder / "hers").mkdir(parents=True)
         (folder / "hers/trees.py").write_text(MODULE)
         self.edit_helper()
@@ -96,9 +100,12 @@ class Tiny:
         return run(command, folder, environment(self.project) | variables, succeeds)
 
     def from_scratch(self, folder):
+        """In one process, which is quicker than Snakemake and shares nothing with it."""
         shutil.copytree(self.folder / "hers", folder / "hers")
-        shutil.copy(self.folder / "wine.csv", folder)
-        self.run(SCORES, folder=folder)
+        for name in ("wine.csv", "tiny.yaml"):
+            shutil.copy(self.folder / name, folder)
+        path = os.pathsep.join(map(str, [self.project / "src", PROJECT / "tests"]))
+        run([sys.executable, "-c", SCRATCH], folder, environment() | {"PYTHONPATH": path})
         return (folder / SCORES).read_text()
 
 
@@ -127,19 +134,39 @@ def test_a_random_history_ends_like_a_run_from_scratch(tiny, tmp_path):
     tiny.lost_notes()
     assert "Nothing to be done" in tiny.run(SCORES)
     tiny.edit_helper()
-    assert planned(tiny.run(SCORES, "--dry-run")) == {"best_of_k_cells": 1, "collect": 1}
+    assert planned(tiny.run(SCORES, "--dry-run")) == {
+        "best_of_k_cells": 1,
+        "collect_best_of_k_scores": 1,
+    }
     (tiny.folder / "wine.csv").unlink()
     assert "no file at wine.csv" in tiny.run(SCORES, succeeds=False)
 
 
-def test_a_drawing_that_failed_once_is_made_up_for(tiny):
-    tiny.run()
-    report = tiny.folder / "results/tiny/report.html"
-    old = report.read_text()
-    tiny.edit_data()
+def test_edits_to_the_config_end_like_a_run_from_scratch(tiny, tmp_path, monkeypatch):
+    rng = random.Random(int(os.environ.get("DICHOTOMIES_TEST_SEED", 0)))
+    monkeypatch.chdir(tiny.folder)
+    tiny.config |= {"heuristics": {}, "best_of_k": tiny.config["best_of_k"] | {"heuristics": []}}
+    leaves = dict(schema_leaves(tiny.config, ["best_of_k"]))
+    readings = [path for path in leaves if path[1] == "readings"]
+    paths = [*(("best_of_k", key) for key in ("seeds", "k", "folds")), rng.choice(readings)]
     tiny.run(SCORES)
-    small_files = ["sh", "-c", 'ulimit -f 40 && exec "$@"', "sh"]
-    tiny.run(succeeds=False, before=small_files)
-    assert "report_page" in planned(tiny.run())
-    assert report.read_text() != old
-    assert list((tiny.folder / RESULTS / "analysis").glob("*.csv"))
+    for path in rng.sample(paths, len(paths)):
+        if path in readings:
+            shutil.rmtree(f"{RESULTS}/parts")
+        tiny.config = edited(tiny.config, path, leaves[path], rng)
+        tiny.run(SCORES)
+        expected = tiny.from_scratch(tmp_path / path[-1])
+        assert (tiny.folder / SCORES).read_text() == expected, path
+
+
+def test_a_drawing_that_failed_once_is_made_up_for(tiny):
+    tiny.run("best_of_k_figure3")
+    figure = tiny.folder / RESULTS / "figure3_accuracy_difference.png"
+    old = figure.read_bytes()
+    tiny.edit_target()
+    tiny.config["command"] = {"overwrite": True}
+    tiny.run(SCORES)
+    small_files = ["sh", "-c", 'ulimit -f 20 && exec "$@"', "sh"]
+    tiny.run("best_of_k_figure3", succeeds=False, before=small_files)
+    assert planned(tiny.run("best_of_k_figure3")) == {"best_of_k_figure3": 1}
+    assert figure.read_bytes() != old

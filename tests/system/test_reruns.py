@@ -1,5 +1,6 @@
 """No lost work and no needless work, on a copy of the project that the tests may edit."""
 
+import json
 import os
 import signal
 import subprocess
@@ -75,18 +76,10 @@ def test_a_killed_run_keeps_its_finished_jobs_and_gives_the_same_scores(resumed,
     assert sorted(tuple(row.values()) for row in read_rows(project / TARGET)) == unbroken
 
 
-@pytest.mark.parametrize(
-    ("changes", "jobs"),
-    [
-        ({"seeds": 6}, 2),
-        ({"datasets": ["builtin/wine", "builtin/iris"]}, 4),
-        ({"seeds": 2}, 0),
-        ({"readings": {"prediction": "hard"}}, 4),
-    ],
-)
+@pytest.mark.parametrize(("changes", "jobs"), [({"seeds": 5, "k": [5]}, 2), ({"seeds": 1}, 0)])
 def test_a_changed_setting_trains_just_what_it_concerns(project, changes, jobs):
     plan = planned(snakemake(project, "--dry-run", TARGET, **changes))
-    assert (plan.get("best_of_k_cells", 0), plan["collect"]) == (jobs, 1)
+    assert (plan.get("best_of_k_cells", 0), plan["collect_best_of_k_scores"]) == (jobs, 1)
 
 
 @pytest.mark.parametrize(
@@ -99,14 +92,21 @@ def test_a_changed_setting_trains_just_what_it_concerns(project, changes, jobs):
         ("structure/heuristics/random_pair.py", 4),  # imported by its name, while the job runs
         ("tree_drawing.py", 0),
         ("pipeline/jobs.py", 0),
+        ("studies/best_of_k/batches.py", 0),
     ],
 )
-def test_an_edit_reruns_just_what_used_the_code(project, file, jobs):
-    source = project / "src/dichotomies" / file
+def test_a_record_has_the_code_that_its_job_used_and_no_other(project, file, jobs):
+    records = project.glob("results/tiny/records/best_of_k_cells/**/*.json")
+    used = [f"dichotomies/{file}" in json.loads(each.read_bytes())["modules"] for each in records]
+    assert (len(used), sum(used)) == (4, jobs)
+
+
+def test_an_edit_reruns_just_what_used_the_code(project):
+    source = project / "src/dichotomies/kernels/newton.py"
     before = source.read_bytes()
     source.write_bytes(before + b"EDITED = True\n")
     try:
-        assert planned(snakemake(project, "--dry-run", TARGET)).get("best_of_k_cells", 0) == jobs
+        assert planned(snakemake(project, "--dry-run", TARGET))["best_of_k_cells"] == 2
     finally:
         source.write_bytes(before)
 

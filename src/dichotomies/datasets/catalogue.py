@@ -4,9 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from dichotomies.errors import InputError
+from dichotomies.files import read_yaml
 
 DOWNLOADS = "data/downloads"
 Entry = dict[str, Any]
@@ -14,7 +13,7 @@ Entry = dict[str, Any]
 
 class Catalogue:
     def __init__(self, path: str | Path) -> None:
-        content = yaml.safe_load(Path(path).read_text(encoding="utf-8"))
+        content = read_yaml(path)
         self.sites: dict[str, str] = content["sites"]
         self.datasets: dict[str, Entry] = content["datasets"]
         self.plain_files: dict[str, Entry] = content.get("plain_files", {})

@@ -6,13 +6,15 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-import jsonschema
 import yaml
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
 
 from dichotomies.errors import InputError
 from dichotomies.evaluation.metrics import METRICS
 from dichotomies.evaluation.models import MODELS
 from dichotomies.evaluation.plugins import check_definitions
+from dichotomies.files import read_yaml
 from dichotomies.learners.registry import LEARNERS
 from dichotomies.studies.inventory import catalogue
 from dichotomies.studies.registry import STUDIES
@@ -23,10 +25,10 @@ _LITERAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|true|false|null", re.
 
 
 def schema_for(config: Config, project: Path) -> Config:
-    schema = yaml.safe_load((project / "workflow/schemas/config.schema.yaml").read_bytes())
+    schema = read_yaml(project / "workflow/schemas/config.schema.yaml")
     for study in STUDIES.values():
         if (part := study.folder / "schema.yaml").exists():
-            schema["properties"] |= yaml.safe_load(part.read_bytes())
+            schema["properties"] |= read_yaml(part)
     defined = config["learners"] if isinstance(config["learners"], dict) else {}
     schema["$defs"]["learner"] = {"enum": [*LEARNERS, *defined]}
     schema["$defs"]["model"] = {"enum": [*MODELS, "flat"]}
@@ -70,11 +72,9 @@ def checked(config: Config, project: Path = PROJECT) -> Config:
     """The config with numbers as numbers, or an InputError that names the setting at fault."""
     schema = schema_for(config, project)
     config = _typed(config, schema, schema["$defs"])
-    try:
-        jsonschema.validate(config, schema)
-    except jsonschema.ValidationError as error:
+    if error := best_match(Draft202012Validator(schema).iter_errors(config)):
         place = ".".join(map(str, error.absolute_path)) or "the top level"
-        raise InputError(f"Bad config at {place}: {error.message}") from None
+        raise InputError(f"Bad config at {place}: {error.message}")
 
     if config["run"].lower() in KEPT_FOLDERS:
         raise InputError(f"Bad config at run: results/{config['run']} is taken. Choose another.")

@@ -10,7 +10,7 @@ from math import prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import yaml
+from dichotomies.files import read_yaml
 
 if TYPE_CHECKING:
     from dichotomies.studies.sampling import Draw
@@ -25,7 +25,7 @@ AXES = ("method", "seed", "fold")  # along which a batch may be cut into jobs
 
 
 def defaults() -> Config:
-    return yaml.safe_load((PROJECT / "config/config.yaml").read_bytes())
+    return read_yaml(PROJECT / "config/config.yaml")
 
 
 class Call(NamedTuple):
