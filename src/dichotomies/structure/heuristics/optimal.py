@@ -18,10 +18,10 @@ from dichotomies.learners.base import CompiledModel, SparseModel, Start
 from dichotomies.learners.logistic import LogisticLearner
 from dichotomies.nodes import CACHE_BYTES, Nodes, group_of, members, sides
 from dichotomies.seeds import seed_for
+from dichotomies.structure import MAX_OPTIMAL_CLASSES
 from dichotomies.structure.heuristics import local_search
 from dichotomies.tree import Dichotomy
 
-MAX_CLASSES = 16  # the bounds take 4 × 3¹⁶ bytes
 FEW_CLASSES = 10  # with more, it pays to solve every three classes first, and not just every two
 QUIET_SECONDS = 5
 
@@ -159,11 +159,11 @@ class Search:
 
 def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
     _learner(nodes)
-    if nodes.widest > MAX_CLASSES:
+    if nodes.widest > MAX_OPTIMAL_CLASSES:
         raise InputError(
-            f'The "optimal" tree is found for at most {MAX_CLASSES} classes, and here are '
-            f'{nodes.widest}. Use "local_search", or give a taxonomy in which neither the top '
-            f"level nor any group has more than {MAX_CLASSES} members."
+            f'The "optimal" tree is found for at most {MAX_OPTIMAL_CLASSES} classes, and here '
+            f'are {nodes.widest}. Use "local_search", or give a taxonomy in which neither the top '
+            f"level nor any group has more than {MAX_OPTIMAL_CLASSES} members."
         )
     if nodes not in _found:
         budget = 4 + 2 ** len(nodes.classes) // 32

@@ -1,0 +1,1 @@
+"""How far each heuristic is from the tree with the least training loss."""

@@ -1,0 +1,38 @@
+"""The entry in the registry for the comparison with the optimal tree."""
+
+from dichotomies.studies.inventory import inventory
+from dichotomies.studies.optimum import batches
+from dichotomies.studies.study import Step, StoredTable, Study
+
+_EXCUSE = f"{__package__}.experiment.differs_by_rounding"
+_RANDOM = Step(
+    "optimum_density",
+    f"{__package__}.experiment.score_random_trees",
+    batches.random_trees,
+    batches.sampled_trees,
+    excuse=_EXCUSE,
+)
+_CELLS = Step(
+    "optimum_cells",
+    f"{__package__}.experiment.score_methods",
+    batches.cells,
+    batches.sampled_cells,
+    excuse=_EXCUSE,
+)
+
+STUDY = Study(
+    name="optimum",
+    package=__package__,
+    title="The heuristics beside the optimal tree",
+    tables=(
+        StoredTable(
+            "scores",
+            ("dataset", "method", "seed", "fold"),
+            ("accuracy", "loss", "exceedance", "structure"),
+            (_CELLS,),
+        ),
+        StoredTable("density", ("dataset", "fold", "tree"), ("accuracy",), (_RANDOM,)),
+        inventory("optimum", lambda c: (batches.datasets_of(c), c["best_of_k"]["folds"])),
+    ),
+    check=batches.check,
+)
