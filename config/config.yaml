@@ -164,6 +164,15 @@ beyond:
     [keel/balance, keel/iris, keel/thyroid, keel/cleveland, keel/glass, keel/shuttle,
      keel/marketing, keel/yeast]
 
+optimum:
+  datasets: null
+  k: [1, 10, 100]
+  heuristics:
+    [local_search, best_split, agglomerative, centroid, kmeans, mental_images, class_balanced,
+     data_balanced, uniform_splits]
+  seeds: 3
+  random_trees: 400
+
 many_classes:
   datasets:
     [many-classes/banking77, many-classes/clinc150, many-classes/aloi-27d,

@@ -23,3 +23,8 @@ beyond:
   development: [builtin/led24, builtin/iris]
   confirmation: []
   drasiw_development: [builtin/led24, builtin/iris]
+
+optimum:
+  k: [1, 10]
+  seeds: 1
+  random_trees: 50

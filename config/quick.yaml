@@ -15,3 +15,7 @@ mental_images:
 
 beyond:
   seeds: 1
+
+optimum:
+  seeds: 1
+  random_trees: 50

@@ -10,6 +10,7 @@ _PACKAGES = [
     "own",
     "studies.sensitivity",
     "studies.beyond",
+    "studies.optimum",
     "studies.many_classes",
 ]
 STUDIES: dict[str, Study] = {
