@@ -245,3 +245,14 @@ def test_an_exact_read_keeps_every_digit(tmp_path):
     pd.DataFrame({"n": 1, "x": [*values, np.nan]}).to_csv(tmp_path / "t.csv", index=False)
     table = read_table(tmp_path / "t.csv", exact=True)
     assert table["x"][:-1].tolist() == values.tolist() and table["n"].dtype == int
+
+
+@pytest.mark.parametrize("timed", [[], ["RPND", "mine"]])
+def test_reused_methods_have_no_time_and_no_verdict_on_it(run, timed):
+    rewrite(run, "best-of-k/times", lambda rows: rows[rows["kind"].isin(timed)])
+    table = one(tables.table3_seconds, run)
+    assert "leaves out Bo1, Bo5" in table.caption and not any(p.paper for p in table.panels)
+    assert len(one(figures.figure4_time_ratio, run).drawing.axes[0].patches) == 3 * bool(timed)
+    with styled(run.config["style"]):
+        verdicts = {b.id: b.verdict for b in section.section(run) if type(b) is Claim}
+    assert verdicts["time_ratio"] == verdicts["speedup"] == "cannot be checked"

@@ -1,6 +1,5 @@
 """The report: one self-contained HTML page, and in Markdown a front page and a page a study."""
 
-import json
 from base64 import b64encode
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +17,6 @@ from dichotomies.report.model import (
     Notice,
     Summary,
     Term,
-    from_json,
 )
 from dichotomies.report.outputs import STUDY_PAGE
 from dichotomies.report.rendering import render, stored_text
@@ -34,10 +32,6 @@ class Section:
     name: str
     title: str
     blocks: list[Block]
-
-    @classmethod
-    def of(cls, name: str, title: str, blocks: list[Any]) -> "Section":
-        return cls(name, title, from_json(json.dumps(blocks)))
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [block for block in self.blocks if isinstance(block, kind)]

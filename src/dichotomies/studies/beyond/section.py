@@ -1,11 +1,12 @@
 """Methods that neither paper tried, beside those that they did."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import pandas as pd
 
 from dichotomies.evaluation.methods import title_of
-from dichotomies.evaluation.ranking import means_by, ranking
+from dichotomies.evaluation.ranking import MODEL, means_by, ranking
 from dichotomies.evaluation.statistics import mean_interval, mean_intervals
 from dichotomies.report import plots
 from dichotomies.report.model import OTHER_DATA, Blocks, Heading, Panel, Paragraph, Summary, Table
@@ -126,12 +127,15 @@ def _drasiw(scores: pd.DataFrame, average: str) -> Blocks:
 
 def _leads(scores: pd.DataFrame, groups: dict[str, pd.DataFrame]) -> Blocks:
     """How far the best single trees are ahead, on the data that chose them and on the rest."""
+    by_group = [means["accuracy"].unstack(MODEL) for means in groups.values()]
     rows = []
-    for learner, method in _best_trees(scores):
-        for baseline in BASELINES:
-            leads = [_lead(means, learner, method, baseline) for means in groups.values()]
-            if set(leads) != {MISSING}:
-                rows.append([f"{method} ({learner})", baseline, *leads])
+    for (learner, method), baseline in product(_best_trees(scores), BASELINES):
+        pairs = (
+            each.reindex(columns=[(learner, baseline), (learner, method)]) for each in by_group
+        )
+        leads = [with_interval(mean_interval(pair.diff(axis=1).iloc[:, 1])) for pair in pairs]
+        if set(leads) != {MISSING}:
+            rows.append([f"{method} ({learner})", baseline, *leads])
     if rows:
         header = ["model", "against", *(group.replace("_", " ") for group in groups)]
         caption = (
@@ -149,10 +153,3 @@ def _best_trees(scores: pd.DataFrame) -> Iterator[tuple[str, str]]:
         means = developed.groupby(["method", "dataset"])["accuracy"].mean().groupby("method").mean()
         for method in dict.fromkeys([*means.nlargest(1).index, "local search"]):
             yield learner, method
-
-
-def _lead(means: pd.DataFrame, learner: str, method: str, baseline: str) -> str:
-    accuracy = means["accuracy"].unstack(["learner", "method"])
-    if (learner, method) not in accuracy or (learner, baseline) not in accuracy:
-        return MISSING
-    return with_interval(mean_interval(accuracy[learner, method] - accuracy[learner, baseline]))

@@ -43,7 +43,8 @@ def blocks(run: Run) -> Blocks:
     rows = run.read("sensitivity/chain")
     rows["method"] = rows["form"].where(rows["solver"] == "default", rows["form"] + "_liblinear")
     printed, ours = results.published("table2_accuracy"), results.scores
-    forms = _forms(pd.concat([rows, ours.replace({"method": {"RPND": "described"}})]), printed)
+    table2 = ours[ours["method"].isin(["Bo1", "RPND"])].replace({"method": {"RPND": "described"}})
+    forms = _forms(pd.concat([rows, table2]), printed)
     chain = rows[rows["method"] == "chain"].assign(method="RPND")
     with_chain = pd.concat([ours[ours["method"] != "RPND"], chain])
 

@@ -8,11 +8,11 @@ from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, 
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import Column, column_panel, interval
 from dichotomies.report.text import NOT_LEGIBLE, listing, with_interval, with_spread
+from dichotomies.studies.best_of_k.results import KEYS, Results
 from dichotomies.studies.mental_images.claims import TIE
 from dichotomies.studies.mental_images.results import SELECTIONS
 from dichotomies.studies.protocol import papers_datasets
 
-KEYS = ["dataset", "learner", "method"]
 QUESTIONS = {
     "encoding": "Encoding: one-hot for all or none of the nominal columns, and unshuffled folds.",
     "solver": "Solver: liblinear at its default tolerance, against the optimum.",
@@ -24,12 +24,9 @@ QUESTIONS = {
 def best_of_k(run: Run) -> Blocks:
     yield Heading("Other readings of Best-of-K")
     yield Paragraph("Each variant changes one default reading, on the same folds and seeds.")
-    scores = run.read("sensitivity/best_of_k").replace(
-        {"variant": {"all_rows": "all rows (leaks)"}}
-    )
-    printed = run.published("best_of_k_table2_accuracy")
-    printed = printed[printed["dataset"].isin(papers_datasets(run.config, "best_of_k"))]
-    printed = with_spread(printed.set_index(KEYS), ".2f", NOT_LEGIBLE)
+    scores = run.read("sensitivity/best_of_k")
+    scores["variant"] = scores["variant"].replace("all_rows", "all rows (leaks)")
+    printed = with_spread(Results(run).published("table2_accuracy"), ".2f", NOT_LEGIBLE)
     for study, rows in scores.groupby("study", sort=False):
         accuracy = over_seeds(rows, [*KEYS, "variant"])
         means = accuracy["mean"].unstack("variant")
@@ -72,19 +69,18 @@ def mental_images(run: Run) -> Blocks:
         if changed and name in gains.index.unique("variant")
     )
     caption = (
-        "Mean macro F1, Δr and Gain under each reading and selection, with 95% bootstrap intervals "
-        f"over datasets. The best-on-test selections are optimistic. Readings: {meanings or 'one'}."
+        f"Mean {run.config['mental_images']['readings']['f1']} F1, Δr and Gain under each reading "
+        "and selection, with 95% bootstrap intervals over datasets. The best-on-test selections "
+        f"are optimistic. Readings: {meanings or 'one'}."
     )
     yield Table("readings", caption, gains.reset_index(), panels)
 
     points = means.rename(columns=lambda name: name.removeprefix("delta_r."))
     points = points.rename(SELECTIONS, level="selection").rename_axis(["kind", "row"])
-    drawing, datasets = (
-        plots.dots(points.reset_index(), "Mean Δr", 2.3),
-        gains.index.unique("dataset"),
-    )
+    drawing = plots.dots(points.reset_index(), "Mean Δr", spacing=2.3)
     caption = "Hierarchical minus flat F1 under each reading, with 95% bootstrap intervals."
     printed = run.published("mental_images_table3_f1").set_index("dataset")["delta_r"]
+    datasets = gains.index.unique("dataset")
     if datasets.isin(papers_datasets(run.config, "mental_images")).all():
         drawing.axes[0].axvline(printed[datasets].mean(), color="0.3", linestyle="--")
         caption += " The dashed line is the paper's mean on the same datasets."
