@@ -12,7 +12,7 @@ from scipy import sparse
 from dichotomies.core import packing
 from dichotomies.core.pooling import Duels, Playoff
 from dichotomies.kernels import tree_predict, voting
-from dichotomies.kernels.node_predict import TIE, TREE
+from dichotomies.kernels.node_predict import LINEAR, TIE, TREE
 from dichotomies.kernels.pooling import LEAST, pool
 from dichotomies.kernels.tree_predict import SPARSE, Packed, Rows
 from dichotomies.trained import TrainedTree, most_probable
@@ -22,6 +22,7 @@ from dichotomies.validation.inputs import Codes, Floats, Matrix, Table
 
 MAX_SEARCHED = 64  # for a larger k, sorting all probabilities is quicker than a search
 FEW_CLASSES = 32  # then it is quicker to send many dense rows through every node
+MAX_POOLED_WORK = 12_000  # up to here, asking every linear node is quicker than counting votes
 BATCH_VALUES = 2**19
 
 
@@ -150,14 +151,21 @@ class Forest:
             return False
         return packing.is_batch(self._packed, X.shape[0])
 
+    def _by_all_nodes(self, X: Table) -> Codes:
+        return np.concatenate([shares.argmax(axis=1) for shares in self._in_batches(X)])
+
     def predict(self, X: Table) -> Codes:
         if not self._is_plain:
-            return np.concatenate([shares.argmax(axis=1) for shares in self._in_batches(X)])
+            return self._by_all_nodes(X)
         # On one small tree, votes would save less than it costs to load their code.
         if not self.compiled or (len(self.trees) == 1 and self._node_by_node(X)):
             return most_probable(self._mean(X))
         if not self._suits_votes(X):
             return self._search(X, 1)[2]
+        is_soft_ensemble = len(self.trees) > 1 and not self._packed.hard
+        is_small = self.classes * (self.width + 40) <= MAX_POOLED_WORK
+        if self._packed.kind == LINEAR and is_soft_ensemble and is_small:
+            return self._by_all_nodes(X)
         winners, step = np.empty(inputs.count(X), np.int64), 1 + BATCH_VALUES // len(self.trees)
         weights = Rows(np.zeros((1, self.width)), *self._weights_by_model)
         for at, rows in zip(range(0, len(winners), step), inputs.batches(X, step), strict=True):

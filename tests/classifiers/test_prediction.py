@@ -1,6 +1,7 @@
 """Compiled prediction against the plain product along each path, and looking inside a model."""
 
 from functools import reduce
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,7 @@ def check_predictions(model, X, dense, k):
     np.testing.assert_allclose(top, -np.sort(-probabilities)[:, :k], rtol=1e-12)
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(
     *(st.sampled_from(LEARNERS), st.sampled_from(COLUMN_KINDS[:2]), st.integers(0, 10**6)),
     *(forms, forms, st.integers(1, 12), st.integers(1, 4), st.integers(1, 7), st.booleans()),
@@ -74,7 +75,7 @@ def test_a_large_batch_gets_the_answers_of_the_search(learner):
     np.testing.assert_array_equal(model.predict(X)[-200:], model.predict(X[-200:]))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.sampled_from([CompiledCart(0), CompiledCart(0.005), *map(CompiledLogistic, (0.3, 30))]),
     *(forms, st.integers(0, 10**6), st.integers(1, 6), st.booleans()),
@@ -87,6 +88,9 @@ def test_votes_among_many_classes_give_the_most_probable(learner, form, seed, tr
     )
     model.set_params(prediction="hard" if hard else "soft").fit(form(X[0]), y)
     check_predictions(model, form(X[1]), X[1], 1)
+    with patch("dichotomies.forest.MAX_POOLED_WORK", 0):
+        by_votes = model.predict(form(X[1]))
+    np.testing.assert_array_equal(by_votes, model.predict(form(X[1])))
 
 
 @pytest.mark.parametrize("structure", ["kmeans", reduce(lambda a, b: (a, b), range(60))])

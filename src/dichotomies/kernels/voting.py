@@ -75,7 +75,7 @@ def _note(tally: Tally, row: int, label: int, reach: float) -> None:
 
 
 @lean
-def _winner(tally: Tally, row: int, missed: float, doubt: float) -> int:
+def _winner(tally: Tally, row: int, missed: float, doubt: float, margin: float) -> int:
     """Add the current tree's votes. Return the class that no other can reach, or −1."""
     leader, most, rival = 0, 0.0, 0.0
     for at in range(tally.lengths[row]):
@@ -84,9 +84,13 @@ def _winner(tally: Tally, row: int, missed: float, doubt: float) -> int:
         tally.excess[at, row] += max(reach - missed, 0.0)
         if tally.votes[at, row] > most:
             leader, most = at, tally.votes[at, row]
+    winner = tally.labels[leader, row]
     for at in range(tally.lengths[row]):
         rival = max(rival, tally.excess[at, row] * (at != leader))
-    return tally.labels[leader, row] if most > rival + doubt else -1
+        if tally.votes[at, row] >= most * (1 - TIE):
+            winner = min(winner, tally.labels[at, row])
+    # Without doubt, as under CART's pure leaves, even a tie is settled.
+    return winner if doubt == 0 or most > rival + doubt + margin else -1
 
 
 @lean
@@ -123,7 +127,7 @@ def by_votes(f: Packed, weights: Rows, X: Rows, winners: np.ndarray) -> None:
     nodes, starts = np.empty(classes, np.int64), np.empty(classes + 1, np.int64)
     rows, reaches = np.empty(count * (BRANCHES + 1), np.uint32), np.empty(count * (BRANCHES + 1))
     for row in range(count):
-        winners[row], lengths[row], doubt[row] = -1, 0, trees * (1 + 2 * TIE)
+        winners[row], lengths[row], doubt[row] = -1, 0, 0.0
 
     for tree in range(trees):
         end = 0
@@ -143,8 +147,9 @@ def by_votes(f: Packed, weights: Rows, X: Rows, winners: np.ndarray) -> None:
             top -= 1
         for row in range(count):
             if winners[row] < 0:
-                doubt[row] += missed[row] - 1
-                winners[row] = _winner(tally, row, missed[row], doubt[row])
+                doubt[row] += missed[row]
+                bound = doubt[row] + (trees - 1 - tree)
+                winners[row] = _winner(tally, row, missed[row], bound, 2 * TIE * trees)
 
 
 @kernel
