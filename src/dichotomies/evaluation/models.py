@@ -34,7 +34,12 @@ class Model(NamedTuple):
 
 def _with_newton(options: Options, columns: int, classes: int) -> Options:
     """The default solver stops far from the optimum on unscaled columns: an unfair baseline."""
-    return {"solver": "newton-cholesky" if columns * classes <= 1000 else "newton-cg", **options}
+    from sklearn.linear_model import LogisticRegression  # which a Snakefile must not wait for
+
+    found = {"solver": "newton-cholesky" if columns * classes <= 1000 else "newton-cg", **options}
+    if "C" in found and hasattr(LogisticRegression(), "alpha"):  # scikit-learn 1.10 deprecates C
+        found["alpha"] = 1 / found.pop("C")
+    return found
 
 
 def _with_width(options: Options, columns: int, classes: int) -> Options:
