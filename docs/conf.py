@@ -19,6 +19,7 @@ exclude_patterns = ["_build", "replication/*/analysis/*.md", "replication/*/tabl
 html_theme, html_title, html_show_copyright = "furo", "dichotomies", False
 myst_heading_anchors = 3
 autodoc_typehints, napoleon_use_ivar = "none", True
+strip_signature_backslash = True  # else the `_` that ends a fitted attribute is read as a link
 _METHODS = """fit predict predict_proba predict_top_k predict_coarse predict_group_proba explain
     draw node_accuracies from_nested from_splitter from_newick to_nested to_newick splits relabel
     restrict"""
