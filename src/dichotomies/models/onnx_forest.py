@@ -121,6 +121,7 @@ def _after_playoff(g: Graph, forest: Forest, playoff: Playoff, X: Name, shares: 
         return g.ScatterElements(shares, leaders, anew, axis=1)
 
     values = forest.classes + len(earlier) * (duels.values_a_duel if duels else 2)
+    values += models.vectors.shape[0] // 4 if isinstance(models, SupportVectors) else 0
     return g.in_blocks(of_block, [X, shares], forest.classes, values)
 
 

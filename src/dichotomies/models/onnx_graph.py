@@ -112,7 +112,9 @@ class Graph:
 
         It gives `width` doubles for each row, and never sees an empty block.
         """
-        rows, most = self.count(matrices[0]), max(BLOCK_VALUES // values_a_row, 16)
+        # Products of matrices are slow below 16 rows, which is worth larger blocks up to a point.
+        most = max(BLOCK_VALUES // values_a_row, min(16 * BLOCK_VALUES // values_a_row, 16), 1)
+        rows = self.count(matrices[0])
         blocks = self.Div(self.Add(rows, most - 1), most)
         size = self.Div(self.Add(rows, self.Sub(blocks, 1)), self.Max(blocks, 1))
 

@@ -71,7 +71,7 @@ def _inputs(sample: Any) -> tuple[list[ValueInfoProto], list[Column]]:
     if sparse.issparse(sample) or (not is_frame and sample.dtype.kind != "O"):
         dtypes = [sample.dtype]
     else:  # as numpy holds each column, which looks through categories and nullable numbers
-        frame = sample if is_frame else pd.DataFrame(sample).infer_objects()
+        frame = pd.DataFrame(sample).infer_objects()
         dtypes = [np.asarray(column).dtype for _, column in frame.items()]
     kinds = {dtype.kind for dtype in dtypes}
     if np.dtype(np.float16) in dtypes:
