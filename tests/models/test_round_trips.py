@@ -26,7 +26,7 @@ from sklearn.tree import DecisionTreeClassifier
 import dichotomies as d
 from dichotomies import load_model, save_model
 from dichotomies.learners.base import CompiledModel
-from dichotomies.models.packing import packed
+from dichotomies.models.packing import Packed, packed
 
 rng, codes = np.random.default_rng(0), np.arange(120) % 4
 X, y = rng.normal(size=(4, 4))[codes] + rng.normal(size=(120, 4)), np.array([*"abcd"])[codes]
@@ -88,11 +88,11 @@ CLASSIFIERS = [
 ]
 
 
-def stored(model, folder):
+def stored(model, folder, trust=()):
     """Twice, since what was loaded can be saved again."""
     for _ in range(2):
         save_model(model, folder / "model.skops")
-        model = load_model(folder / "model.skops")
+        model = load_model(folder / "model.skops", trust)
     return model
 
 
@@ -189,6 +189,7 @@ def before_a_tree(*steps):
         (d.RandomPairClassifier(DummyClassifier()), "text"),
         (d.RandomPairClassifier(make_pipeline(TfidfVectorizer(), LogisticRegression())), "text"),
         (SVC(break_ties=True), "single"),
+        (d.DichotomyEnsembleClassifier("cart", playoff=3, playoff_estimator="rbf"), "sparse"),
     ],
     ids=lambda value: "".join(str(value).split())[:70],
 )
@@ -200,7 +201,11 @@ def test_models_with_parts_of_scikit_learn(model, form, tmp_path):
 @pytest.mark.parametrize(
     ("model", "option", "value"),
     [
-        (CalibratedClassifierCV(TREE, ensemble=False), "method", "temperature"),
+        (
+            CalibratedClassifierCV(d.RandomPairClassifier("logistic"), ensemble=False),
+            "method",
+            "temperature",
+        ),
         (LogisticRegression(), "solver", "liblinear"),
         (DecisionTreeClassifier(), "categorical_features", [0]),
         (FOREST, "categorical_features", [0]),
@@ -208,13 +213,14 @@ def test_models_with_parts_of_scikit_learn(model, form, tmp_path):
     ],
 )
 @pytest.mark.filterwarnings("ignore::FutureWarning")
-def test_options_that_only_some_versions_of_scikit_learn_have(model, option, value, tmp_path):
+def test_options_of_only_some_versions(model, option, value, tmp_path):
     rows, labels = np.c_[codes * 3 % 5, X], y < "c" if option == "categorical_features" else y
     try:
         model = clone(model).set_params(**{option: value}).fit(rows, labels)
     except ValueError:
         pytest.skip(f"this scikit-learn has no {option}={value!r} here")
-    assert_answers_alike(stored(model, tmp_path), model, rows, 1e-12)
+    loaded = stored(model, tmp_path, "functools.partial")  # which encodes categories
+    assert_answers_alike(loaded, model, rows, 1e-12)
 
 
 def test_a_loaded_pipeline_can_be_fitted_again_in_place(tmp_path):
@@ -258,6 +264,11 @@ SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_
 )
 def test_packing_keeps_values_and_their_types(value):
     assert repr(unpacked(value)) == repr(value)
+
+
+def test_unpacking_calls_only_our_records():
+    with pytest.raises(TypeError, match="never packed"):
+        Packed("records", np.exp, [1])
 
 
 def test_packing_keeps_shared_nodes_shared_and_stores_few_objects():

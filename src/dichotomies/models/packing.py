@@ -14,6 +14,7 @@ from sklearn.base import BaseEstimator
 
 _FEW = 8  # fewer items are stored one by one
 _JSON_TYPES = {str, int, float, bool, type(None)}
+_SEQUENCES = (list, tuple, frozenset)
 _UNPACK: dict[str, Callable[..., object]] = {
     "json": json.loads,
     "scalars": list,
@@ -32,7 +33,9 @@ class Packed:
 
     arguments: tuple[object, ...]
 
-    def __new__(cls, form: str, *parts: object) -> Any:
+    def __new__(cls, form: str, *parts: Any) -> Any:
+        if form in ("sequences", "records") and not (parts[0] in _SEQUENCES or _fields(parts[0])):
+            raise TypeError(f"{parts[0]!r} is never packed.")  # so a file calls nothing else
         return _UNPACK[form](*parts)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -46,7 +49,7 @@ def _stand_in(*arguments: object) -> Packed:
 
 def _fields(kind: type) -> Sequence[str]:
     """Those of our own records, which their constructors take in this order."""
-    if not kind.__module__.startswith("dichotomies."):
+    if not isinstance(kind, type) or not kind.__module__.startswith("dichotomies."):
         return ()
     return [f.name for f in fields(kind)] if is_dataclass(kind) else getattr(kind, "_fields", ())
 
@@ -88,7 +91,7 @@ def _packed_list(items: list[Any]) -> object:
             return _stand_in("shared", _packed_list([*distinct.values()]), positions)
         columns = (_packed_list([getattr(item, name) for item in items]) for name in names)
         return _stand_in("records", kind, *columns)
-    if len(items) > 1 and kind in (list, tuple, frozenset):
+    if len(items) > 1 and kind in _SEQUENCES:
         ends = np.cumsum([0, *map(len, items)])
         return _stand_in("sequences", kind, _packed_list([*chain(*items)]), ends)
     if len(items) >= _FEW and issubclass(kind, np.number):

@@ -1,7 +1,8 @@
 """The classes and functions that a saved model may name, beside those that skops trusts.
 
 Each is named in full, since a module also holds what it imports. None of them opens a file, starts
-a program or imports a name that it is given.
+a program or imports a name that it is given. `functools.partial` stays out: with it, a file could
+have a scorer call any method while it is opened.
 """
 
 import inspect
@@ -29,7 +30,6 @@ _BY_MODULE = {
     "dichotomies.trained": "TrainedTree",
     "dichotomies.tree": "Dichotomy",
     "builtins": "frozenset object range",
-    "functools": "partial",
     "numpy": "dtype mean",
     "scipy._lib.array_api_compat.numpy._aliases": "asarray",
     "scipy.interpolate._bsplines": "BSpline _BSpline",
@@ -50,9 +50,10 @@ _BY_MODULE = {
     "sklearn.utils._metadata_requests": "MetadataRequest MethodMetadataRequest",
     "sklearn.utils.validation": "check_array",
 }
+_SCORES = ("_score", "_loss", "_error", "_corrcoef")
 # What scikit-learn's estimators take as parameters: scores, splitters and kernels.
 _PARAMETERS = [
-    *inspect.getmembers(metrics, inspect.isfunction),
+    *((name, getattr(metrics, name)) for name in metrics.__all__ if name.endswith(_SCORES)),
     *inspect.getmembers(feature_selection, inspect.isfunction),
     *inspect.getmembers(model_selection, lambda found: hasattr(found, "get_n_splits")),
     *inspect.getmembers(kernels, lambda found: hasattr(found, "is_stationary")),
