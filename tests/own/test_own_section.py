@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 
 import matplotlib
@@ -11,14 +12,14 @@ from dichotomies import load_model
 from dichotomies.datasets.fingerprints import inventory
 from dichotomies.errors import InputError
 from dichotomies.files import read_rows, write_rows
-from dichotomies.own import figures
+from dichotomies.own import figures, predict_command
 from dichotomies.own.dependence_checks import examined
 from dichotomies.own.experiment import compare, own_folds
 from dichotomies.own.final_model import conclude, read_scores
 from dichotomies.own.section import section
 from dichotomies.own.stability import resampled_trees
 from dichotomies.report.labels import figure_labels
-from dichotomies.report.model import Notice, Paragraph, Summary
+from dichotomies.report.model import Command, Notice, Paragraph, Summary, Term
 from dichotomies.report.stored import Run
 from dichotomies.tree import Dichotomy
 
@@ -83,6 +84,14 @@ def test_the_report_opens_with_the_advice_and_accounts_for_the_file(learnable):
     assert f"{table()['size'].isna().sum()} missing" in became["size"]
 
 
+def test_the_report_gives_the_command_that_predicts_and_explains_its_own_words(learnable):
+    (command,) = texts(learnable[1], Command)
+    flags = predict_command._parser().parse_args(shlex.split(command)[1:])
+    assert flags.model == Path("results", config()["run"], "models/mine.skops")
+    terms = {block.name for block in learnable[1] if isinstance(block, Term)}
+    assert {"RPND", "Log-loss"} <= terms and not {"Best-of-K", "Steps"} & terms
+
+
 def test_precision_and_recall_are_scikit_learns(learnable):
     folder, found = learnable
     pairs = Run(folder, {}, folder).read("own/confusion").query("method == 'RPND'")
@@ -100,6 +109,7 @@ def test_noise_gets_no_recommendation_and_an_unstable_tree(tmp_path):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"x": rng.normal(size=90), "kind": list("abcde") * 18})
     found = blocks(tmp_path, frame, ["RPND", "Bo3"], test="unseen.csv")
+    assert not texts(found, Command)
     assert "test file is not scored" in advised(tmp_path)["warnings"]
     assert found[0].text.startswith("No method predicts “kind” in mine.csv clearly better")
     assert pd.isna(advised(tmp_path)["method"]) and not (tmp_path / "mine.skops").exists()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Mapping
 
 import pandas as pd
@@ -12,12 +13,14 @@ from dichotomies.evaluation.ranking import MODEL, ranking_on_folds, with_samplin
 from dichotomies.files import read_rows
 from dichotomies.own import figures
 from dichotomies.own.advice import rivals, scored
-from dichotomies.own.methods import SCALED
+from dichotomies.own.methods import MODELS, SCALED
 from dichotomies.own.stability import STABLE_SHARE, recurrence
+from dichotomies.own.glossary import terms
 from dichotomies.report import plots
 from dichotomies.report.labels import figure_labels
 from dichotomies.report.model import (
     Blocks,
+    Command,
     Figure,
     Heading,
     Notice,
@@ -25,6 +28,7 @@ from dichotomies.report.model import (
     Paragraph,
     Summary,
     Table,
+    Term,
 )
 from dichotomies.report.ranking import cost_figure
 from dichotomies.report.stored import Run, stored_file
@@ -59,6 +63,10 @@ def section(run: Run) -> Blocks:
             best = f"{title_of(*table.index[0])}, with {scored(table, metric)}"
             kept = "".join(f" The saved model is {title_of(*model)}." for model in saved)
             yield Summary(f"On {file} the best method is {best}. {rivals(table)}{kept}")
+        if saved:
+            path = shlex.quote(f"results/{run.config['run']}/{MODELS}/{name}.skops")
+            command = f"dichotomies --predict new.csv --model {path} --output predictions.csv"
+            yield Command(command, opening=True)
         yield Heading(f"{file}: {dataset.instances:,} rows, {dataset.classes} classes")
         yield from _warnings(facts.loc[facts["kind"] == "warning", "text"], advice.get("text", ""))
         folding = advice.get("folding", "groups" if "group" in set(facts["kind"]) else "")
@@ -93,6 +101,8 @@ def section(run: Run) -> Blocks:
         if len(columns := facts[~facts["kind"].isin(["file", "warning"])]):
             columns = columns.rename(columns={"name": "column", "text": "became"})
             yield _text_table(f"columns_{name}", f"The columns of {file}.", columns)
+    scores = run.read("own/scores")
+    yield from (Term(*entry) for entry in terms([*scores["method"].unique(), *scores.columns]))
 
 
 def _explanation(run: Run, name: str, metric: str) -> Blocks:
