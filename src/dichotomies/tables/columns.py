@@ -46,7 +46,7 @@ class ColumnReader:
             mark = "." if _is_declared(digits, cells) else self.decimal or "."
             numbers = values.numbers(digits, mark, self.advice)
             found[about["name"]] = self._finite(numbers, digits.written)
-        if cells.is_grid:
+        if self.options.wanted:  # a DataFrame may come from `read_dataset`, which drops the sign
             for about, column in columns:
                 self._check_percent(about, found[about["name"]], column)
         return found
@@ -75,9 +75,10 @@ class ColumnReader:
 
     def _check_percent(self, about: Column, numbers: Floats, column: pd.Series) -> None:
         """A spreadsheet stores 17% as 0.17."""
-        if about.get("unit") != "%" or about["name"] in self.units:
+        if about.get("unit") != "%" or "low" not in about or about["name"] in self.units:
             return
-        if (is_given := np.abs(numbers) > 0).any() and np.nanmax(np.abs(numbers)) <= 1:
+        as_share = 1.5 * max(about["high"], -about["low"]) / 100
+        if (is_given := np.abs(numbers) > 0).any() and np.nanmax(np.abs(numbers)) <= as_share:
             raise InputError(
                 f"{first_of(column[is_given])}, which was in % in training, so it may mean a "
                 "hundred times as much. Write its cells with % signs, as a CSV file has them."

@@ -21,9 +21,10 @@ _DAY = (
 _TIME = r"\d\d?:\d\d[\d:.]*(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?))?"
 DATE = rf"(?i:(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?({_DAY})(?:(?:t|,? +| at )({_TIME}))?)"
 _ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.]*(Z|[-+]\d\d(:?\d\d)?)?)?"
+_ISO_DAY = "%Y-%m-%d"
 # Each format, with the `date_order` that chooses it if another could fit the same cells.
 _FORMATS = {
-    **dict.fromkeys(["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%Y-%m", "%Y/%m", "%m/%Y"], ""),
+    **dict.fromkeys([_ISO_DAY, "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%Y-%m", "%Y/%m", "%m/%Y"], ""),
     **dict.fromkeys(["%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %d %y", "%b %Y"], ""),
     "%d %b %y": "dmy",
     "%y %b %d": "ymd",
@@ -55,9 +56,9 @@ def dates(
     Where several formats fit, `order` decides, or else the `usual` one. Once that `is_settled`
     by earlier rows of the file, no other is tried.
     """
-    if texts.empty or (not is_settled and texts.str.fullmatch(_ISO).all()):
+    if texts.empty or ((usual == _ISO_DAY or not is_settled) and texts.str.fullmatch(_ISO).all()):
         times = pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce")
-        return _checked(times, texts, "2031-12-24", advice), "%Y-%m-%d" if len(texts) else None
+        return _checked(times, texts, "2031-12-24", advice), _ISO_DAY if len(texts) else None
     parts, clock = _parts(texts)
     allowed = [each for each in _FORMATS if not order or _FORMATS[each] in ("", order)]
     tried = [usual] if usual and is_settled else allowed
