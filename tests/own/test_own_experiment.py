@@ -17,9 +17,9 @@ from dichotomies.evaluation import grid
 from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.models import Size
 from dichotomies.evaluation.validation import fit
-from dichotomies.own import costs
-from dichotomies.own.experiment import compare
-from dichotomies.own.methods import check_method, plans
+from dichotomies.own import costs, importance
+from dichotomies.own.experiment import choice_of, compare, own_folds
+from dichotomies.own.methods import check_method, plans, seed_of
 from dichotomies.tree import Dichotomy
 
 
@@ -81,6 +81,18 @@ def test_drasiw_is_tuned_on_whole_training_groups_with_its_own_bleaching(tmp_pat
         assert training | test == set(dataset.values[dataset.folds(3) != call // 2, 0])
         assert bleaching == "classic"
     assert fit(flat, Fold.whole(dataset), 0).model.bleaching == "classic"
+
+
+@pytest.mark.parametrize(
+    "key", [("none", "RBF SVC"), ("none", "tuned ensemble"), ("drasiw", "rDAB_r")]
+)
+def test_a_stored_choice_gives_the_ranked_model_without_its_tuning(grouped, key):
+    tuned, fold = method(*key), next(own_folds(grouped, 3))
+    (row,) = compare(grouped, plan(tuned), fold.number)["scores"]
+    again = fit(tuned, fold, seed_of(0), choice_of(tuned, row["chosen"]))
+    assert again.choice.options and len(getattr(again.model, "Cs", [0])) == 1
+    X, ranked = fold.split.X_test, fit(tuned, fold, seed_of(0)).model
+    np.testing.assert_array_equal(importance.quickened(again.model).predict(X), ranked.predict(X))
 
 
 def test_standardised_scores_do_not_depend_on_a_columns_unit(grouped):

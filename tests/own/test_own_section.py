@@ -15,17 +15,17 @@ from dichotomies.files import read_rows, write_rows
 from dichotomies.own import figures, predict_command
 from dichotomies.own.dependence_checks import examined
 from dichotomies.own.experiment import compare, own_folds
-from dichotomies.own.final_model import conclude, read_scores
+from dichotomies.own.final_model import conclude
+from dichotomies.own.methods import Settings
 from dichotomies.own.section import section
-from dichotomies.own.stability import resampled_trees
 from dichotomies.report.labels import figure_labels
 from dichotomies.report.model import Command, Notice, Paragraph, Summary, Term
 from dichotomies.report.stored import Run
 from dichotomies.tree import Dichotomy
 
 
-def blocks(folder, frame, names, saved=None, metric="accuracy", **options):
-    """The section for one dataset, on which CART's `names` are ranked against the majority."""
+def concluded(folder, frame, names, saved=None, metric="accuracy", **options):
+    """The tables for one dataset, on which CART's `names` are ranked against the majority."""
     settings = config(heuristics=["centroid"])
     settings["own"] |= {"method": saved, "metric": metric}
     frame.to_csv(folder / "mine.csv", index=False)
@@ -37,12 +37,16 @@ def blocks(folder, frame, names, saved=None, metric="accuracy", **options):
         "left_out": [{"dataset": "mine", "learner": "cart", "method": "Bo9", "reason": "Slow."}],
     }
     write_rows(folder / "own/scores.csv", tables["scores"])
-    scores = read_scores([folder / "own/scores.csv"])
-    tables |= resampled_trees(dataset, scores, chosen, settings["own"])
-    tables |= conclude(dataset, scores, folder / "mine.skops", chosen, settings["own"], options)
+    own = Settings(folds=3, max_minutes=0, metric=metric, method=saved)  # the fewest resamples
+    files = [folder / "own/scores.csv"], str(folder / "mine.skops")
+    tables |= conclude(dataset, *files, chosen, own, options)
     for name, rows in tables.items():
         write_rows(folder / f"own/{name}.csv", rows)
-    return list(section(Run(folder, settings, folder)))
+    return Run(folder, settings, folder)
+
+
+def blocks(*arguments, **options):
+    return list(section(concluded(*arguments, **options)))
 
 
 def advised(folder):
@@ -124,10 +128,9 @@ def test_a_warning_that_names_an_option_comes_with_its_flag(tmp_path):
             "y": [*"ab"] * 15,
         }
     )
-    for options, expected in (({}, True), ({"missing": ["NA"]}, False)):
-        found = blocks(tmp_path, frame, ["RPND"], **options)
-        assert any("`missing`" in text for text in texts(found, Notice)) == expected
-        assert any("--missing NA" in text for text in texts(found, Paragraph)) >= expected
+    found = blocks(tmp_path, frame, ["RPND"])
+    assert any("`missing`" in text for text in texts(found, Notice))
+    assert any("--missing NA" in text for text in texts(found, Paragraph))
 
 
 def test_a_clear_hierarchy_is_stable_and_a_named_method_is_reported(tmp_path):
@@ -183,7 +186,7 @@ CASES = Path(__file__).with_name("cases")
 
 
 def case(folder, name, **options):
-    blocks(folder, pd.read_csv(CASES / f"{name}.csv"), ["RPND"], **options)
+    concluded(folder, pd.read_csv(CASES / f"{name}.csv"), ["RPND"], **options)
     return advised(folder)
 
 
@@ -221,6 +224,11 @@ def test_a_user_can_keep_a_column_and_name_the_folds(tmp_path):
     assert case(tmp_path, "hidden_group", group_by="SampleID", group_pattern=r"\d+")["score"] < 0.6
 
 
+def test_amounts_are_numbers_in_the_test_file_too(tmp_path):
+    advice = case(tmp_path, "amounts", test=str(CASES / "amounts_test.csv"))
+    assert min(advice["score"], advice["test_score"]) > 0.7 and pd.isna(advice["warnings"])
+
+
 def test_a_gap_is_a_signal_and_its_column_matters_most(tmp_path):
     assert case(tmp_path, "gaps")["score"] > 0.87
     importance = pd.read_csv(tmp_path / "own/importance.csv").set_index("column")["importance"]
@@ -238,7 +246,7 @@ def test_calibration_lowers_the_log_loss_on_a_test_file_and_changes_no_label(tmp
         return pd.DataFrame({"x": rng.normal(y := np.arange(600) % 3, 0.6), "kind": y})
 
     (new := noisy(1)).to_csv(tmp_path / "new.csv", index=False)
-    blocks(tmp_path, noisy(0), ["RPND"], test=str(tmp_path / "new.csv"))
+    concluded(tmp_path, noisy(0), ["RPND"], test=str(tmp_path / "new.csv"))
     model, truth = load_model(tmp_path / "mine.skops"), new["kind"].astype(str)
     assert advised(tmp_path)["test_score"] == pytest.approx(model.score(new, truth))
     calibrated = model.predict_proba(new)

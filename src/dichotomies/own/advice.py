@@ -1,6 +1,7 @@
 """The few sentences that a user's report and console end up with."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +10,9 @@ import pandas as pd
 from dichotomies.evaluation.methods import Method, title_of
 from dichotomies.evaluation.metrics import METRICS
 from dichotomies.files import Row
+from dichotomies.own.held_out import HeldOut
 from dichotomies.report.text import in_words, number
+from dichotomies.tables.cells import Floats
 
 _HARMLESS = re.compile("has no values|holds row names|is no feature")
 
@@ -18,19 +21,20 @@ _HARMLESS = re.compile("has no values|holds row names|is no feature")
 class Findings:
     facts: dict[str, Any]  # the dataset's
     metric: str
-    chance: float
+    shares: Floats  # of the classes, among the tested rows
     table: pd.DataFrame  # the ranking
     best: Method
     saved: Method | None = None
     shuffled: float | None = None  # the best method's score under shuffled folds
     without: float | None = None  # and without the columns that give the class away
-    never_predicted: dict[str, int] = field(default_factory=dict)
-    log_loss: float | None = None
-    guess_log_loss: float = 0
-    is_calibrated: bool = False
+    held_out: HeldOut | None = None
     test_score: float | None = None
     test_rows: int = 0
     test_notes: list[str] = field(default_factory=list)
+
+    @property
+    def chance(self) -> float:
+        return METRICS[self.metric].chance(self.shares)
 
     @property
     def is_advised(self) -> bool:
@@ -107,23 +111,19 @@ def _giveaways(found: Findings) -> list[str]:
     ]
 
 
-def _defects(found: Findings) -> list[str]:
-    defects = []
-    if missed := [f"“{label}” ({rows:,} rows)" for label, rows in found.never_predicted.items()]:
-        more = [f"{len(missed) - 5} more"] * (len(missed) > 5)
-        remedy = " If rare classes matter, set `metric` to balanced_accuracy." * (
-            found.metric == "accuracy"
-        )
-        defects.append(
-            "On held-out rows, "
-            f"the saved method never predicted {in_words(missed[:5] + more)}.{remedy}"
-        )
-    if found.log_loss is not None and found.log_loss > found.guess_log_loss:
-        defects.append(
+def _defects(found: Findings) -> Iterator[str]:
+    if not (seen := found.held_out):
+        return
+    if missed := [f"“{label}” ({rows:,} rows)" for label, rows in seen.never_predicted.items()]:
+        named = in_words(missed[:5] + [f"{len(missed) - 5} more"] * (len(missed) > 5))
+        remedy = " If rare classes matter, set `metric` to balanced_accuracy."
+        remedy *= found.metric == "accuracy"
+        yield f"On held-out rows, the saved method never predicted {named}.{remedy}"
+    if (seen.log_loss or 0) > (guess := METRICS["log_loss"].chance(found.shares)):
+        yield (
             f"Do not trust the saved model's probabilities: their log-loss is "
-            f"{number(found.log_loss)}, and that of guessing is {number(found.guess_log_loss)}."
+            f"{number(seen.log_loss or 0)}, and that of guessing is {number(guess)}."
         )
-    return defects
 
 
 def _cases(folding: dict[str, Any]) -> str:
@@ -179,7 +179,8 @@ def _model(found: Findings, path: str) -> str:
         if found.saved == found.best and found.is_advised
         else f"Your choice, {title_of(*found.saved.key)},"
     )
-    calibrated = ", with probabilities calibrated on held-out rows," * found.is_calibrated
+    is_calibrated = bool(found.held_out and found.held_out.calibration)
+    calibrated = ", with probabilities calibrated on held-out rows," * is_calibrated
     text = f"{who} is fitted on all rows{calibrated} and saved as {path}."
     if found.test_score is not None:
         text += f" On the {found.test_rows:,} rows of the test file, "

@@ -10,8 +10,6 @@ from dichotomies.studies.protocol import name_of
 from dichotomies.studies.sampling import Draw
 from dichotomies.studies.study import Batch, Call, Config
 
-_SCORES = {"scores": "own_compare/scores"}
-
 
 def ranked(config: Config) -> list[str]:
     return [f"own/{name}" for name in methods.ranked_datasets(config)]
@@ -39,19 +37,21 @@ def comparisons(config: Config) -> Iterator[Batch]:
         )
 
 
-def sampled(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
+def sampled_comparisons(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
+    """One fold of every method and, for the confusions, all folds of one quick method."""
     for batch in batches:
         plan = batch.arguments["plan"]
         kept = [method.once() for method in plan.methods if draw.can_repeat(method)]
-        yield batch.given(plan=plan._replace(methods=kept))
-
-
-def _settings(config: Config) -> Config:
-    return {key: config["own"][key] for key in ("folds", "max_minutes", "metric")}
+        (fold,) = draw.some(batch, range(plan.folds))
+        quick = [method for method in kept if method.name == "RPND"][:1]
+        rest = [method for method in kept if method not in quick]
+        yield batch.given(plan=plan._replace(methods=rest), fold=fold)
+        yield batch.given(plan=plan._replace(methods=quick))
 
 
 def models(config: Config) -> Iterator[Batch]:
     """The model is no output, since a dataset on which nothing beats chance has none."""
+    settings = methods.Settings(*(config["own"][key] for key in methods.Settings._fields))
     for dataset in ranked(config):
         name, spec = name_of(dataset), config["own"]["datasets"][name_of(dataset)]
         files = {
@@ -62,24 +62,16 @@ def models(config: Config) -> Iterator[Batch]:
             name,
             [dataset],
             {"methods": methods.methods(config), "path": path, "spec": spec | files}
-            | {"settings": _settings(config) | {"method": config["own"]["method"]}},
+            | {"settings": settings},
             {},
-            needs=_SCORES,
+            needs={"scores": "own_compare/scores"},
             files=[*files.values()],
             may_write=[path],
             memory_mb=partial(costs.job_memory_mb, methods.plans(config).values(), saving=True),
-            minutes=10 + 2 * config["own"]["max_minutes"],
+            minutes=10 + 12 * config["own"]["max_minutes"],
         )
 
 
-def resamples(config: Config) -> Iterator[Batch]:
-    for dataset in ranked(config):
-        yield Batch(
-            name_of(dataset),
-            [dataset],
-            {"methods": methods.methods(config), "settings": _settings(config)},
-            {},
-            needs=_SCORES,
-            memory_mb=partial(costs.job_memory_mb, methods.plans(config).values()),
-            minutes=10 + 10 * config["own"]["max_minutes"],
-        )
+def sampled_model(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
+    if batches and all(map(draw.can_repeat, batches[0].arguments["methods"])):
+        yield batches[0].given(path=None)

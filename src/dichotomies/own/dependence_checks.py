@@ -23,13 +23,14 @@ from sklearn.preprocessing import scale
 from dichotomies.datasets.catalogue import Entry
 from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.datasets.own import read_own
-from dichotomies.evaluation.folds import Fold
+from dichotomies.evaluation.folds import Encoder, Fold
 from dichotomies.evaluation.methods import Method
 from dichotomies.evaluation.validation import cross_validate
 from dichotomies.models.encoding import encoded_columns
 from dichotomies.tables.leakage import GROUP_NAME
 from dichotomies.tables.matrix import to_matrix
 from dichotomies.tables.table import Table
+from dichotomies.validation.inputs import Codes, Matrix
 
 log = logging.getLogger(__name__)
 
@@ -105,14 +106,14 @@ class Quick:
         residuals = values - values.groupby(self.y).transform("mean")
         return (residuals / residuals.std()).dropna(axis=1, how="all")
 
-    def without(self, columns: list[Any]) -> Any:
+    def without(self, columns: list[Any]) -> Matrix:
         return self.X[:, np.flatnonzero(~np.isin(self.owners, np.array(columns, object)))]
 
-    def fold(self, X: Any, rows: np.ndarray, **folding: Any) -> Fold:
-        def encode(train: np.ndarray, test: np.ndarray) -> Split:
-            return Split(X[train], self.y[train], X[test], self.y[test])
+    def encoder(self, X: Matrix) -> Encoder:
+        return lambda train, test: Split(X[train], self.y[train], X[test], self.y[test])
 
-        return Fold(self.y, self.dataset.classes, encode, rows, rows[:0], **folding)
+    def fold(self, X: Matrix, rows: Codes, **folding: Any) -> Fold:
+        return Fold(self.y, self.dataset.classes, self.encoder(X), rows, rows[:0], **folding)
 
     def accuracy(self, whole: Fold, method: Method = QUICK) -> tuple[float, float]:
         """With the variance that its number of rows gives it."""
@@ -193,7 +194,7 @@ class Quick:
         whole = replace(Fold.whole(self.dataset), train=rows)
         for some in [*combinations(suspects, 1), *combinations(suspects, 2)]:
             if not {*some} & {*found}:
-                alone = replace(whole, encode=self.fold(values[:, [*some]], rows).encode)
+                alone = replace(whole, encode=self.encoder(values[:, [*some]]))
                 right = self.accuracy(alone, _ONE_TREE)[0]
                 found += some if 1 - right <= GIVEAWAY * self._guess_errors else ()
         return [names[at] for at in sorted(found)] if len(found) < len(columns) else []

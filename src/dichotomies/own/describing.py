@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import Any
 
 import numpy as np
 
@@ -17,12 +16,9 @@ _BECAME = {
 }
 
 
-def describe(dataset: Dataset) -> list[dict[str, Any]]:
+def describe(dataset: Dataset) -> list[dict[str, str]]:
     """One row for the file, for each of its columns and for each warning."""
-    return [
-        {"dataset": dataset.name, "kind": kind, "name": name, "text": text}
-        for kind, name, text in _facts(dataset)
-    ]
+    return [{"kind": kind, "name": name, "text": text} for kind, name, text in _facts(dataset)]
 
 
 def _facts(dataset: Dataset) -> Iterator[tuple[str, str, str]]:

@@ -1,13 +1,16 @@
 """Cross-validating some of the methods on a user's data."""
 
+import json
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
 
+from sklearn.svm import SVC
+
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.evaluation.folds import Fold, folds_of
-from dichotomies.evaluation.methods import title_of
-from dichotomies.evaluation.validation import cross_validate, fit, tables
+from dichotomies.evaluation.methods import Method, title_of
+from dichotomies.evaluation.validation import Choice, Trial, cross_validate, fit, tables
 from dichotomies.files import Row
 from dichotomies.own import costs
 from dichotomies.own.methods import Plan, seed_of
@@ -23,8 +26,11 @@ def own_folds(dataset: Dataset, count: int) -> Iterator[Fold]:
     return folds_of(dataset, count, sparse=dataset.is_sparse, gaps=True)
 
 
-def compare(dataset: Dataset, plan: Plan) -> dict[str, list[Row]]:
-    """Scores per cell, the confusions of seed 0, the trees of all rows, and what was left out."""
+def compare(dataset: Dataset, plan: Plan, fold: int | None = None) -> dict[str, list[Row]]:
+    """Scores per cell, the confusions of seed 0, the trees of all rows, and what was left out.
+
+    A check may ask for one `fold`, which has no confusions to compare.
+    """
     size, methods, left_out, trees = costs.size_of(dataset), [], [], []
     for method in plan.methods:
         if reason := costs.obstacle(method, size, plan):
@@ -32,19 +38,40 @@ def compare(dataset: Dataset, plan: Plan) -> dict[str, list[Row]]:
             left_out.append(about(dataset, method.key) | {"reason": reason})
         else:
             methods.append(replace(method, seeds=costs.affordable_seeds(method, size, plan)))
-    folds = own_folds(dataset, plan.folds)
-    found = tables(
-        cross_validate(methods, folds, lambda n, fold: seed_of(n)),
-        dataset.name,
-        "own",
-        dataset.facts["ordered"],
-    )
+    folds = (each for each in own_folds(dataset, plan.folds) if fold in (None, each.number))
+    chosen: list[str] = []
+    trials = _noting(cross_validate(methods, folds, lambda seed, _: seed_of(seed)), chosen)
+    found = tables(trials, dataset.name, "own", dataset.facts["ordered"])
+    for row, text in zip(found["scores"], chosen, strict=True):
+        row["chosen"] = text
+    found["confusion"] *= fold is None
     whole = whole_of(dataset)
     with_tree = {(row["learner"], row["method"]) for row in found["scores"] if row["structure"]}
     for method in [method for method in methods if method.key in with_tree]:
         structure = fit(method, whole, seed_of(0)).newick(dataset.classes)
         trees.append(about(dataset, method.key) | {"structure": structure})
     return found | {"trees": trees, "left_out": left_out}
+
+
+def _noting(trials: Iterator[Trial], chosen: list[str]) -> Iterator[Trial]:
+    """What each one's tuning chose, as JSON, so that the winner need not be tuned again."""
+    for trial in trials:
+        options = trial.fitted.choice.options
+        if trial.method.kind.searches:
+            options = getattr(trial.fitted.model, "best_params_", {})
+        chosen.append(json.dumps(options, default=lambda svc: {"C": svc.C, "gamma": svc.gamma}))
+        yield trial
+
+
+def choice_of(method: Method, chosen: str) -> Choice:
+    """The self-tuning ensemble takes a list of values for each of these settings."""
+    options = json.loads(chosen)
+    if not (options and method.kind.searches):
+        return Choice(options)
+    if isinstance(options["playoff_estimator"], dict):
+        options["playoff_estimator"] = SVC(**options["playoff_estimator"])
+    names = ("C", "pooling", "playoff", "playoff_estimator")
+    return Choice({f"{name}s": [options[name]] for name in names})
 
 
 def about(dataset: Dataset, model: tuple[str, str]) -> Row:

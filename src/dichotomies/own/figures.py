@@ -1,12 +1,12 @@
 """The figures of a user's report."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 import seaborn as sns
-from scipy.stats import binomtest
+from matplotlib.figure import Figure
 
+from dichotomies.evaluation.statistics import wilson
 from dichotomies.own.stability import STABLE_SHARE
 from dichotomies.report import plots
 from dichotomies.tree import Dichotomy
@@ -16,7 +16,7 @@ MOST_TICKS = 60
 MOST_COLUMNS = 20
 
 
-def confusions(counts: pd.DataFrame, shown: Mapping[str, str]) -> Any:
+def confusions(counts: pd.DataFrame, shown: Mapping[str, str]) -> Figure:
     """`counts` is square, with the true classes as its rows."""
     upright_labels = 0.06 * max(len(shown[label]) for label in counts.index)
     drawing, (ax,) = plots.canvas(min(3.3 + 0.2 * len(counts) + upright_labels, 6.5))
@@ -44,7 +44,7 @@ def confusions(counts: pd.DataFrame, shown: Mapping[str, str]) -> Any:
     return drawing
 
 
-def importance(columns: pd.DataFrame, metric: str) -> Any:
+def importance(columns: pd.DataFrame, metric: str) -> Figure:
     columns = columns.nlargest(MOST_COLUMNS, "importance")
     drawing, (ax,) = plots.canvas(0.8 + plots.lines(1.2 * len(columns)))
     ax.barh(range(len(columns)), columns["importance"])
@@ -53,17 +53,13 @@ def importance(columns: pd.DataFrame, metric: str) -> Any:
     return drawing
 
 
-def calibration(points: pd.DataFrame) -> Any:
+def calibration(points: pd.DataFrame) -> Figure:
     drawing, (ax,) = plots.canvas(3.6)
     ax.plot([0, 1], [0, 1], color="0.5", linewidth=0.8)
     for (version, saved), rows in points.groupby(["version", "saved"]):
-        hits = (rows["accuracy"] * rows["rows"]).round().astype(int)
-        ends = [
-            binomtest(*pair).proportion_ci(method="wilson")
-            for pair in zip(hits, rows["rows"], strict=True)
-        ]
+        _, low, high = zip(*map(wilson, rows["accuracy"], rows["rows"]), strict=True)
         style = {"color": "C0" if saved else "0.6", "zorder": 2 + saved}
-        ax.vlines(rows["confidence"], *zip(*ends, strict=True), linewidth=0.8, **style)
+        ax.vlines(rows["confidence"], low, high, linewidth=0.8, **style)
         ax.plot(
             rows["confidence"], rows["accuracy"], "o-", label=version + " (saved)" * saved, **style
         )
@@ -76,7 +72,7 @@ def calibration(points: pd.DataFrame) -> Any:
     return drawing
 
 
-def tree(structure: Dichotomy, shares: Sequence[float], shown: Mapping[str, str]) -> Any:
+def tree(structure: Dichotomy, shares: Sequence[float], shown: Mapping[str, str]) -> Figure:
     """The tree with each split's recurrence. An unstable split is dashed."""
     drawing = plots.tree(structure, notes=[f"{share:.0%}" for share in shares], shown=shown)
     for line, share in zip(drawing.axes[0].lines, reversed(shares), strict=True):

@@ -6,9 +6,17 @@ from collections.abc import Iterable, Iterator
 # A pattern for the methods and the columns of scores that call for an entry, and the entry.
 _TERMS = [
     ("accuracy", "Accuracy", "The share of rows that get the right class."),
-    ("balanced", "Balanced accuracy", "The mean of the classes' recalls, so rare ones count fully."),
+    (
+        "balanced",
+        "Balanced accuracy",
+        "The mean of the classes' recalls, so rare ones count fully.",
+    ),
     ("f1", "Macro F1", "The mean over the classes of a score that joins precision and recall."),
-    ("log_loss", "Log-loss", "A penalty for giving the true class a low probability. Less is better."),
+    (
+        "log_loss",
+        "Log-loss",
+        "A penalty for giving the true class a low probability. Less is better.",
+    ),
     ("steps", "Steps", "By how many places in the classes' order a prediction misses."),
     ("", "Precision", "Of the rows that are predicted as a class, the share that belong to it."),
     ("", "Recall", "Of a class's rows, the share that are predicted as it."),

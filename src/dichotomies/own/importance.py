@@ -7,18 +7,22 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import skops.io
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.feature_selection import f_classif
+from sklearn.svm import SVC
 
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.methods import Method
 from dichotomies.evaluation.metrics import METRICS, Answers
-from dichotomies.evaluation.validation import Trial, answers, cross_validate
+from dichotomies.evaluation.validation import answers, cross_validate
 from dichotomies.files import Row
+from dichotomies.models.archive import made_portable
 from dichotomies.models.encoding import encoded_columns
 from dichotomies.tree import Dichotomy
-from dichotomies.validation.inputs import as_last_step_sees, last_step
+from dichotomies.validation.inputs import Codes, Matrix, as_last_step_sees, last_step
 
 ROWS = 300  # of each fold; a smaller one is shuffled several times
 MOST_COLUMNS = 200  # of a wider table, those that differ most between the classes
@@ -26,7 +30,7 @@ MOST_SPLITS = 12
 
 
 def _losses(
-    dataset: Dataset, fold: Fold, score: Callable[[Any, np.ndarray], Any]
+    dataset: Dataset, fold: Fold, score: Callable[[Matrix, Codes], Any]
 ) -> Iterator[tuple[str, Any]]:
     """For each column, `score(X, y)` minus the same with that column shuffled."""
     X_train, y_train, X, y = fold.split
@@ -43,26 +47,30 @@ def _losses(
         mixed, is_its = X[rng.permutation(len(y))], owners == name
         if sparse.issparse(X):
             mixed = X @ sparse.diags(1.0 * ~is_its) + mixed @ sparse.diags(1.0 * is_its)
-        yield (
-            name,
-            whole
-            - score(
-                sparse.csr_matrix(mixed) if sparse.issparse(X) else np.where(is_its, mixed, X), y
-            ),
-        )
+            mixed = sparse.csr_matrix(mixed)
+        else:
+            mixed = np.where(is_its, mixed, X)
+        yield name, whole - score(mixed, y)
 
 
-def of_model(dataset: Dataset, trial: Trial, metric: str) -> dict[str, float]:
+def quickened(model: BaseEstimator) -> BaseEstimator:
+    """A support vector machine predicts several times as fast in the form in which it is saved."""
+    if type(last_step(model)) is not SVC:
+        return model
+    content = made_portable(skops.io.dumps(model))
+    return skops.io.loads(content, skops.io.get_untrusted_types(data=content))
+
+
+def of_model(
+    dataset: Dataset, model: BaseEstimator, fold: Fold, metric: str
+) -> Iterator[tuple[str, float]]:
     sign = -1 if METRICS[metric].lower_is_better else 1
 
-    def score(X: Any, y: np.ndarray) -> float:
-        if metric == "log_loss":
-            found = answers(trial.fitted.model, trial.fold, X)._replace(truth=y)
-        else:
-            found = Answers(y, trial.fitted.model.predict(X))
-        return sign * (METRICS[metric].score(found) or 0)
+    def score(X: Matrix, y: Codes) -> float:
+        found = answers(model, fold, X) if metric == "log_loss" else Answers(y, model.predict(X))
+        return sign * (METRICS[metric].score(found._replace(truth=y)) or 0)
 
-    return dict(_losses(dataset, trial.fold, score))
+    return _losses(dataset, fold, score)
 
 
 def of_splits(
@@ -77,13 +85,14 @@ def of_splits(
     found = defaultdict(list)
     for trial in cross_validate([fixed], folds, lambda *numbers: 0):
         model = trial.fitted.model
+        nodes = last_step(model)
         if (
-            not hasattr(nodes := last_step(model), "structure_")
+            not hasattr(nodes, "structure_")
             or not np.isin(trial.answers.truth, nodes.classes_).any()
         ):
             continue
 
-        def score(X: Any, y: np.ndarray, model: Any = model) -> np.ndarray:
+        def score(X: Matrix, y: Codes, model: BaseEstimator = model) -> np.ndarray:
             return last_step(model).node_accuracies(as_last_step_sees(model, X), y)
 
         splits = [
@@ -95,11 +104,6 @@ def of_splits(
                 if split in wanted and not np.isnan(loss):
                     found[wanted[split], name].append(loss)
     return [
-        {
-            "dataset": dataset.name,
-            "split": split,
-            "column": name,
-            "importance": round(np.mean(losses), 6),
-        }
+        {"split": split, "column": name, "importance": round(np.mean(losses), 6)}
         for (split, name), losses in found.items()
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
-from dichotomies.evaluation.methods import Method, Setting, title_of, whole_methods
+from dichotomies.evaluation.methods import NO_LEARNER, Method, Setting, title_of, whole_methods
 from dichotomies.evaluation.metrics import METRICS
 from dichotomies.learners.registry import title_of as learner_title
 from dichotomies.seeds import seed_for
@@ -17,48 +17,38 @@ MODELS = "models"  # the folder of saved models in a run's results
 SCALED = "logistic-scaled"
 MAJORITY = Method("majority class", "majority")
 
-_LOCAL_SEARCH = Method(
-    "local search",
-    "tree",
-    options={"structure": "local_search"},
-    title="a tree of classes improved by exchanging its branches",
+
+def _tree(name: str, structure: str, title: str) -> Method:
+    return Method(name, "tree", options={"structure": structure}, title=title)
+
+
+def _ensemble(name: str, title: str, **options: str | int) -> Method:
+    return Method(name, "ensemble", options=options, title=f"the mean of {title}")
+
+
+_LOCAL_SEARCH = _tree(
+    "local search", "local_search", "a tree of classes improved by exchanging its branches"
+)
+_BEST_10 = _ensemble(
+    "best 10 of 20", "the best 10 of 20 random trees of classes", heuristic="uniform", k=20
+)
+_K_MEANS = _ensemble("10 k-means", "10 trees that cluster the classes", heuristic="kmeans")
+_BEST_SPLITS = _ensemble(
+    "30 best splits",
+    "30 trees of classes, each split the best of a few",
+    heuristic="best_split",
+    n_trees=30,
 )
 # The best of the comparison beyond the papers. Local search is not offered to other learners:
 # it judges them on held-out rows, which know nothing of groups.
 _BEYOND_THE_PAPERS = {
-    "cart": [
-        _LOCAL_SEARCH,
-        Method(
-            "best 10 of 20",
-            "ensemble",
-            options={"heuristic": "uniform", "k": 20},
-            title="the mean of the best 10 of 20 random trees of classes",
-        ),
-    ],
-    SCALED: [
-        _LOCAL_SEARCH,
-        Method(
-            "10 k-means",
-            "ensemble",
-            options={"heuristic": "kmeans"},
-            title="the mean of 10 trees that cluster the classes",
-        ),
-        Method(
-            "30 best splits",
-            "ensemble",
-            options={"heuristic": "best_split", "n_trees": 30},
-            title="the mean of 30 trees of classes, each split the best of a few",
-        ),
-    ],
+    "cart": [_LOCAL_SEARCH, _BEST_10],
+    SCALED: [_LOCAL_SEARCH, _K_MEANS, _BEST_SPLITS],
     "logistic": [],
 }
+_ONLY_IF_NAMED = (_K_MEANS.name, _BEST_SPLITS.name)
 _FOR_OTHER_LEARNERS = [
-    Method(
-        "10 RPND",
-        "ensemble",
-        options={"heuristic": "random_pair"},
-        title="the mean of 10 trees built from random pairs of classes",
-    )
+    _ensemble("10 RPND", "10 trees built from random pairs of classes", heuristic="random_pair")
 ]
 _TUNED = Method(
     "tuned ensemble",
@@ -95,6 +85,15 @@ class Plan(NamedTuple):
     max_memory_gb: int
 
 
+class Settings(NamedTuple):
+    """What the job after the ranking takes from the config."""
+
+    folds: int
+    max_minutes: int
+    metric: str
+    method: str | None
+
+
 def seed_of(*number: object) -> int:
     """The same for every dataset, so that renaming a file changes nothing."""
     return seed_for("own", *number)
@@ -117,27 +116,13 @@ def _trees(config: Config) -> Iterator[Method]:
     first = config["best_of_k"]
     papers = [
         Method(
-            f"Bo{k}",
-            "best_of_k",
-            options={"k": k},
-            title=f"the best of {k} random trees of classes",
+            f"Bo{k}", "best_of_k", NO_LEARNER, {"k": k}, f"the best of {k} random trees of classes"
         )
         for k in first["k"]
     ]
-    papers += [
-        Method(
-            "RPND",
-            "tree",
-            options={"structure": "random_pair"},
-            title="a tree built from random pairs of classes",
-        )
-    ]
-    names = _heuristics(config)
+    papers.append(_tree("RPND", "random_pair", "a tree built from random pairs of classes"))
     further = [
-        Method(
-            name, "tree", options={"structure": name}, title=f"a tree of classes built by {name}"
-        )
-        for name in names
+        _tree(name, name, f"a tree of classes built by {name}") for name in _heuristics(config)
     ]
     for label in [*first["learners"], *[SCALED] * ("logistic" in first["learners"])]:
         learner, scaled = ("logistic", True) if label == SCALED else (label, False)
@@ -163,10 +148,7 @@ def _offered(config: Config) -> Iterator[tuple[str, Method]]:
     """
     further = _heuristics(config)
     for method in _trees(config):
-        only_costs_time = method.key[0] == "logistic" or method.name in (
-            "10 k-means",
-            "30 best splits",
-        )
+        only_costs_time = method.key[0] == "logistic" or method.name in _ONLY_IF_NAMED
         job = _own_job(method) if method.name in further else method.key[0]
         yield "" if only_costs_time else job, method
     yield from (
@@ -202,13 +184,12 @@ def plans(config: Config) -> dict[str, Plan]:
     is_small = files and all(
         file.is_file() and file.stat().st_size < _SMALL_BYTES for file in files
     )
-    shared = {SCALED: "cart", "drasiw": "flat"} if is_small else {}
+    shared = dict.fromkeys([SCALED, "cart", "drasiw"], "flat") if is_small else {}
     found: dict[str, Plan] = {}
     for job, method in offered:
         if job or (not is_usual and named(wanted, [method.key])):
-            found.setdefault(shared.get(job, job) or "named", Plan([], *limits)).methods.append(
-                method
-            )
+            job = shared.get(job, job) or "named"
+            found.setdefault(job, Plan([], *limits)).methods.append(method)
     return found
 
 

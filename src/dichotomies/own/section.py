@@ -13,9 +13,9 @@ from dichotomies.evaluation.ranking import MODEL, ranking_on_folds, with_samplin
 from dichotomies.files import read_rows
 from dichotomies.own import figures
 from dichotomies.own.advice import rivals, scored
+from dichotomies.own.glossary import terms
 from dichotomies.own.methods import MODELS, SCALED
 from dichotomies.own.stability import STABLE_SHARE, recurrence
-from dichotomies.own.glossary import terms
 from dichotomies.report import plots
 from dichotomies.report.labels import figure_labels
 from dichotomies.report.model import (
@@ -33,7 +33,7 @@ from dichotomies.report.model import (
 from dichotomies.report.ranking import cost_figure
 from dichotomies.report.stored import Run, stored_file
 from dichotomies.report.tables import plain_table
-from dichotomies.report.text import number, seconds
+from dichotomies.report.text import number, p_value, seconds
 from dichotomies.tree import Dichotomy
 
 _FOLDINGS = {
@@ -100,7 +100,8 @@ def section(run: Run) -> Blocks:
             yield from _tree(name, title_of(*model), tree, list(others), shown, columns)
         if len(columns := facts[~facts["kind"].isin(["file", "warning"])]):
             columns = columns.rename(columns={"name": "column", "text": "became"})
-            yield _text_table(f"columns_{name}", f"The columns of {file}.", columns)
+            columns = columns.set_index(["column", "became"])[[]]
+            yield plain_table(f"columns_{name}", f"The columns of {file}.", columns)
     scores = run.read("own/scores")
     yield from (Term(*entry) for entry in terms([*scores["method"].unique(), *scores.columns]))
 
@@ -123,9 +124,7 @@ def _explanation(run: Run, name: str, metric: str) -> Blocks:
 
 
 def _rows(run: Run, table: str, dataset: str) -> pd.DataFrame:
-    if not run.has_rows(f"own/{table}"):
-        return pd.DataFrame(columns=[*MODEL, "structure"])
-    rows = run.read(f"own/{table}")
+    rows = run.read(f"own/{table}", ["dataset", *MODEL, "structure"])
     return rows[rows["dataset"] == dataset]
 
 
@@ -146,11 +145,6 @@ def _natural(label: str) -> tuple[str, str]:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), label), label
 
 
-def _text_table(name: str, caption: str, columns: pd.DataFrame) -> Table:
-    numbers = columns[["column", "became"]]
-    return Table(name, caption, numbers, [Panel("", list(numbers), numbers.to_numpy().tolist(), 2)])
-
-
 def _warnings(texts: pd.Series, advice: str) -> Blocks:
     yield from (Notice(f"Warning: {text}") for text in texts)
     if any("`" in text for text in [*texts, advice]):
@@ -161,20 +155,16 @@ def _warnings(texts: pd.Series, advice: str) -> Blocks:
 
 
 def _ranking(name: str, table: pd.DataFrame, metric: str, folds: str) -> Blocks:
-    heading = METRICS[metric].title
+    heading, others = METRICS[metric].title, [m for m in METRICS if m in table and m != metric]
     cells = pd.DataFrame(
         {
             "place": table["place"],
             "method": [title_of(*model) for model in table.index],
             heading: table[metric].map(number),
             "95% interval": table["low"].map(number) + " to " + table["high"].map(number),
-            "p": table["p"].map(lambda p: "< 0.001" if p < 0.001 else number(p)),
+            "p": table["p"].map(p_value, least=0.001),
             "significantly worse": table["tied"].map({True: "no", False: "yes"}),
-            **{
-                METRICS[m].title: table[m].map(number)
-                for m in METRICS
-                if m in table and m != metric
-            },
+            **{METRICS[m].title: table[m].map(number) for m in others},
             "seeds": table["seeds"],
             "seconds to fit": table["fit_seconds"].map(seconds),
         }
@@ -182,8 +172,7 @@ def _ranking(name: str, table: pd.DataFrame, metric: str, folds: str) -> Blocks:
     cells.loc[table[metric].isna(), ["95% interval", "significantly worse"]] = number(float("nan"))
     cells.loc[table.index[0], ["p", "significantly worse"]] = ""
     caption = (
-        f"Methods by {heading}: means over seeds and {folds}. "
-        "The intervals and the paired t-tests "
+        f"Methods by {heading}: means over seeds and {folds}. The intervals and the paired t-tests "
         "against the best allow for the folds' overlapping training rows (Nadeau and Bengio). They "
         "are rough, and not adjusted for the number of methods; the winner's score is slightly "
         "optimistic, since it was picked for that score."

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from dichotomies.evaluation.validation import fit
 from dichotomies.files import Row
 from dichotomies.own import costs, importance
 from dichotomies.own.experiment import about, own_folds, whole_of
-from dichotomies.own.methods import seed_of
+from dichotomies.own.methods import Settings, seed_of
 from dichotomies.tree import Dichotomy
 
 RESAMPLES, FEWEST_RESAMPLES = 30, 10
@@ -31,7 +30,7 @@ def resample(y: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -> np.
 
 
 def resampled_trees(
-    dataset: Dataset, scores: pd.DataFrame, methods: list[Method], settings: dict[str, Any]
+    dataset: Dataset, scores: pd.DataFrame, methods: list[Method], settings: Settings
 ) -> dict[str, list[Row]]:
     """The trees that the best method with one tree builds from resampled rows and new seeds.
 
@@ -40,14 +39,12 @@ def resampled_trees(
     """
     with_tree = set(scores.dropna(subset="structure").groupby(MODEL).groups)
     fit_to_draw = {m.key: m for m in methods if m.key in with_tree and m.model != "best_of_k"}
-    ranked = [
-        key for key in ranking_on_folds(scores, settings["metric"]).index if key in fit_to_draw
-    ]
+    ranked = [key for key in ranking_on_folds(scores, settings.metric).index if key in fit_to_draw]
     if not ranked or len(dataset.classes) < 3:
         return {"resampled": [], "split_importance": []}
     method, whole = fit_to_draw[ranked[0]], whole_of(dataset)
     seconds = costs.fit_seconds(method, costs.size_of(dataset))
-    affordable = int(costs.REPEATS_SHARE * 60 * settings["max_minutes"] / seconds)
+    affordable = int(costs.REPEATS_SHARE * 60 * settings.max_minutes / seconds)
     # The copies of a row are a group, so that an inner selection does not test on them.
     groups = whole.train if whole.groups is None else whole.groups
     found = []
@@ -58,7 +55,7 @@ def resampled_trees(
         if structure := fitted.newick(dataset.classes):
             found.append(about(dataset, method.key) | {"resample": number, "structure": structure})
     tree = Dichotomy.from_newick(fit(method, whole, seed_of(0)).newick(dataset.classes))
-    columns = importance.of_splits(dataset, method, tree, own_folds(dataset, settings["folds"]))
+    columns = importance.of_splits(dataset, method, tree, own_folds(dataset, settings.folds))
     return {"resampled": found, "split_importance": columns}
 
 
@@ -67,7 +64,7 @@ def recurrence(tree: Dichotomy, others: Sequence[Dichotomy]) -> list[float]:
 
     A tree that lacks some classes is judged on the rest. It has no say if it lacks a whole side.
     """
-    known: list[Any] = [(set(t.classes), set(map(frozenset, t.splits()))) for t in others]
+    known = [(set(t.classes), set(map(frozenset, t.splits()))) for t in others]
     shares = []
     for first, second in tree.splits():
         votes = [

@@ -6,11 +6,25 @@ from dichotomies.studies.inventory import inventory
 from dichotomies.studies.study import Config, Step, StoredTable, Study
 
 _COMPARE = Step(
-    "own_compare", f"{__package__}.experiment.compare", batches.comparisons, batches.sampled
+    "own_compare",
+    f"{__package__}.experiment.compare",
+    batches.comparisons,
+    batches.sampled_comparisons,
 )
-_MODEL = Step("own_model", f"{__package__}.measuring.conclude", batches.models)
-_RESAMPLE = Step("own_resample", f"{__package__}.measuring.resample", batches.resamples)
+_MODEL = Step(
+    "own_model", f"{__package__}.final_model.conclude", batches.models, batches.sampled_model
+)
 _METHOD = ("dataset", "learner", "method")
+# The keys beside the dataset, and the values, of the tables that follow the ranking.
+_CONCLUDED = {
+    "described": (("kind", "name", "text"), ("text",)),
+    "saved": ((), ("learner", "method")),
+    "advice": ((), ("method", "score", "chance", "folding", "shuffled_score")),
+    "importance": (("column",), ("importance",)),
+    "calibration": (("version", "confidence"), ("accuracy", "rows")),
+    "resampled": (("resample",), ("structure",)),
+    "split_importance": (("split", "column"), ("importance",)),
+}
 
 
 def _check(config: Config) -> None:
@@ -26,13 +40,12 @@ STUDY = Study(
         StoredTable("scores", (*_METHOD, "seed", "fold"), ("accuracy",), (_COMPARE,)),
         StoredTable("confusion", (*_METHOD, "truth", "predicted"), ("rows",), (_COMPARE,)),
         StoredTable("trees", _METHOD, ("structure",), (_COMPARE,), is_partial=True),
-        StoredTable("left_out", _METHOD, (), (_COMPARE,), is_partial=True),
+        StoredTable("left_out", _METHOD, ("reason",), (_COMPARE,), is_partial=True),
         inventory("own", lambda config: (batches.ranked(config), config["own"]["folds"])),
         *(
-            StoredTable(name, (), (), (_MODEL,))
-            for name in ("described", "saved", "advice", "importance", "calibration")
+            StoredTable(name, ("dataset", *keys), values, (_MODEL,), is_partial=True)
+            for name, (keys, values) in _CONCLUDED.items()
         ),
-        *(StoredTable(name, (), (), (_RESAMPLE,)) for name in ("resampled", "split_importance")),
     ),
     is_configured=lambda config: bool(batches.ranked(config)),
     check=_check,
