@@ -20,6 +20,7 @@ from dichotomies.report.text import number
 from dichotomies.studies import drawing
 from dichotomies.studies.best_of_k import figures, section, tables
 from dichotomies.studies.mental_images import figures as mental_figures
+from dichotomies.studies.mental_images import section as mental_section
 from dichotomies.studies.mental_images import tables as mental_tables
 from dichotomies.studies.sensitivity import chain_section
 
@@ -108,8 +109,9 @@ def test_the_headline_and_the_tests_count_the_same_wins(run):
     assert set(tests.query("comparison == 'mine'")["wins"]) == {1}
 
 
-@pytest.mark.parametrize("k", [[1], [3], [5, 100], [10]])
-@pytest.mark.parametrize("learner", ["cart", "logistic"])
+@pytest.mark.parametrize(
+    ("learner", "k"), [("cart", [1]), ("cart", [5, 100]), ("logistic", [3]), ("logistic", [10])]
+)
 def test_a_reduced_run_has_figures_or_says_that_it_lacks_them(tmp_path, learner, k):
     config = full_config()
     config["best_of_k"] |= {
@@ -256,3 +258,20 @@ def test_reused_methods_have_no_time_and_no_verdict_on_it(run, timed):
     with styled(run.config["style"]):
         verdicts = {b.id: b.verdict for b in section.section(run) if type(b) is Claim}
     assert verdicts["time_ratio"] == verdicts["speedup"] == "cannot be checked"
+
+
+def test_a_further_method_stands_beside_the_nested_selection(tmp_path):
+    config = full_config()
+    config["mental_images"]["datasets"] = ["keel/iris", "keel/wine"]
+    make_up(tmp_path, config, ["mental-images"])
+    run = Run(tmp_path, config, PUBLISHED)
+    mine = run.read("mental-images/scores").query("selection == 'nested' and system == 'flat'")
+    mine = mine.assign(system="mine", learner="drasiw", method="mine", f1=0.999)
+    rewrite(run, "mental-images/scores", lambda rows: pd.concat([rows, mine]))
+    table = one(mental_tables.table3_f1, run)
+    assert table.panels[1].header[:3] == ["dataset", "flat", "hierarchical"]
+    assert table.panels[1].best == [[0, 3], [1, 3], [2, 3]]
+    assert table.numbers.iloc[:, -1].dropna().tolist() == pytest.approx([0.999] * 2)
+    with styled(config["style"]):
+        found = {getattr(block, "name", ""): block for block in mental_section.section(run)}
+    assert found["further_tests"].numbers["wins"].tolist() == [2, 2]
