@@ -19,10 +19,10 @@ from dichotomies.pipeline.origin import checkout
 from dichotomies.pipeline.provenance import time_per_rule
 from dichotomies.pipeline.redrawing import write_report
 from dichotomies.report.model import Panel, Paragraph, Printed, Summary, from_json
-from dichotomies.report.outputs import list_benchmarks
 from dichotomies.report.pages import Section, write_pages
 from dichotomies.report.provenance_section import closing_section
 from dichotomies.report.ranking import MEASURES, ranking_table
+from dichotomies.report.rendering import write_text
 from dichotomies.report.stored import Run, read_table
 from dichotomies.report.style import styled
 from dichotomies.report.text import as_shown, markdown, number
@@ -38,7 +38,7 @@ def build(folder, config, studies, **options):
     make_up(folder, config, studies, **options)
     for study in studies:
         drawing.draw_study(study, folder, config, PUBLISHED)
-    write_report(folder, config, studies, PROJECT)
+    write_report(folder, config, studies, [])
     return folder
 
 
@@ -380,14 +380,10 @@ def test_time_counts_only_the_jobs_of_the_current_config(tmp_path):
     files[0].parent.mkdir(parents=True)
     for file, memory in zip(files, ("-", 50, 99), strict=True):
         file.write_text(f"s\th:m:s\tmax_rss\tcpu_time\n30\t0:00:30\t{memory}\t20\n")
-    record = tmp_path / "results/run/records/train/openml/zoo.json"
-    record.parent.mkdir(parents=True)
-    record.write_text('{"cpu_seconds": 29}')
-    list_benchmarks(
-        tmp_path / "results/run/benchmarks",
-        [f"logs/run/train/openml/{name}.log" for name in ("zoo", "yeast")],
-    )
-    rules = time_per_rule(tmp_path / "results/run")
+    jobs = {"train/openml/zoo": 29, "train/openml/yeast": 20}
+    for job, seconds in jobs.items():
+        write_text(tmp_path / f"results/run/records/{job}.json", f'{{"cpu_seconds": {seconds}}}')
+    rules = time_per_rule(tmp_path / "results/run", jobs)
     facts = json.loads((PROJECT / "results/reference/provenance.json").read_text()) | {
         "rules": rules
     }

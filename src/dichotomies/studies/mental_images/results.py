@@ -59,7 +59,9 @@ class Results:
     def every_method(self) -> pd.DataFrame:
         """The further methods beside the nested selection."""
         nested = self.gains.loc["nested", list(SYSTEMS)].rename(columns=SYSTEMS)
-        return nested.join(self.further, rsuffix=" (yours)")
+        return nested.join(
+            self.further.rename(columns={name: f"{name} (yours)" for name in nested})
+        )
 
     @cached_property
     def splits(self) -> pd.DataFrame:
