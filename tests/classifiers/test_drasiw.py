@@ -22,6 +22,7 @@ from dichotomies.drasiw.encoding import TrainingSet
 from dichotomies.drasiw.informative import discriminants
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch, mental_image_tree
 from dichotomies.errors import InputError
+from dichotomies.kernels import ram
 
 both = pytest.mark.parametrize("Model", [DRASiWClassifier, HierarchicalDRASiWClassifier])
 with_options = pytest.mark.parametrize(
@@ -114,7 +115,7 @@ def test_compiled_equals_plain(Model, bleaching, seed, classes, bits, levels):
 
 
 def test_compiled_equals_plain_on_more_rows_than_one_chunk():
-    X, y = blobs(0, 3, rows=memory._CHUNK + 50)
+    X, y = blobs(0, 3, rows=ram.CHUNK + 50)
     model = DRASiWClassifier(bits=5, levels=4, random_state=0).fit(X, y)
     assert model.predict(X)[::20].tolist() == list(plain_predictions(model, X, y, X[::20]))
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
 from dichotomies.drasiw.informative import InformativeThermometer
 from dichotomies.errors import InputError
+from dichotomies.validation.inputs import Seed
 
 ENCODINGS = ("linear", "informative", "discriminant")
 MAX_LEVELS = 2**15 - 1
@@ -105,7 +105,7 @@ class TrainingSet:
             counts.reshape(features, -1)[:, :0:-1].cumsum(axis=1, out=image[:, ::-1])
         return images
 
-    def permutation(self, random_state: Any, count: int | None = None) -> np.ndarray:
+    def permutation(self, random_state: Seed, count: int | None = None) -> np.ndarray:
         """The order in which RAMs take `count` bits, by default as many as a row has.
 
         Bit i of feature f is number f × levels + i.

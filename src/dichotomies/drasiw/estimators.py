@@ -1,20 +1,23 @@
 """DRASiW as scikit-learn classifiers."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from dichotomies.drasiw.bleaching import BLEACHINGS, Decider, path_evidence
+from dichotomies.drasiw.bleaching import Decider, path_evidence
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS, TrainingSet, check_count
 from dichotomies.drasiw.memory import Memory, ram_widths
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch
 from dichotomies.errors import InputError
+from dichotomies.kernels.bleaching import BLEACHINGS
+from dichotomies.tree import Dichotomy
 from dichotomies.validation import targets
-from dichotomies.validation.inputs import all_or_nothing
+from dichotomies.validation.inputs import Seed, all_or_nothing
 
 _SHARPNESS = 8  # a class that falls 10% short of the best is about half as probable
 MAX_REPEATED_VALUES = 2**27
@@ -37,7 +40,7 @@ class _DRASiW(ClassifierMixin, BaseEstimator):
         bits: int | Sequence[int] = 16,
         levels: int = 256,
         bleaching: str = "rdab",
-        random_state: Any = None,
+        random_state: Seed = None,
         *,
         encoding: str = "linear",
         rams: int | None = None,
@@ -49,13 +52,13 @@ class _DRASiW(ClassifierMixin, BaseEstimator):
         self.encoding = encoding
         self.rams = rams
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Count the addresses of the training rows. A weight is a whole number of repeats."""
         with all_or_nothing(self):
             self._fit(X, y, sample_weight)
         return self
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any) -> None:
+    def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> None:
         for name, allowed in (("bleaching", BLEACHINGS), ("encoding", ENCODINGS)):
             if getattr(self, name) not in allowed:
                 raise InputError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}.")
@@ -63,13 +66,14 @@ class _DRASiW(ClassifierMixin, BaseEstimator):
         if self.rams is not None:
             check_count("rams", self.rams, MAX_ROW_BITS // widest)
             wires = int(self.rams) * widest
-        y = targets.checked_labels(self, y)
-        X, (classes, codes) = validate_data(self, X, dtype=np.float64), targets.classes_of(y)
-        check_consistent_length(X, y)
+        labels = targets.checked_labels(self, y)
+        values = validate_data(self, X, dtype=np.float64)
+        classes, codes = targets.classes_of(labels)
+        check_consistent_length(values, labels)
         if sample_weight is not None:
-            repeats = _repeats(targets.row_weights(classes, codes, sample_weight), X.shape[1])
-            X, y = X.repeat(repeats, axis=0), y.repeat(repeats)
-        rows = TrainingSet.encode(X, y, self.levels, self.encoding)
+            repeats = _repeats(targets.row_weights(classes, codes, sample_weight), values.shape[1])
+            values, labels = values.repeat(repeats, axis=0), labels.repeat(repeats)
+        rows = TrainingSet.encode(values, labels, self.levels, self.encoding)
         self.permutation_ = rows.permutation(self.random_state, wires)
         self._memory = Memory.train(rows, self.permutation_, self.bits)
         self._thermometer = rows.thermometer
@@ -78,19 +82,19 @@ class _DRASiW(ClassifierMixin, BaseEstimator):
         self._bleaching = self.bleaching
         self._tree = self._choose_tree(rows.sizes)
 
-    def _choose_tree(self, sizes: np.ndarray) -> Any:
+    def _choose_tree(self, sizes: np.ndarray) -> Dichotomy | None:
         return None
 
-    def _counters(self, X: Any) -> Iterator[np.ndarray]:
+    def _counters(self, X: ArrayLike) -> Iterator[np.ndarray]:
         check_is_fitted(self)
-        X = validate_data(self, X, dtype=np.float64, reset=False)
-        return self._memory.look_up(self._thermometer.encode(X))
+        values = validate_data(self, X, dtype=np.float64, reset=False)
+        return self._memory.look_up(self._thermometer.encode(values))
 
-    def _decisions(self, X: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _decisions(self, X: ArrayLike) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         counters = self._counters(X)
         return map(Decider(self._memory.sizes, self._bleaching, self._tree), counters)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: ArrayLike) -> np.ndarray:
         """The class of each row."""
         answers = np.concatenate([answers for answers, _ in self._decisions(X)])
         return self.classes_[answers]
@@ -134,7 +138,7 @@ class DRASiWClassifier(_DRASiW):
     [[2, 2, 2, 1], [1, 0, 0, 0]]
     """
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Uncalibrated probabilities from the step that decided. The prediction has the largest."""
         evidence = np.vstack([evidence for _, evidence in self._decisions(X)])
         return softmax(_SHARPNESS * evidence, axis=1)
@@ -160,13 +164,15 @@ class HierarchicalDRASiWClassifier(_DRASiW):
     (('a', 'b'), ('c', 'd'))
     """
 
-    def _choose_tree(self, sizes: np.ndarray) -> Any:
+    _tree: Dichotomy
+
+    def _choose_tree(self, sizes: np.ndarray) -> Dichotomy:
         search = SplitSearch(self.mental_images_, sizes, ScoreReading())
         self.structure_ = search.tree.relabel(self.classes_)
         self.candidate_splits_ = list(search.candidates(self.classes_.tolist()))
         return search.tree
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Uncalibrated probabilities, from how narrowly a class's path lost at its nodes.
 
         The prediction lost at none, so it has the largest.

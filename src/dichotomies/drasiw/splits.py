@@ -4,19 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from dichotomies.drasiw.encoding import TrainingSet
-from dichotomies.kernels.jit import REORDER, inner, kernel
-from dichotomies.tree import Dichotomy
+from dichotomies.kernels.image_sums import (
+    DISTANCE,
+    HAMMING,
+    INTERSECTION,
+    MEAN_DISTANCE,
+    UNION,
+    sweep,
+)
+from dichotomies.tree import Dichotomy, Label
 
 EXHAUSTIVE_CLASSES = 16
 _NEIGHBOURHOODS = 64  # candidates at a larger node
-_INTERSECTION, _UNION, _DISTANCE, _MEAN_DISTANCE, _HAMMING = range(5)
-_ROUNDING = 1e-12  # normalised images that sum to an exact tie must not count as a majority
-_BLOCK = 256  # pixels at a time, to stay in the CPU's cache
 
 
 @dataclass(frozen=True)
@@ -32,64 +36,10 @@ class ScoreReading:
 class ScoredSplit(NamedTuple):
     depth: int
     node: int
-    first: tuple[Any, ...]
-    second: tuple[Any, ...]
+    first: tuple[Label, ...]
+    second: tuple[Label, ...]
     score: float
     chosen: bool
-
-
-@inner(fastmath=REORDER)
-def _measure(
-    stack: np.ndarray, members: int, total: np.ndarray, weights: np.ndarray, measure: int
-) -> float:
-    """Add up a block of pixels, where `stack[members]` is the group's combined image."""
-    result = 0.0
-    if measure <= _UNION:
-        for i in range(len(weights)):
-            result += weights[i] * stack[members, i]
-    elif measure == _HAMMING:
-        for i in range(len(weights)):
-            own, other = stack[members, i], total[i] - stack[members, i]
-            result += weights[i] * ((own > _ROUNDING) != (other > _ROUNDING))
-    else:
-        a, b = 1.0, 1.0
-        if measure == _MEAN_DISTANCE:
-            a, b = 1 / members, 1 / (len(stack) - members)
-        for i in range(len(weights)):
-            result += weights[i] * abs(a * stack[members, i] - b * (total[i] - stack[members, i]))
-    return result
-
-
-@kernel
-def _sweep(
-    sides: np.ndarray, images: np.ndarray, weights: np.ndarray, measure: int, results: np.ndarray
-) -> None:
-    """Add to `results` each side's intersection, union, or distance from the other classes.
-
-    A side combines its images one by one, and reuses the start it shares with the side before.
-    """
-    classes, pixels = images.shape
-    stack, total = np.empty((classes, _BLOCK)), np.empty(_BLOCK)
-    for start in range(0, pixels, _BLOCK):
-        block = weights[start : start + _BLOCK]
-        width, first = len(block), np.uint64(start)
-        for i in range(width):
-            stack[0, i], total[i] = np.inf if measure == _INTERSECTION else 0.0, 0.0
-            for k in range(classes):
-                total[i] += images[k, start + i]
-        for s in range(len(sides)):
-            members, shared = 0, s > 0
-            for k in range(classes):
-                shared = shared and sides[s, k] == sides[s - 1, k]
-                if sides[s, k] and not shared:
-                    for i in range(width):
-                        a, b = stack[members, i], images[k, first + np.uint64(i)]
-                        if measure > _UNION:
-                            stack[members + 1, i] = a + b
-                        else:
-                            stack[members + 1, i] = a if (a > b) == (measure == _UNION) else b
-                members += sides[s, k]
-            results[s] += _measure(stack, members, total, block, measure)
 
 
 @cache
@@ -159,13 +109,13 @@ class SplitSearch:
 
     def _swept(self, sides: np.ndarray, images: np.ndarray, measure: int) -> np.ndarray:
         results = np.zeros(len(sides))
-        _sweep(sides, images, self.weights, measure, results)
+        sweep(sides, images, self.weights, measure, results)
         return results
 
     def _similarity(self, group: np.ndarray, sides: np.ndarray) -> np.ndarray:
         if self.reading.similarity == "pooled":
             images = self.images[group]
-            return _ratio(*(self._swept(sides, images, kind) for kind in (_INTERSECTION, _UNION)))
+            return _ratio(*(self._swept(sides, images, kind) for kind in (INTERSECTION, UNION)))
         members = sides.sum(axis=1)
         between = self.jaccard[np.ix_(group, group)] * (1 - np.eye(len(group)))
         return _ratio(_pair_sums(sides, between, sides), members * (members - 1))
@@ -175,8 +125,8 @@ class SplitSearch:
             total = _pair_sums(sides, self.distances[np.ix_(group, group)], ~sides)
             return total / (sides.sum(axis=1) * (~sides).sum(axis=1))
         if self.reading.distance == "binary":
-            return self._swept(sides, self.majorities[group], _HAMMING)
-        measure = _MEAN_DISTANCE if self.reading.images == "normalised" else _DISTANCE
+            return self._swept(sides, self.majorities[group], HAMMING)
+        measure = MEAN_DISTANCE if self.reading.images == "normalised" else DISTANCE
         return self._swept(sides, self.images[group], measure)
 
     def _best_side(self, classes: list[int]) -> list[int]:
@@ -187,7 +137,7 @@ class SplitSearch:
         self.nodes.append((group, sides, scores))
         return group[sides[scores.argmax()]].tolist()
 
-    def candidates(self, labels: list[Any]) -> Iterator[ScoredSplit]:
+    def candidates(self, labels: list[Label]) -> Iterator[ScoredSplit]:
         """Every split that was scored: the root's first, and at each node the best first."""
         names = np.fromiter(labels, object)
         depths = np.zeros(len(labels), int)
