@@ -15,15 +15,16 @@ from scipy.stats import gmean
 from threadpoolctl import threadpool_limits
 
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.pipeline.provenance import read_benchmarks
+from dichotomies.pipeline.provenance import time_per_rule
 from dichotomies.studies.best_of_k.batches import method_names
 from dichotomies.studies.protocol import PROTOCOL, K
 
 DATASETS, LEARNERS = PROTOCOL["best_of_k"]["datasets"], ("logistic", "cart")
 RESULTS = Path("results/benchmark")
-PREPARED = "data/prepared/benchmark/{}.npz"
+PREPARED = "results/benchmark/prepared/{}.npz"
+CELLS = f"{'+'.join(method_names(K))}/seed0-49_fold0"
 FIRST_FOLD = [
-    f"{RESULTS}/best-of-k/parts/{dataset}/{learner}/{'+'.join(method_names(K))}/seed0-49_fold0.csv"
+    f"{RESULTS}/best-of-k/parts/{dataset}/{learner}/{CELLS}.csv"
     for dataset in DATASETS
     for learner in LEARNERS
 ]
@@ -41,10 +42,14 @@ def show(title: str, table: pd.DataFrame) -> None:
 def table2(data: dict[str, Dataset], hundred_trees: pd.Series) -> pd.DataFrame:
     """Ten times the first fold's jobs, each with its start-up, against the extrapolated loop."""
     snakemake(*FIRST_FOLD, "--force")
-    cpu = read_benchmarks(RESULTS).loc["best_of_k_cells", "cpu_time"]
+
+    def cpu_seconds(dataset: str, learner: str) -> float:
+        job = f"best_of_k_cells/{dataset}/{learner}/{CELLS}"
+        return time_per_rule(RESULTS, [job])["best_of_k_cells"]["cpu_seconds"]
+
     rows = {
         (data[name].name, learner): {
-            "ours": 10 * cpu.filter(like=f"/{name}/{learner}/").sum(),
+            "ours": 10 * cpu_seconds(name, learner),
             "plain loop": trees.plain_table2_seconds(
                 data[name], learner, hundred_trees[f"Best-of-100, {learner}", data[name].name]
             ),

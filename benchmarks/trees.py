@@ -11,14 +11,10 @@ import ndscape
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from dichotomies import (
-    BestOfKClassifier,
-    DRASiWClassifier,
-    NestedDichotomyClassifier,
-    reference_loop,
-)
+from dichotomies import BestOfKClassifier, DRASiWClassifier, NestedDichotomyClassifier
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.learners.registry import stock_classifier
+from dichotomies.structure import reference_loop
 from dichotomies.structure.selection import candidates
 
 PEER_TREES = 5  # a peer's time is linear in K, so it is extrapolated from this many
