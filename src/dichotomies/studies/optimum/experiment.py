@@ -101,6 +101,7 @@ def score_methods(
                 | {"exceedance": float(np.mean(rivals > accuracy))}
                 | {"cpu_seconds": round(seconds, 6), "structure": tree.relabel(labels).to_newick()}
             )
+            del nodes  # or freeing them would be timed with the next method
     return rows
 
 
