@@ -18,8 +18,9 @@ from dichotomies.kernels.training_errors import join_subtrees
 
 PROGRAM = """
 import numpy as np
-from dichotomies.kernels.node_predict import first_side
-print(first_side(0, np.zeros(2), np.ones((1, 1))), len(first_side.compiled.stats.cache_hits))
+from dichotomies.kernels.split_bounds import tighten  # the quickest to compile
+tighten(np.full(9, 0.5), np.array([0, 1, 3, 4]), least := np.zeros(4))
+print(least[3:], len(tighten.compiled.stats.cache_hits))
 """
 
 
@@ -152,17 +153,17 @@ def test_an_interrupt_inside_a_kernel_stays_an_interrupt():
         signal.signal(signal.SIGVTALRM, before)
 
 
-@pytest.mark.parametrize(
-    ("used", "unused"), [("logistic", "cart growing"), ("cart", "logistic newton")]
-)
-def test_a_job_loads_only_its_own_learner(used, unused):
-    program = (
-        "import sys, numpy as np; from dichotomies.structure.selection import Nodes;"
-        f"Nodes({used!r}, np.eye(3), np.arange(3)); print(*sys.modules)"
-    )
+@pytest.mark.parametrize(("used", "unused"), [("logistic", "cart"), ("cart", "logistic")])
+def test_a_job_loads_only_its_own_learner_and_nothing_for_compiling(used, unused):
+    work = f"best_of_each(Nodes({used!r}, np.arange(90.0)[:, None], np.arange(90) % 3), [2], 0)"
+    start = "import sys, numpy as np; from dichotomies.structure.selection import *"
+    exec(f"{start}; {work}", {})  # fills the cache
+    program = f"{start}; {work}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert f"dichotomies.learners.{used}" in loaded
-    assert not {"sklearn", *(f"dichotomies.learners.{name}" for name in unused.split())} & {*loaded}
+    assert not {"sklearn", "scipy.linalg", "scipy.sparse", f"dichotomies.learners.{unused}"} & {
+        *loaded
+    }
 
 
 def test_numba_still_has_the_internals_that_the_cache_leans_on():

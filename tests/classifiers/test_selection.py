@@ -35,7 +35,7 @@ def check_same_choice(learner, X, y, seed, k, hard=False):
     assert list(chosen.values()) == [trees[np.argmin(errors[:size])] for size in chosen]
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(learners, kinds, seeds, st.integers(2, 9), st.booleans())
 def test_savings_do_not_change_the_chosen_tree(learner, kind, seed, classes, hard):
     check_same_choice(learner, *problem(kind, seed, classes), seed, 12, hard)

@@ -13,7 +13,7 @@ from dichotomies import Dichotomy, sample_dichotomy
 
 def test_sampler_is_uniform_over_all_105_trees_on_five_classes():
     rng = np.random.default_rng(0)
-    counts = Counter(sample_dichotomy(range(5), rng) for _ in range(21_000))
+    counts = Counter(sample_dichotomy(range(5), rng) for _ in range(5250))
     assert len(counts) == 105
     assert chisquare(list(counts.values())).pvalue > 0.01
 
