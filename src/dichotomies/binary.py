@@ -2,21 +2,22 @@
 
 import warnings
 from numbers import Real
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from dichotomies.kernels.node_predict import TREE
-from dichotomies.learners.base import SparseModel, sigmoid
+from dichotomies.learners.base import Model, sigmoid
 from dichotomies.nodes import Nodes
 from dichotomies.validation import inputs, targets
-from dichotomies.validation.inputs import all_or_nothing
+from dichotomies.validation.inputs import Matrix, all_or_nothing
 
 
-def _checked(name: str, value: Any, zero_allowed: bool = False) -> float:
+def _checked(name: str, value: object, zero_allowed: bool = False) -> float:
     if not (
         isinstance(value, Real) and (0 < float(value) < np.inf or (zero_allowed and value == 0))
     ):
@@ -39,7 +40,9 @@ class _Compiled(ClassifierMixin, BaseEstimator):
         kind = next(kind for kind in type(self).__mro__ if "_compiled_name" in vars(kind))
         return kind(**self.checked_options())
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(
+        self, X: ArrayLike | Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Separate the two classes of y."""
         with all_or_nothing(self):
             self.classes_, codes = np.unique(targets.checked_labels(self, y), return_inverse=True)
@@ -56,11 +59,11 @@ class _Compiled(ClassifierMixin, BaseEstimator):
             self._model = Nodes(self._plain(), X, codes, weights=weights).node(1, 2).fit.model
         return self
 
-    def _rows(self, X: Any) -> Any:
+    def _rows(self, X: ArrayLike | Matrix) -> Matrix:
         check_is_fitted(self)
         return inputs.checked(self, X, inputs.FINITE, reset=False)
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: ArrayLike | Matrix) -> np.ndarray:
         """The more probable class, and the first of `classes_` in a tie."""
         second = self.predict_proba(X)[:, 0] < 0.5
         return self.classes_[second.astype(np.int64)]
@@ -105,25 +108,18 @@ class CompiledLogistic(_Compiled):
     @property
     def coef_(self) -> np.ndarray:
         check_is_fitted(self)
-        if not isinstance(self._model, SparseModel):
-            return -self._model.parameters[None, :-1]
-        coefficients = np.zeros((1, self.n_features_in_))
-        coefficients[0, self._model.columns] = -self._model.weights
-        return coefficients
+        return 0 - self._model.dense(self.n_features_in_)[None, :-1]
 
     @property
     def intercept_(self) -> np.ndarray:
         check_is_fitted(self)
-        model = self._model
-        return -np.array(
-            [model.intercept if isinstance(model, SparseModel) else model.parameters[-1]]
-        )
+        return -self._model.dense(self.n_features_in_)[-1:]
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: ArrayLike | Matrix) -> np.ndarray:
         """The logit of the second of `classes_`."""
         return self._rows(X) @ self.coef_[0] + self.intercept_
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: ArrayLike | Matrix) -> np.ndarray:
         """The probabilities of `classes_`."""
         return sigmoid(self.decision_function(X)[:, None] * [-1, 1])
 
@@ -159,7 +155,7 @@ class CompiledCart(_Compiled):
         name = "min_impurity_decrease"
         return {name: _checked(name, self.min_impurity_decrease, zero_allowed=True)}
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: ArrayLike | Matrix) -> np.ndarray:
         """The shares of `classes_` in each row's leaf."""
         X = self._rows(X)
         p = self._model.first_side(X)
@@ -188,7 +184,7 @@ class CompiledCart(_Compiled):
         return gains / (gains.sum() or 1)
 
 
-def as_classifier(model: Any, options: dict[str, float], width: int) -> _Compiled:
+def as_classifier(model: Model, options: dict[str, float], width: int) -> _Compiled:
     """A tree's compiled node model as a fitted classifier of the sides 0 and 1."""
     kind = CompiledCart if getattr(model, "kind", None) == TREE else CompiledLogistic
     classifier = kind(**options)

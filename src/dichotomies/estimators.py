@@ -1,15 +1,18 @@
 """Classifiers that train one nested dichotomy."""
 
+from collections.abc import Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from dichotomies.base import BaseDichotomyClassifier, check_count
 from dichotomies.nodes import Nodes
 from dichotomies.structure import heuristics, selection
-from dichotomies.structure.heuristics import local_search
-from dichotomies.tree import Dichotomy
+from dichotomies.structure.heuristics import Build, local_search
+from dichotomies.tree import Dichotomy, Nested
+from dichotomies.validation.inputs import Seed
+from dichotomies.validation.targets import ClassWeight, Taxonomy
 
 
 class NestedDichotomyClassifier(BaseDichotomyClassifier):
@@ -57,15 +60,15 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
 
     def __init__(
         self,
-        estimator: Any,
-        structure: Any = None,
+        estimator: str | BaseEstimator,
+        structure: Dichotomy | Sequence[Nested] | str | Build | None = None,
         engine: str = "auto",
-        random_state: Any = None,
+        random_state: Seed = None,
         *,
         prediction: str = "soft",
-        class_weight: Any = None,
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
-        taxonomy: Any = None,
+        taxonomy: Taxonomy = None,
     ) -> None:
         self.estimator = estimator
         self.taxonomy = taxonomy
@@ -79,7 +82,7 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         return [heuristics.run("uniform" if self.structure is None else self.structure, nodes, rng)]
 
-    def _given(self) -> list[Any] | None:
+    def _given(self) -> list[Nested] | None:
         is_built = (
             self.structure is None or isinstance(self.structure, str) or callable(self.structure)
         )
@@ -111,16 +114,16 @@ class BestOfKClassifier(BaseDichotomyClassifier):
 
     def __init__(
         self,
-        estimator: Any,
+        estimator: str | BaseEstimator,
         k: int = 10,
         engine: str = "auto",
         n_jobs: int | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         *,
         prediction: str = "soft",
         selection: str = "training",
-        class_weight: Any = None,
-        taxonomy: Any = None,
+        class_weight: ClassWeight = None,
+        taxonomy: Taxonomy = None,
     ) -> None:
         self.estimator = estimator
         self.taxonomy = taxonomy
@@ -150,14 +153,14 @@ class RandomPairClassifier(BaseDichotomyClassifier):
 
     def __init__(
         self,
-        estimator: Any,
+        estimator: str | BaseEstimator,
         engine: str = "auto",
-        random_state: Any = None,
+        random_state: Seed = None,
         *,
         prediction: str = "soft",
-        class_weight: Any = None,
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
-        taxonomy: Any = None,
+        taxonomy: Taxonomy = None,
     ) -> None:
         self.estimator = estimator
         self.taxonomy = taxonomy
@@ -184,15 +187,15 @@ class LocalSearchClassifier(BaseDichotomyClassifier):
 
     def __init__(
         self,
-        estimator: Any,
+        estimator: str | BaseEstimator,
         engine: str = "auto",
-        random_state: Any = None,
+        random_state: Seed = None,
         *,
         prediction: str = "soft",
         budget: int = 100,
-        class_weight: Any = None,
+        class_weight: ClassWeight = None,
         n_jobs: int | None = None,
-        taxonomy: Any = None,
+        taxonomy: Taxonomy = None,
     ) -> None:
         self.estimator = estimator
         self.taxonomy = taxonomy

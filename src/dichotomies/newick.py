@@ -11,7 +11,7 @@ _TOKEN = re.compile(
 )
 
 
-def quote(label: Any) -> str:
+def quote(label: object) -> str:
     """A label as Newick. Underscores are quoted because other readers turn them into spaces."""
     text = str(label)
     return (
@@ -21,7 +21,7 @@ def quote(label: Any) -> str:
     )
 
 
-def parse(text: str, label: Callable[[str], Any]) -> Any:
+def parse(text: str, label: Callable[[str], object]) -> Any:
     """Nested lists of labels. Comments, branch lengths and names of inner nodes are dropped."""
     open_groups: list[list[Any]] = [[]]
     previous = "("

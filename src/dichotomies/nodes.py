@@ -1,22 +1,21 @@
 """The node models of one training set, shared by every tree that is tried on it."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from dichotomies.kernels import training_errors
-from dichotomies.learners.base import Fit, Start
-from dichotomies.learners.choosing import make_learner
+from dichotomies.learners.base import Fit, Model, Start
+from dichotomies.learners.choosing import Estimator, make_learner
 from dichotomies.seeds import seed_for
 from dichotomies.trained import TrainedTree
 from dichotomies.tree import Dichotomy
-
-if TYPE_CHECKING:
-    from dichotomies.centroids import Centroids
+from dichotomies.validation import inputs
+from dichotomies.validation.inputs import Matrix, Table
 
 CACHE_BYTES = 2**29
 
@@ -31,7 +30,7 @@ class NeedsNumbers(ValueError):
 
 class HeldOut(NamedTuple):
     rest: "Nodes"
-    X: Any
+    X: Table
     y: np.ndarray
     weights: np.ndarray
 
@@ -43,7 +42,7 @@ class Node(NamedTuple):
     size: int  # bytes, roughly
 
 
-def group_of(classes: Any) -> int:
+def group_of(classes: Iterable[int]) -> int:
     """A set of classes as a bit mask."""
     return sum(1 << int(label) for label in classes)
 
@@ -72,17 +71,8 @@ def groups_of(tree: Dichotomy) -> list[Groups]:
     return [(below[a], below[b]) for a, b in tree.merges]
 
 
-def _fit_models(nodes: "Nodes", pairs: Sequence[Groups]) -> list[Any]:
+def _fit_models(nodes: "Nodes", pairs: Sequence[Groups]) -> list[Model]:
     return [nodes.learner.model(*nodes._problem(list(a), list(b))) for a, b in pairs]
-
-
-def take(X: Any, rows: np.ndarray) -> Any:
-    """Rows by position, from any form of X."""
-    if isinstance(X, np.ndarray):
-        return X[rows]
-    from dichotomies.validation import inputs  # scikit-learn takes a second to import
-
-    return inputs.take(X, rows)
 
 
 class Nodes:
@@ -95,8 +85,8 @@ class Nodes:
 
     def __init__(
         self,
-        estimator: Any,
-        X: Any,
+        estimator: Estimator,
+        X: Table,
         y: np.ndarray,
         engine: str = "auto",
         hard: bool = False,
@@ -110,7 +100,7 @@ class Nodes:
         weights = np.ones(len(y)) if weights is None else weights
         by_class = np.argsort(y, kind="stable")
         by_class = by_class[weights[by_class] > 0]
-        self.data = take(X, by_class)  # as the learner gets it
+        self.data = inputs.take(X, by_class)  # as the learner gets it
         self.y, self.weights = y[by_class].astype(np.int64), weights[by_class]
         self.sparse = hasattr(X, "tocsr")
         self._dense = isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "biuf"
@@ -134,27 +124,26 @@ class Nodes:
         self._costs = np.maximum(np.rint(self.weights / self._unit), 1).astype(np.int64)
         self._cache: OrderedDict[tuple[int, int], Node] = OrderedDict()
         self._free_bytes = cache_bytes
+        self._computed: dict[object, Any] = {}
 
     @cached_property
-    def _numbers(self) -> Any:
+    def _numbers(self) -> "Matrix | None":
         if self._dense or self.sparse:
             return self.data
-        from dichotomies.validation import inputs
-
         return inputs.numbers(self.data) if inputs.is_numeric(self.data) else None
 
     @property
-    def X(self) -> Any:
+    def X(self) -> Matrix:
         """The rows as a float array, or as a CSR matrix if they are sparse."""
         if self._numbers is None:
             raise NeedsNumbers("X holds text or other values that are not numbers.")
         return self._numbers
 
-    @cached_property
-    def centroids(self) -> "Centroids":
-        from dichotomies.centroids import Centroids
-
-        return Centroids(self.X, self.starts, self._unequal)
+    def once(self, compute: Callable[["Nodes"], Result]) -> Result:
+        """`compute(nodes)`, kept for the further trees of an ensemble."""
+        if compute not in self._computed:
+            self._computed[compute] = compute(self)
+        return self._computed[compute]
 
     def in_shares(
         self, work: Callable[["Nodes", Sequence[Item]], list[Result]], items: Sequence[Item]
@@ -175,7 +164,9 @@ class Nodes:
         twin._cache, twin._free_bytes = OrderedDict(), CACHE_BYTES // workers
         return twin
 
-    def _problem(self, a: list[int], b: list[int]) -> tuple[np.ndarray, np.ndarray, int, Any]:
+    def _problem(
+        self, a: list[int], b: list[int]
+    ) -> tuple[np.ndarray, np.ndarray, int, Start | None]:
         start = self.warm.get((tuple(a), tuple(b))) if self.warm else None
         return np.array(a), np.array(b), seed_for(a, b), start
 
@@ -194,7 +185,7 @@ class Nodes:
             self._free_bytes += self._cache.popitem(last=False)[1].size
         return node
 
-    def _readable(self, X: Any) -> Any:
+    def _readable(self, X: Table) -> Table:
         """Rows that a heuristic passed, in the form that the learner was trained on."""
         if self.learner.compiled:
             X = X.tocsr() if hasattr(X, "tocsr") else np.asarray(X, np.float64)
@@ -203,12 +194,10 @@ class Nodes:
                     f"X must have {self.data.shape[1]} columns, not the shape {X.shape}."
                 )
         elif isinstance(X, np.ndarray) and X.ndim == 2 and hasattr(self.data, "iloc"):
-            from dichotomies.validation import inputs
-
             return inputs.framed_like(self.data, X)
         return X
 
-    def first_side(self, first: Any, second: Any, X: Any) -> np.ndarray:
+    def first_side(self, first: Sequence[int], second: Sequence[int], X: Table) -> np.ndarray:
         """Each row's probability of the classes `first`, when trained against `second`."""
         chosen = [*first, *second]
         if not (
@@ -225,11 +214,11 @@ class Nodes:
         first_rows = self.sizes[node.classes[: node.first_count]].sum()
         return np.concatenate([node.fit.fitted[:first_rows], 1 - node.fit.fitted[first_rows:]])
 
-    def take(self, rows: np.ndarray) -> Any:
+    def take(self, rows: np.ndarray) -> Table:
         """Training rows by position, as the learner gets them."""
-        return take(self.data, rows)
+        return inputs.take(self.data, rows)
 
-    def rows_of(self, label: int) -> Any:
+    def rows_of(self, label: int) -> Table:
         """A class's part of `X`, or of the text or table if that is not all numbers."""
         if self._numbers is None:
             return self.take(self.learner.rows([label]))
@@ -262,7 +251,7 @@ class Nodes:
             for tree, pairs in zip(trees, groups, strict=True)
         ]
 
-    def models_of(self, wanted: Sequence[Groups]) -> dict[Groups, Any]:
+    def models_of(self, wanted: Sequence[Groups]) -> dict[Groups, Model]:
         models: dict[Groups, Any] = dict.fromkeys(wanted)
         for a, b in models if self._cache else []:
             if node := self._cache.get((group_of(a), group_of(b))):
@@ -280,9 +269,9 @@ class Nodes:
         nodes.widest = widest
         return nodes
 
-    def predict(self, tree: Dichotomy, X: Any) -> np.ndarray:
+    def predict(self, tree: Dichotomy, X: Table) -> np.ndarray:
         """The tree's classes for rows in the learner's form."""
-        from dichotomies.forest import Forest
+        from dichotomies.forest import Forest  # the papers' jobs need neither it nor scipy
 
         return Forest([self.train(tree)], X.shape[1] if self.learner.compiled else 0).predict(X)
 

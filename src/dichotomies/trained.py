@@ -1,13 +1,14 @@
 """A dichotomy with a model at each inner node."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from dichotomies.kernels.node_predict import TIE
 from dichotomies.learners.base import Model
 from dichotomies.tree import Dichotomy
+from dichotomies.validation import inputs
+from dichotomies.validation.inputs import Table
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,10 @@ class TrainedTree:
     models: list[Model]  # one for each of the tree's merges
     hard: bool  # every node decides for one side
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Table) -> np.ndarray:
         """For each class, the product of the probabilities on its path."""
         leaves = len(self.tree.classes)
-        reach = {
-            leaves + len(self.models) - 1: np.ones(X.shape[0] if hasattr(X, "shape") else len(X))
-        }
+        reach = {leaves + len(self.models) - 1: np.ones(inputs.count(X))}
         for merge in reversed(range(len(self.models))):
             p = self.models[merge].first_side(X)
             if self.hard:
@@ -30,7 +29,7 @@ class TrainedTree:
             reach[a], reach[b] = here * p, here * (1 - p)
         return np.array([reach[leaf] for leaf in range(leaves)]).T
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Table) -> np.ndarray:
         return most_probable(self.predict_proba(X))
 
 

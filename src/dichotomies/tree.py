@@ -16,7 +16,6 @@ T = TypeVar("T")
 Label = Any  # of a class: whatever the user's y holds
 Nested = Any  # a label, or a pair of these
 Merges = tuple[tuple[int, int], ...]
-Seed = int | np.random.Generator | np.random.RandomState | None
 
 
 class BadTree(ValueError):
@@ -171,7 +170,10 @@ class Dichotomy:
         return f"Dichotomy.from_nested({self})"
 
 
-def sample_dichotomy(classes: Iterable[Hashable], random_state: Seed = None) -> Dichotomy:
+def sample_dichotomy(
+    classes: Iterable[Hashable],
+    random_state: int | np.random.Generator | np.random.RandomState | None = None,
+) -> Dichotomy:
     """Draw one of the (2c − 3)!! trees over c classes, each with the same probability.
 
     This is Furnas's edge insertion: each class in turn is attached to a random edge, counting

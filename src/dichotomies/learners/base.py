@@ -1,15 +1,20 @@
 """What a node learner is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
 from dichotomies.kernels import node_predict
+from dichotomies.validation.inputs import Matrix, Table
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class Model(Protocol):
-    def first_side(self, X: Any) -> np.ndarray:
+    def first_side(self, X: Table) -> np.ndarray:
         """Each row's probability of belonging to the node's first group of classes."""
 
     def splits(self) -> int:
@@ -21,13 +26,13 @@ class CompiledModel:
     kind: int  # one of node_predict's
     parameters: np.ndarray
 
-    def first_side(self, X: Any) -> np.ndarray:
+    def first_side(self, X: Matrix) -> np.ndarray:
         if not isinstance(X, np.ndarray):
             return self._of_sparse_rows(X)
         X = np.require(X, np.float64, ["C", "W"])
         return node_predict.first_side(self.kind, np.require(self.parameters, requirements="W"), X)
 
-    def _of_sparse_rows(self, X: Any) -> np.ndarray:
+    def _of_sparse_rows(self, X: "csr_array") -> np.ndarray:
         if self.kind == node_predict.LINEAR:
             return sigmoid(X @ self.parameters[:-1] + self.parameters[-1])
         nodes = self.parameters.reshape(-1, 3).copy()
@@ -37,6 +42,10 @@ class CompiledModel:
         step = 1 + 2**21 // (1 + len(used))
         starts = range(0, X.shape[0] or 1, step)
         return np.concatenate([narrow.first_side(X[at : at + step].toarray()) for at in starts])
+
+    def dense(self, width: int) -> np.ndarray:
+        """Of a linear model: a weight for each of all columns, then the intercept."""
+        return self.parameters
 
     def splits(self) -> int:
         return len(self.parameters) // 6 if self.kind == node_predict.TREE else 0
@@ -55,12 +64,11 @@ class SparseModel:
     intercept: float
 
     def dense(self, width: int) -> np.ndarray:
-        """A weight for each of all columns, then the intercept."""
         weights = np.zeros(width + 1)
         weights[self.columns], weights[-1] = self.weights, self.intercept
         return weights
 
-    def first_side(self, X: Any) -> np.ndarray:
+    def first_side(self, X: Matrix) -> np.ndarray:
         return sigmoid(X @ self.dense(X.shape[1])[:-1] + self.intercept)
 
     def splits(self) -> int:
@@ -78,7 +86,7 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
 
 @dataclass
 class Fit:
-    model: Any
+    model: Any  # a Model of the learner's own kind
     fitted: np.ndarray  # first_side of the node's own rows, the first group's classes first
 
     @property
@@ -90,7 +98,7 @@ class Fit:
 class Start(NamedTuple):
     """A node's model under another C, or that of a split with fewer classes."""
 
-    model: Any
+    model: Any  # of the learner's own kind
     ratio: float  # the new C over that one
 
 
@@ -102,11 +110,11 @@ class Learner:
 
     compiled = True
 
-    def __init__(self, X: Any, starts: np.ndarray, weights: np.ndarray | None) -> None:
+    def __init__(self, X: Table, starts: np.ndarray, weights: np.ndarray | None) -> None:
         self.X, self.starts, self.weights = X, starts, weights
         self.sizes = np.diff(starts)
 
-    def rows(self, classes: Any) -> np.ndarray:
+    def rows(self, classes: Sequence[int] | np.ndarray) -> np.ndarray:
         classes = np.asarray(classes)
         sizes = self.sizes[classes]
         ends = sizes.cumsum()
@@ -138,7 +146,7 @@ class Learner:
         return fit.model.nbytes + fit.fitted.nbytes
 
 
-def csr_parts(X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def csr_parts(X: "csr_array") -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A CSR matrix's row starts, columns and values, in the one set of types that kernels take."""
     parts = zip((X.indptr, X.indices, X.data), (np.int64, np.int32, np.float64), strict=True)
     starts, columns, values = (np.require(part, kind, ["C", "W"]) for part, kind in parts)

@@ -1,12 +1,11 @@
 """CART as scikit-learn grows it: Gini gain, no binning, and a least decrease in impurity."""
 
-from typing import Any
-
 import numpy as np
 
-from dichotomies.kernels import cart_dense
+from dichotomies.kernels import cart_dense, cart_sparse
 from dichotomies.kernels.node_predict import TREE
 from dichotomies.learners.base import CompiledModel, Fit, Learner, Start, csr_parts
+from dichotomies.validation.inputs import Matrix
 
 # Within these limits, counting rows below every threshold beats walking sorted columns.
 MAX_THRESHOLDS_PER_COLUMN = 128
@@ -15,7 +14,7 @@ SMALL_NODE = 1 / 8  # of all rows: sorting so few is quicker than picking them f
 
 
 def make(
-    X: Any, starts: np.ndarray, weights: np.ndarray | None, min_impurity_decrease: float = 1e-4
+    X: Matrix, starts: np.ndarray, weights: np.ndarray | None, min_impurity_decrease: float = 1e-4
 ) -> Learner:
     dense = isinstance(X, np.ndarray)
     if np.abs(X if dense else X.data).max(initial=0) > np.finfo(np.float32).max:
@@ -89,9 +88,9 @@ class SparseCart(Learner):
     """Grows the same trees from the values that are not 0, and takes weights."""
 
     def __init__(
-        self, X: Any, starts: np.ndarray, weights: np.ndarray | None, least_decrease: float
+        self, X: Matrix, starts: np.ndarray, weights: np.ndarray | None, least_decrease: float
     ) -> None:
-        from scipy.sparse import csr_array
+        from scipy.sparse import csr_array  # the papers' jobs need no scipy
 
         super().__init__(X, starts, weights)
         self.least_decrease = least_decrease
@@ -105,8 +104,6 @@ class SparseCart(Learner):
     def fit(
         self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
     ) -> Fit:
-        from dichotomies.kernels import cart_sparse
-
         rows, border, weights = self.problem_of(first, second)
         lengths = self.row_starts[rows + 1] - self.row_starts[rows]
         owners = np.arange(len(rows), dtype=np.int32).repeat(lengths)

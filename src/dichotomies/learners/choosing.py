@@ -4,29 +4,36 @@ Each learner is imported only when it is chosen, so a job loads no code that it 
 """
 
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from dichotomies.learners.base import Learner
 from dichotomies.learners.registry import LEARNERS, is_compiled, stock_classifier
+from dichotomies.validation.inputs import Table
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
+Estimator: TypeAlias = "str | BaseEstimator"  # a compiled learner's name, or a classifier
 
 
-def compiled_name(estimator: Any) -> str | None:
+def compiled_name(estimator: Estimator) -> str | None:
     """The name of a compiled learner. A subclass has none, since it may fit in its own way."""
     return estimator if isinstance(estimator, str) else vars(type(estimator)).get("_compiled_name")
 
 
-def options_of(estimator: Any) -> dict[str, float]:
+def options_of(estimator: Estimator) -> dict[str, float]:
     """The settings of a compiled learner that was given as an object."""
-    given = compiled_name(estimator) and not isinstance(estimator, str)
-    return estimator.checked_options() if given else {}
+    if isinstance(estimator, str) or not compiled_name(estimator):
+        return {}
+    return estimator.checked_options()
 
 
 def make_learner(
-    estimator: Any,
+    estimator: Estimator,
     engine: str,
-    X: Any,
+    X: Table,
     starts: np.ndarray,
     weights: np.ndarray | None = None,
     margin: bool = False,

@@ -1,11 +1,11 @@
 """Logistic regression with liblinear's objective, whose intercept is penalised, at its optimum."""
 
 import warnings
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from dichotomies.kernels import newton
+from dichotomies.kernels import coordinate_descent, newton
 from dichotomies.kernels.algebra import TILE
 from dichotomies.kernels.newton import ROWS, NewtonProblem, Room
 from dichotomies.kernels.node_predict import LINEAR
@@ -20,6 +20,7 @@ from dichotomies.learners.base import (
     sigmoid,
 )
 from dichotomies.threads import one_thread
+from dichotomies.validation.inputs import Matrix
 
 TYPICAL_CURVATURE = 0.05  # of one row's loss; it only affects rounding
 MAX_SINGLE_PRECISION_VALUE = 2e4  # beside larger values, single precision would hide small ones
@@ -37,7 +38,7 @@ GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples spread evenly over the unit int
 
 
 def make(
-    X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float = 1.0, tol: float = 1e-2
+    X: Matrix, starts: np.ndarray, weights: np.ndarray | None, C: float = 1.0, tol: float = 1e-2
 ) -> Learner:
     if not isinstance(X, np.ndarray):
         return SparseLogistic(X, starts, weights, float(C), float(tol))
@@ -46,7 +47,7 @@ def make(
     return PlainLogistic(X, starts, weights, float(C))
 
 
-def is_tiny(X: Any) -> bool:
+def is_tiny(X: Matrix) -> bool:
     """Whether to solve to the last digits, which on so few rows costs next to nothing.
 
     With hardly more rows than columns, rounding otherwise shows in how the rows are ordered.
@@ -55,16 +56,16 @@ def is_tiny(X: Any) -> bool:
 
 
 def _warn() -> None:
-    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.exceptions import ConvergenceWarning  # it takes a second to import
 
     message = "Logistic regression did not converge at a node. Try scaling the columns."
     warnings.warn(message, ConvergenceWarning, stacklevel=3)
 
 
 def _solve_plainly(
-    X: Any, border: int, costs: np.ndarray, start: np.ndarray | None = None
+    X: Matrix, border: int, costs: np.ndarray, start: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    from dichotomies.learners import plain_newton
+    from dichotomies.learners import plain_newton  # most jobs need no scipy
 
     with one_thread():
         weights, converged = plain_newton.solve(X, border, costs, start, MAX_STEPS)
@@ -90,19 +91,20 @@ class Objective(NamedTuple):
 
 
 class LogisticLearner(Learner):
-    def __init__(self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float) -> None:
+    def __init__(self, X: Matrix, starts: np.ndarray, weights: np.ndarray | None, C: float) -> None:
         super().__init__(X, starts, weights)
         self.C = C
 
-    def objective(self, first: np.ndarray, second: np.ndarray, model: Any) -> Objective:
+    def objective(
+        self, first: np.ndarray, second: np.ndarray, model: CompiledModel | SparseModel
+    ) -> Objective:
         """Of a model that this learner has fitted to these groups."""
         rows, border, row_weights = self.problem_of(first, second)
-        X, costs, is_sparse = self.X[rows], self.C * row_weights, isinstance(model, SparseModel)
-        w = model.dense(X.shape[1]) if is_sparse else model.parameters
+        X, costs, w = self.X[rows], self.C * row_weights, model.dense(self.X.shape[1])
         signs = np.where(np.arange(len(rows)) < border, 1, -1)
         margins = signs * (X @ w[:-1] + w[-1])
         value = float(w @ w / 2 + costs @ np.logaddexp(0, -margins))
-        if not is_sparse:
+        if isinstance(model, CompiledModel):
             return Objective(value, value * (1 - NEWTON_SLACK))
         # The user sets this solver's tolerance, so the floor is the dual objective, which holds
         # for any weights.
@@ -178,7 +180,9 @@ class Logistic(LogisticLearner):
     def size_of(self, fit: Fit) -> int:
         return fit.model.nbytes if isinstance(fit, UnkeptFit) else super().size_of(fit)
 
-    def model(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Any:
+    def model(
+        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None
+    ) -> CompiledModel:
         classes, count = np.concatenate([first, second]), len(self.sizes)
         steps = min(MAX_STEPS, newton.SINGLE_PRECISION_STEPS) if self.try_single else 0
         problem, weights = self.problem, np.zeros(len(self.problem.penalty))
@@ -201,9 +205,11 @@ class Logistic(LogisticLearner):
             _warn()
         return CompiledModel(LINEAR, weights)
 
-    def objective(self, first: np.ndarray, second: np.ndarray, model: Any) -> Objective:
+    def objective(
+        self, first: np.ndarray, second: np.ndarray, model: CompiledModel | SparseModel
+    ) -> Objective:
         classes, weights = np.concatenate([first, second]), np.zeros(len(self.identity))
-        weights[: len(model.parameters)] = model.parameters / self.scale
+        weights[: len(self.whitening)] = model.dense(self.X.shape[1]) / self.scale
         room = Room.for_problem(self.problem, np.float64)
         value = newton.objective(self.problem, classes, len(first), self.identity, weights, room)
         return Objective(self.C * value, self.C * value * (1 - NEWTON_SLACK))
@@ -225,19 +231,15 @@ class SparseLogistic(LogisticLearner):
     """Coordinate descent on a node's own rows and columns, and Newton's method where it stalls."""
 
     def __init__(
-        self, X: Any, starts: np.ndarray, weights: np.ndarray | None, C: float, tol: float
+        self, X: Matrix, starts: np.ndarray, weights: np.ndarray | None, C: float, tol: float
     ) -> None:
         super().__init__(X, starts, weights, C)
         self.parts = csr_parts(X)
-        self.tol = tol / 100 if X.nnz < FEW_VALUES else tol
+        self.tol = tol / 100 if X.size < FEW_VALUES else tol
 
     def fit(
         self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
     ) -> Fit:
-        from scipy.sparse import csr_array
-
-        from dichotomies.kernels import coordinate_descent
-
         rows, border, row_weights = self.problem_of(first, second)
         costs = self.C * row_weights
         starts, places, values, columns = coordinate_descent.gather(
@@ -252,6 +254,8 @@ class SparseLogistic(LogisticLearner):
             starts, places, values, width, border, costs, earlier, seed, self.tol, MAX_SWEEPS
         )
         if not converged or is_tiny(self.X):
+            from scipy.sparse import csr_array  # dense jobs need no scipy
+
             own = csr_array((values, places.view(np.int32), starts), (len(rows), width))
             reached = weights if weights.any() or not start else earlier  # long rows get no sweep
             weights, fitted = _solve_plainly(own, border, costs, reached)

@@ -4,13 +4,13 @@ The objective is Σ cost · log(1 + exp(−sign · logit)) + ½|w|². The sign i
 `border`, and the last of the weights w is the intercept.
 """
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_solve
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
+
+from dichotomies.validation.inputs import Matrix
 
 TOLERANCE = 1e-5  # on the last step's largest change of a logit; that step is still taken
 MAX_FACTORED_COLUMNS = 200  # more are left to conjugate gradients
@@ -20,7 +20,7 @@ MAX_CONJUGATE_STEPS = 2000
 ROUGH, FINE = 3e-2, 1e-7  # their relative residuals: on the way, and to confirm the optimum
 
 
-def _factored(X: Any, curvature: np.ndarray, gradient: np.ndarray) -> np.ndarray:
+def _factored(X: Matrix, curvature: np.ndarray, gradient: np.ndarray) -> np.ndarray:
     stretched = sparse.diags_array(curvature) @ X if sparse.issparse(X) else curvature[:, None] * X
     hessian = X.T @ stretched + np.eye(X.shape[1])
     scale = hessian.diagonal() ** -0.5
@@ -29,15 +29,15 @@ def _factored(X: Any, curvature: np.ndarray, gradient: np.ndarray) -> np.ndarray
     return -scale * np.linalg.solve(scaled, scale * gradient)
 
 
-def _by_qr(X: Any, curvature: np.ndarray, gradient: np.ndarray) -> np.ndarray:
+def _by_qr(X: Matrix, curvature: np.ndarray, gradient: np.ndarray) -> np.ndarray:
     """Without the Hessian, whose squares would lose the gap between two huge, similar columns."""
-    rows = curvature[:, None] ** 0.5 * (X.toarray() if sparse.issparse(X) else X)
+    rows = curvature[:, None] ** 0.5 * (X if isinstance(X, np.ndarray) else X.toarray())
     root = np.linalg.qr(np.vstack([rows, np.eye(X.shape[1])]), "r")
     return -cho_solve((root, False), gradient, check_finite=False)
 
 
 def _conjugate(
-    X: Any, squares: Any, curvature: np.ndarray, gradient: np.ndarray, residual: float
+    X: Matrix, squares: Matrix, curvature: np.ndarray, gradient: np.ndarray, residual: float
 ) -> tuple[np.ndarray, bool]:
     scale, transposed = (1 + squares.T @ curvature) ** -0.5, X.T
 
@@ -69,7 +69,7 @@ def _stride(
 
 @np.errstate(over="ignore", invalid="ignore")
 def solve(
-    X: Any, border: int, costs: np.ndarray, start: np.ndarray | None, steps: int
+    X: Matrix, border: int, costs: np.ndarray, start: np.ndarray | None, steps: int
 ) -> tuple[np.ndarray, bool]:
     """The weights, and whether they are the optimum."""
     ones = np.ones((X.shape[0], 1))

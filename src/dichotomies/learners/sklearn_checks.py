@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 from sklearn import get_config
+from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 
-def tags_of(estimator: Any) -> Tags | None:
+def tags_of(estimator: BaseEstimator) -> Tags | None:
     """None for a name, and for a learner that only has scikit-learn's methods."""
     try:
         return None if isinstance(estimator, type) else get_tags(estimator)
@@ -19,7 +20,7 @@ def tags_of(estimator: Any) -> Tags | None:
         return None
 
 
-def check_learner(estimator: Any, margin: bool) -> None:
+def check_learner(estimator: BaseEstimator, margin: bool) -> None:
     if isinstance(estimator, type):
         raise ValueError(f"estimator must be an instance: write {estimator.__name__}().")
     tags = tags_of(estimator)
@@ -39,7 +40,7 @@ def check_learner(estimator: Any, margin: bool) -> None:
         )
 
 
-def _settings(estimator: Any) -> Iterator[tuple[str, Any]]:
+def _settings(estimator: BaseEstimator) -> Iterator[tuple[str, Any]]:
     """The estimator's parameters, and the values that a search inside it would try."""
     for name, value in estimator.get_params().items():
         yield name, value
@@ -50,7 +51,7 @@ def _settings(estimator: Any) -> Iterator[tuple[str, Any]]:
                         yield from ((key, one) for one in tried)
 
 
-def check_sides_count_alike(estimator: Any) -> None:
+def check_sides_count_alike(estimator: BaseEstimator) -> None:
     """A node's labels 0 and 1 are groups of classes, so a setting by label would hit at random."""
     if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
         return
@@ -71,7 +72,7 @@ def check_sides_count_alike(estimator: Any) -> None:
             )
 
 
-def _arguments(estimator: Any, last: bool) -> list[str]:
+def _arguments(estimator: BaseEstimator, last: bool) -> list[str]:
     if isinstance(estimator, Pipeline):
         steps = [(name, step) for name, step in estimator.steps if hasattr(step, "fit")]
         found = [
@@ -86,7 +87,7 @@ def _arguments(estimator: Any, last: bool) -> list[str]:
     return ["sample_weight"] if takes else []
 
 
-def weight_arguments(estimator: Any) -> list[str]:
+def weight_arguments(estimator: BaseEstimator) -> list[str]:
     """The arguments of `fit` that take the weights: in a pipeline, every step's that has one."""
     names = _arguments(estimator, last=True)
     if not names:

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import cloudpickle
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
 from dichotomies.kernels.node_predict import TABLE
 from dichotomies.learners.base import CompiledModel, Fit, Learner, Start, sigmoid
 from dichotomies.learners.sklearn_checks import check_learner, weight_arguments
 from dichotomies.validation import inputs
+from dichotomies.validation.inputs import Table
 
 
-def seeded_clone(estimator: Any, seed: int) -> Any:
+def seeded_clone(estimator: BaseEstimator, seed: int) -> BaseEstimator:
     """A clone in which every `random_state` that the user left open is `seed`."""
     settings = estimator.get_params().items()
     unset = [key for key, value in settings if key.endswith("random_state") and value is None]
@@ -23,11 +23,11 @@ def seeded_clone(estimator: Any, seed: int) -> Any:
 
 @dataclass(frozen=True)
 class StockModel:
-    estimator: Any  # fitted with label 0 for the first group
+    estimator: BaseEstimator  # fitted with label 0 for the first group
     margin: bool = False  # read its decision_function
     needs_array: bool = False  # it was trained on the numbers of a DataFrame
 
-    def first_side(self, X: Any) -> np.ndarray:
+    def first_side(self, X: Table) -> np.ndarray:
         if self.needs_array:
             X = inputs.numbers(X)
         if self.margin:
@@ -51,7 +51,7 @@ class StockModel:
 class LazyFit(Fit):
     """Predicts the training rows only if a search asks: for some learners that costs the most."""
 
-    def __init__(self, model: StockModel, X: Any, rows: np.ndarray) -> None:
+    def __init__(self, model: StockModel, X: Table, rows: np.ndarray) -> None:
         self.model, self._X, self._rows = model, X, rows
 
     @cached_property
@@ -69,7 +69,12 @@ class Stock(Learner):
     compiled = False
 
     def __init__(
-        self, X: Any, starts: np.ndarray, weights: np.ndarray | None, estimator: Any, margin: bool
+        self,
+        X: Table,
+        starts: np.ndarray,
+        weights: np.ndarray | None,
+        estimator: BaseEstimator,
+        margin: bool,
     ) -> None:
         super().__init__(X, starts, weights)
         check_learner(estimator, margin)

@@ -4,9 +4,9 @@ Table 3 times this code, and the tests and benchmarks compare the fast paths wit
 """
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from dichotomies.learners.stock import StockModel, seeded_clone
 from dichotomies.seeds import seed_for
@@ -14,7 +14,9 @@ from dichotomies.trained import TrainedTree
 from dichotomies.tree import Dichotomy
 
 
-def fit_node(estimator: Any, X: np.ndarray, y: np.ndarray, a: Any, b: Any) -> StockModel:
+def fit_node(
+    estimator: BaseEstimator, X: np.ndarray, y: np.ndarray, a: Iterable[int], b: Iterable[int]
+) -> StockModel:
     a, b = sorted(a), sorted(b)
     rows = np.concatenate([np.flatnonzero(y == label) for label in a + b])
     second = np.isin(y[rows], b).astype(np.int64)
@@ -22,7 +24,7 @@ def fit_node(estimator: Any, X: np.ndarray, y: np.ndarray, a: Any, b: Any) -> St
 
 
 def train(
-    estimator: Any, X: np.ndarray, y: np.ndarray, tree: Dichotomy, hard: bool = False
+    estimator: BaseEstimator, X: np.ndarray, y: np.ndarray, tree: Dichotomy, hard: bool = False
 ) -> TrainedTree:
     return TrainedTree(
         tree, [fit_node(estimator, X, y, *pair) for pair in tree.splits()[::-1]], hard
@@ -30,14 +32,14 @@ def train(
 
 
 def best_of(
-    estimator: Any, X: np.ndarray, y: np.ndarray, trees: Iterable[Dichotomy]
+    estimator: BaseEstimator, X: np.ndarray, y: np.ndarray, trees: Iterable[Dichotomy]
 ) -> TrainedTree:
     trained = (train(estimator, X, y, tree) for tree in trees)
     return min(trained, key=lambda model: int((model.predict(X) != y).sum()))
 
 
 def random_pair(
-    estimator: Any, X: np.ndarray, y: np.ndarray, rng: np.random.Generator
+    estimator: BaseEstimator, X: np.ndarray, y: np.ndarray, rng: np.random.Generator
 ) -> Dichotomy:
     def split(classes: list[int]) -> list[int]:
         a, b = sorted(rng.choice(classes, 2, replace=False).tolist())

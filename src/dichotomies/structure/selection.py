@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import fsum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from dichotomies.nodes import Nodes
 from dichotomies.tree import Dichotomy, sample_dichotomy
+from dichotomies.validation.inputs import Seed
 
 
-def candidates(classes: Sequence[int], seed: Any) -> Iterator[Dichotomy]:
+def candidates(classes: Sequence[int], seed: Seed) -> Iterator[Dichotomy]:
     """An endless stream of uniform trees, so a larger K sees a smaller K's candidates first."""
     rng = np.random.default_rng(seed)
     while True:
@@ -38,7 +39,7 @@ def improvements(nodes: Nodes, trees: Iterable[Dichotomy]) -> list[Improvement]:
     return found
 
 
-def best_of_each(nodes: Nodes, ks: Sequence[int], seed: Any) -> dict[int, Dichotomy]:
+def best_of_each(nodes: Nodes, ks: Sequence[int], seed: Seed) -> dict[int, Dichotomy]:
     """The best of the first K candidates, for each K."""
     if max(ks) == 1:
         return {1: next(candidates(nodes.classes, seed))}
@@ -58,7 +59,7 @@ def best_of(nodes: Nodes, trees: Sequence[Dichotomy]) -> Dichotomy:
     return trees[int(np.argmin(nodes.in_shares(_errors_of_the_best, trees)))]
 
 
-def scores(nodes: Nodes, trees: Sequence[Dichotomy], on: str, seed: Any) -> list[float]:
+def scores(nodes: Nodes, trees: Sequence[Dichotomy], on: str, seed: Seed) -> list[float]:
     """Each tree's errors on the training rows, or on a held-out quarter of them."""
     if on == "training":
         return nodes.in_shares(lambda own, share: [own.errors(tree) for tree in share], trees)

@@ -1,9 +1,8 @@
 """Trees that keep given groups of classes together, and answers in terms of those groups."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from numbers import Real
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -11,12 +10,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from dichotomies.kernels.node_predict import TIE
 from dichotomies.nodes import Nodes
-from dichotomies.tree import Dichotomy
+from dichotomies.tree import Dichotomy, Label, Nested
+from dichotomies.validation.inputs import Table
+from dichotomies.validation.targets import Taxonomy
 
-Path = tuple[Any, ...]  # a class's groups, the widest first
+Path = tuple[Hashable, ...]  # a class's groups, the widest first
 
 
-def paths_of(taxonomy: Any, labels: list[Any]) -> list[Path]:
+def paths_of(taxonomy: Taxonomy, labels: list[Label]) -> list[Path]:
     if taxonomy is None:
         return [()] * len(labels)
     if not isinstance(taxonomy, Mapping):
@@ -29,7 +30,7 @@ def paths_of(taxonomy: Any, labels: list[Any]) -> list[Path]:
     return [tuple(path) if isinstance(path, tuple | list) else (path,) for path in given]
 
 
-def members(paths: Mapping[Any, Path]) -> dict[Path, list[Any]]:
+def members(paths: Mapping[Label, Path]) -> dict[Path, list[Label]]:
     """Each group's classes."""
     found = defaultdict(list)
     for label, path in paths.items():
@@ -47,7 +48,7 @@ def within(
     groups = {(): nodes.classes} | members(dict(enumerate(paths)))
     parents = [*paths, *(group[:-1] for group in groups if group)]
     widest = max(Counter(parents).values())
-    built: dict[Path, list[Any]] = {}  # a group's subtrees as nested pairs, one for each tree
+    built: dict[Path, list[Nested]] = {}  # a group's subtrees as nested pairs, one for each tree
     for group in sorted(groups, key=len, reverse=True):
         leaves = [label for label in groups[group] if paths[label] == group]
         below = [
@@ -66,11 +67,11 @@ def within(
     return [Dichotomy.from_nested(nested) for nested in built[()]]
 
 
-def _grafted(tree: Dichotomy, subtrees: list[Any]) -> Any:
+def _grafted(tree: Dichotomy, subtrees: list[Nested]) -> Nested:
     return tree.reduce(subtrees.__getitem__, lambda a, b: (a, b))
 
 
-def group_names(paths: Mapping[Any, Path], tree: Dichotomy) -> list[list[str]]:
+def group_names(paths: Mapping[Label, Path], tree: Dichotomy) -> list[list[str]]:
     """For each of `tree.splits()`, the groups that hold just its classes."""
     named = defaultdict(list)
     for group, labels in members({label: paths[label] for label in tree.classes}).items():
@@ -108,11 +109,11 @@ class CoarseMixin:
         )
         return (belongs @ shares.T).T
 
-    def predict_group_proba(self, X: Any) -> np.ndarray:
+    def predict_group_proba(self, X: Table) -> np.ndarray:
         """For each of `groups_`, the summed probability of its classes."""
         return self._summed(self.predict_proba(X))
 
-    def predict_coarse(self, X: Any, confidence: float = 0.9) -> list[Path]:
+    def predict_coarse(self, X: Table, confidence: float = 0.9) -> list[Path]:
         """For each row, the narrowest group or class whose probability reaches `confidence`.
 
         An answer is a path, such as `("plant", "tree", "oak")` or `("plant",)`, or `()` if nothing

@@ -1,9 +1,9 @@
 """Ways to build a tree. Each file here defines `build(nodes, rng) -> Dichotomy`."""
 
 import reprlib
+from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from dichotomies.errors import InputError
 from dichotomies.nodes import NeedsNumbers, Nodes
 from dichotomies.tree import BadTree, Dichotomy
 
+Build = Callable[[Nodes, np.random.Generator], Dichotomy]
+
 NAMES = [module.name for module in iter_modules(__path__)]
 
 
-def _fault(tree: Any, classes: list[int]) -> str | None:
+def _fault(tree: object, classes: list[int]) -> str | None:
     if not isinstance(tree, Dichotomy):
         return f"it returned {reprlib.repr(tree)}"
     faults = {
@@ -37,18 +39,17 @@ def _fault(tree: Any, classes: list[int]) -> str | None:
     return None if whole else "its tree is malformed: build it with from_nested or from_splitter"
 
 
-def run(heuristic: Any, nodes: Nodes, rng: np.random.Generator, name: str = "") -> Dichotomy:
+def run(heuristic: object, nodes: Nodes, rng: np.random.Generator, name: str = "") -> Dichotomy:
     """Build a tree with the file of this name, or with the function that was given."""
-    own = not callable(heuristic)
-    if own:
-        if heuristic not in NAMES:
-            raise ValueError(f"Unknown heuristic {heuristic!r}. Choose from {', '.join(NAMES)}.")
-        name, heuristic = heuristic, import_module(f"{__name__}.{heuristic}").build
-    if not name:
-        named = hasattr(heuristic, "__qualname__")
-        name = f"{heuristic.__module__}.{heuristic.__qualname__}" if named else repr(heuristic)
+    if callable(heuristic):
+        build, qualified = heuristic, getattr(heuristic, "__qualname__", None)
+        name = name or (f"{build.__module__}.{qualified}" if qualified else repr(build))
+    elif heuristic in NAMES:
+        name, build = str(heuristic), import_module(f"{__name__}.{heuristic}").build
+    else:
+        raise ValueError(f"Unknown heuristic {heuristic!r}. Choose from {', '.join(NAMES)}.")
     try:
-        tree = heuristic(nodes, rng)
+        tree = build(nodes, rng)
     except NeedsNumbers as error:
         raise InputError(
             f"The heuristic {name} needs numbers, but {error} Encode X before the classifier, or "
@@ -56,7 +57,7 @@ def run(heuristic: Any, nodes: Nodes, rng: np.random.Generator, name: str = "") 
         ) from None
     except BadTree as error:
         raise InputError(f"The heuristic {name} built a bad tree: {error}") from error
-    if not own and (fault := _fault(tree, nodes.classes)):
+    if callable(heuristic) and (fault := _fault(tree, nodes.classes)):
         raise InputError(
             f"The heuristic {name} must return a Dichotomy over nodes.classes, but {fault}."
         )

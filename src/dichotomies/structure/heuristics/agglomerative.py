@@ -34,7 +34,7 @@ def mean_distances(nodes: Nodes) -> np.ndarray:
 
 def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
     with one_thread():
-        distances, totals = mean_distances(nodes), nodes.totals.copy()
+        distances, totals = nodes.once(mean_distances).copy(), nodes.totals.copy()
     subtrees: dict[int, Nested] = {label: label for label in nodes.classes}
     chain = [0]  # each is the nearest to the one before, so the last two can be joined at once
     while len(subtrees) > 1:

@@ -3,11 +3,12 @@
 import numpy as np
 
 from dichotomies.nodes import Nodes
+from dichotomies.structure.centroids import Centroids
 from dichotomies.tree import Dichotomy
 
 
 def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
-    distances = nodes.centroids.distances()
+    distances = nodes.once(Centroids).distances()
     np.fill_diagonal(distances, -1)  # two different classes are found even if all means are equal
 
     def split(classes: list[int]) -> np.ndarray:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dichotomies.nodes import Nodes
+from dichotomies.structure.centroids import Centroids
 from dichotomies.threads import one_thread
 from dichotomies.tree import Dichotomy
 
@@ -41,7 +42,7 @@ def halve(
 
 
 def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
-    centroids, count = nodes.centroids, len(nodes.classes)
+    centroids, count = nodes.once(Centroids), len(nodes.classes)
     tables: dict[int, np.ndarray] = {}  # by the first class of a group that is still to be split
 
     def split(classes: list[int]) -> list[int]:

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from dichotomies.learners.choosing import compiled_name
-from dichotomies.nodes import Nodes, group_of, members, sides, take
+from dichotomies.nodes import Nodes, group_of, members, sides
 from dichotomies.structure.heuristics import random_pair
 from dichotomies.tree import Dichotomy, sample_dichotomy
+from dichotomies.validation import inputs
 
 WORK_SHARE = 2 / 3  # Best-of-K stops early, so it fits only part of its candidates' rows
 PATIENCE = 3  # restarts without a better tree
@@ -43,7 +44,7 @@ class Losses:
         if self.held_out:
             (rest, X, y, weights), a, b = self.held_out, members(first), members(second)
             rows = np.flatnonzero(np.isin(y, a + b))
-            p = rest.first_side(a, b, take(X, rows)) if len(rows) else np.empty(0)
+            p = rest.first_side(a, b, inputs.take(X, rows)) if len(rows) else np.empty(0)
             right = np.where(np.isin(y[rows], a), p, 1 - p)
             return -(weights[rows] * np.log(np.maximum(right, LEAST_PROBABILITY))).sum()
         node = self.nodes.node(first, second)

@@ -7,14 +7,13 @@ one fitted split bounds all that contain it, and most are never fitted.
 
 import sys
 from itertools import combinations
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from tqdm import tqdm
 
 from dichotomies.errors import InputError
 from dichotomies.kernels import split_bounds
-from dichotomies.learners.base import CompiledModel, SparseModel, Start
+from dichotomies.learners.base import Model, Start
 from dichotomies.learners.logistic import LogisticLearner
 from dichotomies.nodes import CACHE_BYTES, Nodes, group_of, members, sides
 from dichotomies.seeds import seed_for
@@ -26,8 +25,6 @@ FEW_CLASSES = 10  # with more, it pays to solve every three classes first, and n
 QUIET_SECONDS = 5
 
 Split = tuple[int, int]  # two masks, the one with the earliest class first
-
-_found: WeakKeyDictionary[Nodes, Dichotomy] = WeakKeyDictionary()  # an ensemble asks again
 
 
 def _learner(nodes: Nodes) -> LogisticLearner:
@@ -65,7 +62,7 @@ class Search:
         self.floors, self.least = np.zeros(3**count, np.float32), np.zeros(2**count)
         self.losses: dict[Split, float] = {}
         self.best = {1 << label: 0 for label in nodes.classes}  # a solved group's first side
-        self.models: dict[Split, CompiledModel | SparseModel] = {}
+        self.models: dict[Split, Model] = {}
         self.free_bytes, self.tighten_at = CACHE_BYTES, 0.0
         self.pair_losses = [[0.0] * count for _ in nodes.classes]
 
@@ -157,6 +154,19 @@ class Search:
         self.progress.set_postfix_str(note, refresh=False)
 
 
+def _search(nodes: Nodes) -> Dichotomy:
+    # The start only bounds the search, so it needs none of the caller's random numbers.
+    budget = 4 + 2 ** len(nodes.classes) // 32
+    start = local_search.build(nodes, np.random.default_rng(0), budget)
+    with tqdm(
+        bar_format="Searching for the optimal tree: {elapsed}, {n:,} splits fitted{postfix}",
+        delay=QUIET_SECONDS,
+        mininterval=0.5 if sys.stderr and sys.stderr.isatty() else 4 * QUIET_SECONDS,
+        miniters=1,
+    ) as progress:
+        return Search(nodes, start, progress).run()
+
+
 def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
     _learner(nodes)
     if nodes.widest > MAX_OPTIMAL_CLASSES:
@@ -165,15 +175,4 @@ def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
             f'are {nodes.widest}. Use "local_search", or give a taxonomy in which neither the top '
             f"level nor any group has more than {MAX_OPTIMAL_CLASSES} members."
         )
-    if nodes not in _found:
-        budget = 4 + 2 ** len(nodes.classes) // 32
-        # The start only bounds the search, so it needs none of the caller's random numbers.
-        start = local_search.build(nodes, np.random.default_rng(0), budget)
-        with tqdm(
-            bar_format="Searching for the optimal tree: {elapsed}, {n:,} splits fitted{postfix}",
-            delay=QUIET_SECONDS,
-            mininterval=0.5 if sys.stderr and sys.stderr.isatty() else 4 * QUIET_SECONDS,
-            miniters=1,
-        ) as progress:
-            _found[nodes] = Search(nodes, start, progress).run()
-    return _found[nodes]
+    return nodes.once(_search)
