@@ -4,16 +4,16 @@ import os
 import sys
 
 import pytest
-from running import BIN, PROJECT, planned, run
+from running import BIN, PROJECT, environment, planned, run
 from sklearn.datasets import load_iris
 
 NEWER_PYTHON = os.environ.get("NEWER_PYTHON", "3.13")
 
 
-def environment(folder, python, *pins):
+def installed(folder, python, *pins):
     run([BIN / "uv", "venv", "--quiet", "--python", python, folder], PROJECT)
     install = [BIN / "uv", "pip", "install", "--quiet", "--python", folder]
-    run([*install, PROJECT, "pytest", "hypothesis", *pins], PROJECT)
+    run([*install, f"{PROJECT}[onnx]", "onnxruntime", "pytest", "hypothesis", *pins], PROJECT)
     return folder / "bin"
 
 
@@ -21,12 +21,23 @@ def environment(folder, python, *pins):
 def programs(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     if request.param == "oldest":
-        return environment(folder, sys.executable, "scikit-learn==1.7.0", "snakemake==9.23.0")
-    return environment(folder, NEWER_PYTHON, "scikit-learn>=1.10")
+        pins = "onnx==1.17.0", "scikit-learn==1.7.0", "snakemake==9.23.0"
+        return installed(folder, sys.executable, *pins)
+    return installed(folder, NEWER_PYTHON, "scikit-learn>=1.10")
 
 
-def test_saved_models_open(programs):
-    run([programs / "pytest", "-p", "no:cacheprovider", "tests/models/test_portable.py"], PROJECT)
+def test_models_are_saved_and_exported(programs, tmp_path):
+    tests = [
+        "tests/models/test_portable.py",
+        "tests/models/test_round_trips.py::test_options_of_only_some_versions",
+        "tests/models/test_export.py::test_steps_give_the_same_bits",
+    ]
+    env = environment()
+    if programs.parent.name.startswith(
+        "newest"
+    ):  # it has no compiled code yet; this halves the wait
+        env |= {"NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path)}
+    run([programs / "pytest", "-p", "no:cacheprovider", *tests], PROJECT, env)
 
 
 def test_snakemake_reruns_by_content(programs, tmp_path):
