@@ -143,7 +143,9 @@ def _support_vectors(nodes: Nodes, pairs: Codes, machine: SVC) -> SupportVectors
         X = sparse.csr_matrix((X.data, X.indices, X.indptr), X.shape)
     elif (varies := np.ptp(X, axis=0) > 0).any():  # a constant column must have no effect
         columns, X = columns[varies], X[:, varies]
-    machine = clone(machine).set_params(gamma=_gamma(machine.gamma, X, nodes.weights))
+    machine = clone(machine).set_params(
+        gamma=_gamma(machine.gamma, X, nodes.weights), random_state=0
+    )
     groups = np.column_stack(np.divmod(pairs, count))
     if count * (count - 1) / 2 == len(pairs):
         groups = np.arange(count)[None]

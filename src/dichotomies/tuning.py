@@ -189,7 +189,7 @@ class Search:
         self.splits = by_kind.pop(kinds[0])
         by_kind.clear()
         self._try_trees(C, own)
-        machine = SVC(C=RBF_C, gamma=1 / self.X.shape[1])
+        machine = self._machine(RBF_C, 1)
         tried = [machine if isinstance(each, str) and each == "rbf" else each for each in others]
         self._try_duellists(tried)
         if Cs is None:
@@ -206,6 +206,11 @@ class Search:
         self._try_duellists(tried)
         if machine in tried:
             self._tune_kernel(machine)
+
+    def _machine(self, C: float, factor: float) -> SVC:
+        """Large weights act as a large C, under which an SVC can take hours."""
+        typical = float(self.weights[self.weights > 0].mean())
+        return SVC(C=C / typical, gamma=factor / self.X.shape[1])
 
     def _is_settled(self) -> bool:
         return self.scorer.is_accuracy and self.merit() == 1
@@ -281,15 +286,17 @@ class Search:
         def merit(machine: SVC) -> float:
             return self.merit(lambda setting: setting.playoff_estimator is machine)
 
-        def helps(C: float, gamma: float) -> bool:
-            nonlocal best
-            self._try_duellists([machine := SVC(C=C, gamma=gamma)])
-            best = max(best, machine, key=merit)
+        def helps(C: float, factor: float) -> bool:
+            nonlocal best, best_C
+            self._try_duellists([machine := self._machine(C, factor)])
+            if merit(machine) > merit(best):
+                best, best_C = machine, C
             return best is machine
 
+        best_C = RBF_C
         if merit(best) >= self.merit() - HOPELESS:
-            climb(RBF_C_LADDERS, lambda C: helps(C, best.gamma))
-            climb(GAMMA_LADDERS, lambda factor: helps(best.C, factor / self.X.shape[1]))
+            climb(RBF_C_LADDERS, lambda C: helps(C, 1))
+            climb(GAMMA_LADDERS, lambda factor: helps(best_C, factor))
 
     def calibration(self) -> Calibration:
         """A row whose class its split never saw says nothing of the final model, which saw all."""

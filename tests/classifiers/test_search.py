@@ -232,6 +232,8 @@ def test_the_kernel_is_chosen_where_it_helps_and_is_affordable(monkeypatch):
     model = quick().fit(X[:300, :2], rings[:300])
     assert model.best_params_["playoff_estimator"].kernel == "rbf"
     assert model.score(X[300:400, :2], rings[300:]) > 0.9
+    heavy = quick(Cs=[3]).fit(X[:300, :2], rings[:300], np.full(300, 1e4))
+    assert heavy.best_params_["playoff_estimator"].C < 1
     monkeypatch.setattr(tuning, "MAX_PAIR_ROWS", 100)
     tried = quick(Cs=[3]).fit(X[:300, :2], rings[:300]).cv_results_["params"]
     assert {setting["playoff_estimator"] for setting in tried} == {None}
