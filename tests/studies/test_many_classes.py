@@ -90,6 +90,8 @@ def test_further_seeds_keep_the_first_choice_and_the_section_follows_the_rows():
     rows = experiment.compare("toy", folds, "extra_trees", seeds=2)["scores"]
     assert [row["seed"] for row in rows] == [0, 1] and rows[0]["value"] == rows[1]["value"]
     assert rows[0]["bytes"] != rows[1]["bytes"]
+    (thinned,) = experiment.compare("aloi-27d", folds, "svm")["scores"]
+    assert (thinned["seed"], thinned["train_rows"]) == (0, 120)
     index = pd.MultiIndex.from_product(
         [["toy"], ["tuned", "rbf_svc", "extra_trees"]], names=["dataset", "method"]
     )

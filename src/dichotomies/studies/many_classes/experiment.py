@@ -3,6 +3,7 @@
 import pickle
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from types import SimpleNamespace
 from typing import Any
@@ -17,10 +18,11 @@ from dichotomies.evaluation.validation import Trial, answers, cross_validate, fi
 from dichotomies.files import Row
 from dichotomies.seeds import seed_for
 from dichotomies.studies.many_classes import problems
-from dichotomies.studies.many_classes.methods import METHODS, SVCS, is_ours
+from dichotomies.studies.many_classes.methods import METHODS, STRIDE, SVCS, THINNED, is_ours
 
 TOP = 5
 SINGLE_ROWS = 50
+SVC_ROWS = 1000  # it takes one row after another, so more would time nothing new
 
 
 def _seconds(call: Callable[..., Any], *arguments: Any) -> float:
@@ -48,6 +50,7 @@ def _measured(trial: Trial) -> Row:
     place = (scores >= scores[np.arange(len(y)), y, None]).sum(axis=1)
     # An SVC is timed with its quick vote, but scored with ties broken by its margins.
     is_svc = trial.method.name in SVCS
+    batch = X[:SVC_ROWS] if is_svc else X
     given = trial.answers._replace(predicted=scores.argmax(axis=1)) if is_svc else trial.answers
     return {
         "train_rows": X_train.shape[0],
@@ -62,7 +65,7 @@ def _measured(trial: Trial) -> Row:
         **{name: METRICS[name].score(given) for name in ("accuracy", "log_loss")},
         "top5": float(np.mean(place <= TOP)),
         "calibrated_log_loss": calibration.log_loss(scores, y),
-        "row_seconds": _seconds(model.predict, X) / len(y),
+        "row_seconds": _seconds(model.predict, batch) / batch.shape[0],
         "single_row_seconds": float(np.median(single)),
         "bytes": stored_bytes(model),
     }
@@ -74,12 +77,14 @@ def _trials(name: str, folds: list[Fold], method: str, seeds: int) -> Iterator[T
     def seed_of(number: int, fold: int) -> int:
         return seed_for(name, "many classes", fold, *[number] * bool(number))
 
-    choices = []
-    for trial in cross_validate([METHODS[method]], folds, seed_of):
-        choices.append((trial.fold, trial.fitted.choice))
-        yield trial
+    choices, stride = [], STRIDE if (name, method) in THINNED else 1
+    searched = [replace(fold, train=fold.train[::stride]) for fold in folds]
+    for trial in cross_validate([METHODS[method]], searched, seed_of):
+        choices.append(trial.fitted.choice)
+        yield from [trial] if stride == 1 else []
         del trial  # a forest has gigabytes
-    for number, (fold, choice) in product(range(1, seeds), choices):
+    numbers = range(1 if stride == 1 else 0, seeds)
+    for number, (fold, choice) in product(numbers, zip(folds, choices, strict=True)):
         fitted = fit(METHODS[method], fold, seed_of(number, fold.number), choice)
         yield Trial(METHODS[method], number, fold, fitted, answers(fitted.model, fold))
 

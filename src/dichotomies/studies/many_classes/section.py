@@ -16,7 +16,13 @@ from dichotomies.report.stored import Run
 from dichotomies.report.tables import best_of, plain_table
 from dichotomies.report.text import as_shown, in_words, listing, number, seconds
 from dichotomies.studies.many_classes.domains import leaves, purity
-from dichotomies.studies.many_classes.methods import METHODS, SETTING_TITLES, is_ours
+from dichotomies.studies.many_classes.methods import (
+    METHODS,
+    SETTING_TITLES,
+    STRIDE,
+    THINNED,
+    is_ours,
+)
 from dichotomies.tree import Dichotomy
 
 SHAPE = ["classes", "columns", "train_rows", "test_rows"]
@@ -177,6 +183,8 @@ def _protocol(ran: list[str], wanted: list[str]) -> Paragraph:
         "Further seeds keep the first one's choice. Trees have logistic nodes unless they say "
         "CART. CART nodes and the two SVCs are not run on text, nor the linear SVC on aloi-27d."
     )
+    if thinned := [METHODS[method].title for _, method in THINNED if method in ran]:
+        text += f" On aloi-27d, the searches of {in_words(thinned)} see one row in {STRIDE}."
     if "napkinxc" in ran:
         text += " napkinXC brings every row to unit length, which can cost it accuracy on tables."
     elif "napkinxc" in wanted:
