@@ -2,16 +2,26 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 READY := .venv/.ready
+LOG := logs/make-run.log
+SNAKEMAKE := $(BIN)/snakemake --cores $(CORES)
+LOGGED := 2>>$(LOG) || { tail -n 20 $(LOG); echo "The whole log is $(LOG)"; exit 1; }
+# Hundreds of short jobs would each compile the packages again.
+export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: run test lint docs benchmark lock
+.PHONY: run test unit lint docs benchmark lock
 
 run: $(READY)
-	$(BIN)/snakemake --cores $(CORES) --quiet rules --configfile config/demo.yaml -- redraw all
-	$(BIN)/snakemake --cores $(CORES) --quiet rules -- verify
+	@mkdir -p logs && : >$(LOG)
+	@echo "Drawing the stored results, and training the demo. That takes about two minutes."
+	@$(SNAKEMAKE) --configfile config/demo.yaml -- redraw all $(LOGGED)
+	@echo "Training a sample of the stored cells again."
+	@$(SNAKEMAKE) verify $(LOGGED)
 	@echo "The same workflow on small data, trained just now: $(CURDIR)/results/demo/report.html"
 	@echo "Open this first, for what replicates: $(CURDIR)/results/redrawn/report.html"
 
-test: lint
+test: lint unit
+
+unit: $(READY)
 	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(READY)
@@ -44,7 +54,8 @@ lock:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate --output-file requirements.txt
 
 $(READY): requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
-	touch $@
+	@echo "Installing into .venv."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --no-compile --requirement requirements.txt
+	@$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
