@@ -1,38 +1,31 @@
 """One cheap new heuristic on the first paper's whole protocol, against training that paper.
 
-    python benchmarks/reuse.py [--cores 2]
+    python benchmarks/reuse.py [FOLDER]
 
-It runs both in a scratch folder, and needs a mirror in DICHOTOMIES_MIRROR or the network.
+FOLDER is a finished run of the papers on this machine, by default results/papers. Both figures are
+the CPU time of the jobs behind the first paper's stored tables. It needs a mirror or the network.
 """
 
-import argparse
+import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--cores", default="2")
-command = [
-    Path(sys.executable).with_name("dichotomies"),
-    "best_of_k",
-    "-c",
-    parser.parse_args().cores,
-]
-runs = {"full": [], "new": ["reuse=reference", "best_of_k={heuristics: [class_balanced]}"]}
-seconds = {}
+
+def cpu_minutes(results: Path) -> float:
+    rules = ("best_of_k_cells*", "best_of_k_density*", "best_of_k_times")
+    records = [file for rule in rules for file in results.glob(f"records/{rule}/**/*.json")]
+    return sum(json.loads(file.read_bytes())["cpu_seconds"] for file in records) / 60
+
+
+full = cpu_minutes(Path(*sys.argv[1:] or ["results/papers"]))
+if not full:
+    sys.exit("Run both papers first.")
 with tempfile.TemporaryDirectory() as folder:
-    for run, settings in runs.items():
-        start = time.monotonic()
-        subprocess.run(
-            [*command, "--config", f"run={run}", *settings],
-            cwd=folder,
-            check=True,
-            capture_output=True,
-        )
-        seconds[run] = time.monotonic() - start
-print(
-    f"{seconds['new']:.0f} s against {seconds['full']:.0f} s: "
-    f"{seconds['new'] / seconds['full']:.2f}"
-)
+    tables = [f"results/new/best-of-k/{name}.csv" for name in ("scores", "times", "density")]
+    settings = ["run=new", "reuse=reference", "best_of_k={heuristics: [class_balanced]}"]
+    command = [Path(sys.executable).with_name("dichotomies"), *tables, "--config", *settings]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    new = cpu_minutes(Path(folder, "results/new"))
+print(f"{new:.1f} CPU-minutes against {full:.1f}: {new / full:.2f}")

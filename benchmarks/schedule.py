@@ -1,32 +1,43 @@
-"""From a finished full run: estimate wall time by cores."""
+"""From a finished run of both papers: its wall time on more cores, by its jobs' CPU times.
 
+A job starts when its inputs are there and a core is free, the longest first. Downloads are left out.
+"""
+
+import heapq
+import json
 from pathlib import Path
 
-import numpy as np
+from dichotomies.pipeline.records import record_path
 
-from dichotomies.pipeline.provenance import read_benchmarks
+STARTING = 0.1  # seconds in which Snakemake starts one job and no other
+RUN = "papers"
 
-ALONE = "best_of_k_times"
-PAPERS = [ALONE, "best_of_k_cells", "best_of_k_density", "mental_study"]
+last = json.loads(record_path(f"logs/{RUN}/report_page.log").read_bytes())
+records = [json.loads(f.read_bytes()) for f in Path(f"results/{RUN}/records").rglob("*.json")]
+maker = {file: record for record in records for file in record["outputs"]}
+jobs, queue = {}, [last]
+for record in queue:
+    if id(record) not in jobs:
+        jobs[id(record)] = record
+        queue += [maker[file] for file in record["inputs"]]
 
 
-def makespan(seconds: np.ndarray, cores: int) -> float:
-    """The longest job goes to the first free core, and so on."""
-    busy = np.zeros(cores)
-    for job in np.sort(seconds)[::-1]:
-        busy[busy.argmin()] += job
-    return busy.max()
+def minutes(cores: int) -> float:
+    waiting = sorted(jobs.values(), key=lambda job: (bool(job["inputs"]), -job["cpu_seconds"]))
+    now, made, running = 0.0, set(), []
+    while waiting or running:
+        ready = next((job for job in waiting if made >= job["inputs"].keys()), None)
+        if ready and len(running) < cores:
+            waiting.remove(ready)
+            now += STARTING
+            heapq.heappush(running, (now + ready["cpu_seconds"], id(ready)))
+        else:
+            end, done = heapq.heappop(running)
+            now, made = max(now, end), made | jobs[done]["outputs"].keys()
+    return now / 60
 
 
-jobs = read_benchmarks(Path("results/papers")).reset_index()
-print(jobs.groupby("rule")[["s", "max_rss"]].max())
-
-papers = jobs[jobs["rule"].isin(PAPERS)]
-timed, others = (
-    papers["cpu_time"][(papers["rule"] == ALONE) == wanted] for wanted in (True, False)
-)
+seconds = [job["cpu_seconds"] for job in jobs.values()]
+print(f"{len(jobs)} jobs, {sum(seconds) / 60:.1f} CPU-minutes, the longest {max(seconds):.0f} s")
 for cores in (2, 16, 64):
-    minutes = makespan(others.to_numpy(), cores) / 60
-    print(
-        f"{cores} cores: {minutes:.0f} min, and {timed.sum() / 60:.0f} min for Table 3 on one node"
-    )
+    print(f"{cores} cores: {minutes(cores):.1f} minutes")
