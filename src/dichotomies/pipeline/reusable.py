@@ -25,12 +25,13 @@ class Reusable:
             raise InputError(
                 "Bad config at reuse: that is this run's own folder, which is kept anyway."
             )
-        self.facts = open_matching_run(self.folder)
+        papers = [name for name, study in STUDIES.items() if REUSED in study.inputs]
+        self.facts = open_matching_run(self.folder, papers)
         then = with_defaults(self.facts["config"])
-        for study in filter(None, map(STUDIES.get, self.facts["studies"])):
-            if steps := [step for step in study.steps if step.is_reusable]:
-                self._batches |= {step.name: [*step.batches(then)] for step in steps}
-                self.files += map(str, sorted(self.folder.glob(f"{study.name}/*.csv*")))
+        for name in [name for name in papers if name in self.facts["studies"]]:
+            steps = [step for step in STUDIES[name].steps if step.is_reusable]
+            self._batches |= {step.name: [*step.batches(then)] for step in steps}
+            self.files += map(str, sorted(self.folder.glob(f"{name}/*.csv*")))
         self.files.append(str(self.folder / "provenance.json"))
 
     def __bool__(self) -> bool:

@@ -1,7 +1,7 @@
 """Opening the folder of a finished run, which may be old, newer than this version, or damaged."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -62,10 +62,11 @@ def spoiled(folder: Path, facts: dict[str, Any], tables: Iterable[str]) -> list[
         raise damaged(folder, f"its config plans no run ({error!r:.200})") from None
 
 
-def open_matching_run(folder: Path) -> dict[str, Any]:
-    """As `open_run`, but only if the tables also hold the rows that its config plans."""
+def open_matching_run(folder: Path, studies: Collection[str] = STUDIES) -> dict[str, Any]:
+    """As `open_run`, but only if those studies' tables hold the rows that its config plans."""
     facts = open_run(folder)
-    tables = [f"{name}/{table}" for name in facts["studies"] for table in STUDIES[name].inputs]
+    held = [name for name in facts["studies"] if name in studies]
+    tables = [f"{name}/{table}" for name in held for table in STUDIES[name].inputs]
     if faults := spoiled(folder, facts, tables):
         raise InputError(f"{folder} does not match its config: {'; '.join(faults)}. {MENDING}")
     return facts
