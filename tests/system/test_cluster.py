@@ -1,5 +1,6 @@
 """Runs through both profiles. Needs a running SLURM, with its PBS commands for `generic`."""
 
+import os
 import re
 import shutil
 from copy import deepcopy
@@ -7,7 +8,7 @@ from copy import deepcopy
 import yaml
 from in_process import run_jobs
 from project import CONFIG
-from running import BIN, PROJECT, planned, run, scores
+from running import BIN, PROJECT, environment, planned, run, scores
 from snakemake.utils import update_config
 
 from dichotomies.files import read_rows, read_yaml
@@ -65,3 +66,25 @@ def test_a_job_that_slurm_refuses_ends_with_its_reason(tmp_path):
     ]
     output = run([*DEMO, "--profile", "slurm", *EAGER, *nowhere, *SMALL], tmp_path, succeeds=False)
     assert re.search("SLURM refused a job: .*[Ii]nvalid partition", output)
+
+
+STAND_INS = {
+    "sbatch": "echo 17",
+    "scontrol": "echo 'MinJobAge = 60 sec'",
+    "squeue": "true",  # it has forgotten the job
+    "sacct": "case \"$*\" in *State*) echo '17|FAILED' ;; esac",
+}
+
+
+def test_a_failed_job_that_has_left_squeue_is_reported(tmp_path):
+    """Under the profile's own first wait, which decides whether sacct is asked."""
+    (folder := tmp_path / "bin").mkdir()
+    for name, body in STAND_INS.items():
+        (folder / name).write_text(f"#!/bin/sh\n{body}\n")
+        (folder / name).chmod(0o755)
+    env = environment()
+    env["PATH"] = f"{folder}{os.pathsep}{env['PATH']}"
+    target = "results/demo/prepared/builtin/iris.npz"
+    command = ["timeout", "150", *DEMO, target, "--profile", "slurm", "--retries", "0"]
+    output = run(command, tmp_path, env, succeeds=False)
+    assert re.search("SLURM-job '17' failed, SLURM status is: 'FAILED'", output)
