@@ -1,6 +1,6 @@
 """From a finished run of both papers: its wall time on more cores, by its jobs' CPU times.
 
-A job starts when its inputs are there and a core is free, the longest first. Downloads are left out.
+A job starts when its inputs and a core are there, the longest first. Downloads are left out.
 """
 
 import heapq
