@@ -1,5 +1,7 @@
 """The compiled node learners as binary scikit-learn classifiers."""
 
+from __future__ import annotations
+
 import warnings
 from numbers import Real
 from typing import Self
