@@ -42,8 +42,11 @@ def check_style(config: Config) -> None:
     """A wrong font should not show only after the training. Trying takes a second or two."""
     if config["style"] != defaults()["style"]:
         from dichotomies.report.style import settings
+        from dichotomies.studies.drawing import check_choice
 
         settings(config["style"])
+        if not config["stored"]:
+            check_choice(config)
 
 
 def to_publish(config: Config, reported: list[str]) -> list[str]:

@@ -39,7 +39,7 @@ def draw_printed(
 ) -> None:
     """Draw one of a paper's tables or figures, such as "table2_accuracy", into `target`."""
     run, target = Run(folder, config, published, tuple(notices)), target or folder
-    _check_choice(config)
+    check_choice(config)
     home, number, saved = target / study, name.partition("_")[0], []
     module = import_module(f"{STUDIES[study].package}.{number.rstrip('0123456789')}s")
     height = (config["style"].get("heights") or {}).get(f"{STUDIES[study].target}_{number}")
@@ -84,7 +84,7 @@ def draw_study(
     write_study_page(target, Section(study, STUDIES[study].title, blocks), finished)
 
 
-def _check_choice(config: Config) -> None:
+def check_choice(config: Config) -> None:
     """`style` can show only what the run has."""
     for key in ("datasets", "learners", "k"):
         have = [plain_name(item) for paper in PROTOCOL for item in config[paper].get(key, [])]
