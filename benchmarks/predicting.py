@@ -44,7 +44,7 @@ def make_files(folder: Path) -> None:
 def measure(folder: Path, rows: int) -> float:
     source, output = folder / f"{rows}.csv", folder / "out.csv"
     command = [Path(sys.executable).with_name("dichotomies"), "--predict", source, "--keep", "id"]
-    command += ["--model", folder / "model.skops", "--output", output]
+    command += ["--model", folder / "model.skops", "--output", output, "--overwrite"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -54,7 +54,8 @@ def measure(folder: Path, rows: int) -> float:
             sys.exit("The output does not have one line for each row.")
     peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     size, seconds = source.stat().st_size / 1e6, usage.ru_utime + usage.ru_stime
-    print(f"{rows:>9,} rows, {size:4.0f} MB: {peak:4.0f} MiB at most, {seconds:5.1f} CPU-seconds")
+    speed = f"{seconds:5.1f} CPU-seconds, {rows / seconds:,.0f} rows a second"
+    print(f"{rows:>9,} rows, {size:4.0f} MB: {peak:4.0f} MiB at most, {speed}")
     return peak
 
 

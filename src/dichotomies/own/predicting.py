@@ -35,10 +35,10 @@ class Predictions:
 
     def __init__(self, model: TableClassifier, path: Path, options: Options) -> None:
         self.model, self.path, self.schema = model, path, model.encoding["schema"]
-        self._reader = NewRows(self.schema, options, _ADVICE)
         self._options = options._replace(wanted=[about["name"] for about in self.schema["columns"]])
         if options.header_row is None and not self.schema["has_header"]:
             self._options = self._options._replace(header_row=0)
+        self._reader = NewRows(self.schema, self._options, _ADVICE)
         self.rows = 0
         self.pairs: Counter[tuple[str, str]] = Counter()  # true and predicted, where the file says
         self._notes: dict[str, None] = {}

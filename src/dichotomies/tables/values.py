@@ -59,7 +59,7 @@ class Digits(NamedTuple):
 
     written: pd.Series
     cells: pa.Array  # without their units, and null where there is no value
-    units: pa.Array | None = None  # each cell's, if any may have one
+    units: pa.Array | None = None  # each cell's, unless all are bare numbers
     plain: Floats | None = None  # the values, if every cell is a number as Python writes them
 
     def first(self, chosen: pa.Array) -> str:
@@ -90,7 +90,7 @@ def digits(column: pd.Series) -> Digits:
         return Digits(column, cells, plain=plain)
     cells = trimmed(cells)
     cells = pc.if_else(pc.is_in(pc.utf8_lower(cells), pa.array(NO_NUMBER)), _NOTHING, cells)
-    if (plain := _plain(cells)) is not None or pc.all(_fits(cells, NUMBER)).as_py():
+    if (plain := _plain(cells)) is not None or pc.all(_fits(cells, NUMBER), min_count=0).as_py():
         return Digits(column, cells, plain=plain)
     sign, before, bare, after, end = pc.extract_regex(cells, f"^{_AMOUNT}$").flatten()
     # Accountants write a loss in brackets, and nothing as a dash.
@@ -101,8 +101,7 @@ def digits(column: pd.Series) -> Digits:
 
 def are_mostly_numbers(column: Digits) -> bool:
     """Whether what is no number is more likely a slip than a category."""
-    share = None if column.plain is not None else pc.mean(_fits(column.cells, NUMBER)).as_py()
-    return share is None or share > 0.5
+    return column.units is None or pc.mean(_fits(column.cells, NUMBER)).as_py() > 0.5
 
 
 def unit_of(column: Digits, advice: Advice) -> str:
@@ -157,11 +156,10 @@ def decimal_mark(
 def numbers(column: Digits, decimal: str, advice: Advice) -> Floats:
     if column.plain is not None and decimal == ".":
         return column.plain
-    wrong = pc.invert(_fits(column.cells, _NUMBER_WITH[decimal]))
-    if pc.any(texts := pc.and_not(wrong, _fits(column.cells, NUMBER))).as_py():
-        cause = f"{column.first(texts)}, which holds numbers"
-        raise InputError(f"{cause}. {advice.value}{advice.column}")
-    if pc.any(wrong).as_py():
+    if pc.any(wrong := pc.invert(_fits(column.cells, _NUMBER_WITH[decimal]))).as_py():
+        if pc.any(texts := pc.invert(_fits(column.cells, NUMBER))).as_py():
+            cause = f"{column.first(texts)}, which holds numbers"
+            raise InputError(f"{cause}. {advice.value}{advice.column}")
         raise InputError(
             f"{column.first(wrong)}, but the decimal mark is {decimal!r}. "
             f"Write all numbers one way, or check `decimal`.{advice.column}"
