@@ -7,7 +7,8 @@ from scipy import stats
 
 from dichotomies.evaluation.ranking import p_values, ranking_on_folds, with_sampling_error
 from dichotomies.own.methods import named
-from dichotomies.own.stability import recurrence, resample
+from dichotomies.own.resampling import resample
+from dichotomies.own.stability import recurrence
 from dichotomies.tree import Dichotomy, sample_dichotomy
 
 NOISE = np.array([0.02, -0.01, 0.0, 0.01, -0.02])

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from dichotomies.evaluation.methods import Method, title_of
 from dichotomies.evaluation.metrics import METRICS
 from dichotomies.files import Row
-from dichotomies.own.held_out import HeldOut
 from dichotomies.report.text import in_words, number
-from dichotomies.tables.cells import Floats
+
+if TYPE_CHECKING:  # the report needs none of the classifiers
+    from dichotomies.own.held_out import HeldOut
 
 _HARMLESS = re.compile("has no values|holds row names|is no feature")
 
@@ -21,13 +24,13 @@ _HARMLESS = re.compile("has no values|holds row names|is no feature")
 class Findings:
     facts: dict[str, Any]  # the dataset's
     metric: str
-    shares: Floats  # of the classes, among the tested rows
+    shares: NDArray[np.float64]  # of the classes, among the tested rows
     table: pd.DataFrame  # the ranking
     best: Method
     saved: Method | None = None
     shuffled: float | None = None  # the best method's score under shuffled folds
     without: float | None = None  # and without the columns that give the class away
-    held_out: HeldOut | None = None
+    held_out: "HeldOut | None" = None
     test_score: float | None = None
     test_rows: int = 0
     test_notes: list[str] = field(default_factory=list)

@@ -25,7 +25,7 @@ from dichotomies.own.experiment import about, own_folds, whole_of
 from dichotomies.own.held_out import held_out
 from dichotomies.own.methods import MAJORITY, Settings, named, seed_of
 from dichotomies.own.predicting import PREDICTION, PROBABILITY, Predictions
-from dichotomies.own.stability import resampled_trees
+from dichotomies.own.resampling import resampled_trees
 from dichotomies.tables.options import options_among
 
 _SHARED_WITH_TEST = "encoding separator quote skip_rows header_row decimal date_order"
