@@ -43,6 +43,7 @@ benchmark: $(READY)
 	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/against_flat.py
 	$(BIN)/python benchmarks/classes.py
+	$(BIN)/python benchmarks/optimal.py
 	$(BIN)/python benchmarks/playoff.py
 	$(BIN)/python benchmarks/own_data.py small
 	$(BIN)/python benchmarks/own_data.py default
