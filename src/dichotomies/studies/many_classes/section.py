@@ -44,18 +44,23 @@ HIGHER_IS_BETTER = ["accuracy", "top5"]
 def section(run: Run) -> Blocks:
     tables = [name for name in ("many-classes/scores", "many-classes/peers") if run.has_rows(name)]
     scores = pd.concat(map(run.read, tables))
+    searched = scores.reindex(columns=["searched"])["searched"].fillna("").astype(str)
+    scores["kernel"] = searched.str.contains("SVC").to_numpy()
+    # Before version 0.4, the search chose no scaling, and before 0.3 there was no such column.
+    is_earlier = "searched" not in scores or searched.str.match("C=(?!.*scaling)").any()
     cells = scores.groupby(["dataset", "method"], sort=False)
     means = cells[[*scores.filter(MEASURES)]].mean().reindex(columns=[*MEASURES])
     means = means.join(_uncertainty(scores))
     means["chosen"] = cells["value"].agg(lambda values: _plainly(values.unique()))
-    means["kernel"] = cells["searched"].agg(
-        lambda each: each.astype(str).str.contains("SVC").mean()
-    )
+    means["kernel"] = cells["kernel"].mean()
     means["converged"] = cells["converged"].min()
     yield from _summary(means["accuracy"])
     yield from _against_linear(means)
     yield from _against_kernel(means)
-    yield _protocol(list(scores["method"].unique()), run.config["many_classes"]["methods"])
+    if is_earlier:
+        yield Paragraph("A version before 0.4 made these results. Its manual has their protocol.")
+    else:
+        yield _protocol(list(scores["method"].unique()), run.config["many_classes"]["methods"])
     datasets = scores.groupby("dataset", sort=False)
     shapes = datasets[SHAPE].first().assign(splits=datasets["fold"].nunique())
     caption = "The datasets, with the columns and rows of their first split."
