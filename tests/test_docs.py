@@ -17,7 +17,7 @@ def test_examples_run(code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if 'method="temperature"' in code:  # as the page says
         pytest.importorskip("sklearn", minversion="1.8")
-    exec(code, names := {})
+    exec(code, names := {"__name__": "example"})
     ours = [v for v in names.values() if getattr(v, "__module__", "").startswith("dichotomies")]
     assert ours, "the example uses nothing of the package"
     for picture in tmp_path.glob("*.png"):
