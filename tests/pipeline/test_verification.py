@@ -235,3 +235,11 @@ def test_a_sample_of_the_reference_comes_out_again(reference, name, mirror):
         prepared = prepare(dataset, CATALOGUE.recipe(dataset, {}), mirror / small[dataset])
         outcomes += reference.retrained(step, batch, [prepared])
     assert outcomes and [outcome.cell for outcome in outcomes if not outcome.is_equal] == []
+
+
+def test_a_row_that_stands_twice_is_refused(run):
+    lines = (file := run / "best-of-k/scores.csv").read_text().splitlines(True)
+    file.write_text("".join([*lines, lines[-1]]))
+    rewrite(run)
+    with pytest.raises(InputError, match="has a row twice"):
+        verified(run)

@@ -61,6 +61,8 @@ def _fault(table: StoredTable, keys: list[str], rows: Rows, config: Config) -> s
         found = [tuple(row.get(key, "") for key in columns) for row in rows]
         absent = sorted(needed.get(columns, set()) - {*found})
         missing += [dict(zip(columns, cell, strict=True)) for cell in absent]
+        if columns and columns == table.keys and len({*found}) < len(found):
+            return "has a row twice"
         strays = [row for row in strays if tuple(row.get(k, "") for k in columns) not in cells]
     faults = {"lacks rows that the config plans": missing, "has rows that it should not": strays}
     return " and ".join(
