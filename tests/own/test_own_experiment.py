@@ -84,10 +84,11 @@ def test_drasiw_is_tuned_on_whole_training_groups_with_its_own_bleaching(tmp_pat
 
 
 @pytest.mark.parametrize(
-    "key", [("none", "RBF SVC"), ("none", "tuned ensemble"), ("drasiw", "rDAB_r")]
+    "key", [("none", "RBF SVC"), ("none", "kernel ensemble"), ("drasiw", "rDAB_r")]
 )
 def test_a_stored_choice_gives_the_ranked_model_without_its_tuning(grouped, key):
-    tuned, fold = method(*key), next(own_folds(grouped, 3))
+    (settings := config())["own"]["method"] = key[1]
+    tuned, fold = method(*key, settings), next(own_folds(grouped, 3))
     (row,) = compare(grouped, plan(tuned), fold.number)["scores"]
     again = fit(tuned, fold, seed_of(0), choice_of(tuned, row["chosen"]))
     assert again.choice.options and len(getattr(again.model, "Cs", [0])) == 1

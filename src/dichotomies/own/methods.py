@@ -53,7 +53,15 @@ _FOR_OTHER_LEARNERS = [
 _TUNED = Method(
     "tuned ensemble",
     "ensemble_cv",
+    options={"playoff_estimators": [None]},
     title="ten trees of classes with logistic nodes, tuned on held-out rows",
+)
+# Tuning it takes as long as all flat models together, and the SVC among those scores much the same.
+_WITH_KERNEL = replace(
+    _TUNED,
+    name="kernel ensemble",
+    options={},
+    title=f"{_TUNED.title}, and an RBF play-off if it helps",
 )
 _FLAT = [
     Method(
@@ -155,7 +163,7 @@ def _offered(config: Config) -> Iterator[tuple[str, Method]]:
         (_own_job(method), method) for method in whole_methods(config, config["methods"], 1)
     )
     if "logistic" in config["best_of_k"]["learners"]:
-        yield SCALED, _TUNED
+        yield from ((SCALED, _TUNED), ("", _WITH_KERNEL))
     second = config["mental_images"]
     for name, model, title in (
         ("rDAB_r", "drasiw", "a weightless neural network"),
@@ -166,9 +174,8 @@ def _offered(config: Config) -> Iterator[tuple[str, Method]]:
     yield from (("flat", method) for method in [*_FLAT, MAJORITY])
     for method in [*_FLAT, _TUNED]:
         title = f"{method.title or method.name}, with rare classes weighted up"
-        weighted = replace(
-            method, name=method.name + _WEIGHTED, options={"class_weight": "balanced"}, title=title
-        )
+        options = {**method.options, "class_weight": "balanced"}
+        weighted = replace(method, name=method.name + _WEIGHTED, options=options, title=title)
         yield "weighted" * (config["own"]["metric"] in ("balanced_accuracy", "f1")), weighted
 
 
