@@ -21,7 +21,7 @@ def density(random: pd.DataFrame, accuracy: pd.DataFrame, optimum: str) -> Figur
         trees = random[random["dataset"] == dataset]
         shifted = trees["accuracy"] - trees.groupby("fold")["accuracy"].transform("mean")
         shifted += trees["accuracy"].mean()
-        low, high = np.percentile(shifted, [0.5, 100])
+        low, high = np.percentile(shifted, [0.5, 100]).clip(0, 1)
         if high - low > 1e-9:
             grid = np.linspace(low, high, 200)
             curve = gaussian_kde(shifted)(grid)
@@ -41,7 +41,7 @@ def density(random: pd.DataFrame, accuracy: pd.DataFrame, optimum: str) -> Figur
     caption = (
         "Each method's mean accuracy, over the density of uniformly random trees in grey. The line "
         "marks the optimal tree. The density is that of single folds, each shifted to the mean of "
-        "all folds, and its lowest 0.5% is cut off."
+        "all folds, without its lowest 0.5% and what is shifted above 1."
     )
     return Figure("density", caption, drawing)
 
