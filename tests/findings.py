@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from string import Formatter
 
+import numpy as np
 import pandas as pd
 
 from dichotomies.report.model import Claim, from_json
@@ -16,6 +17,25 @@ PROJECT = Path(__file__).parents[1]
 PHRASES = {
     "README.md": [
         "gain on {paper_wins} of {public} public datasets. We find one on {f1_wins},",
+        "On {reached} of the first paper's datasets it was more accurate than Best-of-100 by "
+        "{gap[Bo100]:.3f} on average",
+    ],
+    "docs/choosing.md": [
+        "ahead of Best-of-100 by {gap[Bo100]:.3f}, and of local search by only "
+        "{gap[local_search]:.3f}, in {slower:.0f} times the latter's time",
+    ],
+    "docs/optimum.md": [
+        "means over {reached} datasets",
+        "tree by {gap[Bo100]:.3f} [{least_gap[Bo100]:.3f}, {most_gap[Bo100]:.3f}], and RPND by "
+        "{gap[RPND]:.3f} [{least_gap[RPND]:.3f}, {most_gap[RPND]:.3f}]. Their training loss is "
+        "{loss[Bo100]:.2f} and {loss[RPND]:.2f} times",
+        "or tied for it, on {unbeaten} datasets",
+        "Its loss is {loss[local_search]:.2f} times the optimum's, and its accuracy is lower by "
+        "{gap[local_search]:.3f}, which may be chance. It takes {quicker:.2f} of the time",
+        "a share of {exceedance[optimal]:.2f} of them is more accurate than the optimal tree, "
+        "against {exceedance[local_search]:.2f} for local search, {exceedance[Bo100]:.2f} for "
+        "Best-of-100 and {exceedance[RPND]:.2f} for RPND. Each fold has {random_trees} random",
+        "`agglomerative` is less accurate than the optimal tree by {gap[agglomerative]:.3f}",
     ],
     "docs/verdicts.md": [
         "on the {public} public datasets, for which the paper's table gives {paper_wins} wins, a "
@@ -127,6 +147,31 @@ def second_paper(redrawn):
     }
 
 
+def optimum(redrawn):
+    scores = stored("optimum/scores")
+    accuracy, exceedance, seconds = (
+        scores.pivot_table(value, "dataset", "method")
+        for value in ("accuracy", "exceedance", "cpu_seconds")
+    )
+    logs = np.log(scores.pivot_table("loss", ["dataset", "fold", "seed"], "method"))
+    loss = logs.groupby(["dataset", "fold"]).mean().groupby("dataset").mean()
+    ends = pd.read_csv(redrawn / "optimum/analysis/methods.csv", index_col=0)
+    slower = np.exp(np.log(seconds["optimal"] / seconds["local_search"]).mean())
+    return {
+        "reached": len(accuracy),
+        "gap": accuracy["optimal"].mean() - accuracy.mean(),
+        "least_gap": -ends["lead_high"],
+        "most_gap": -ends["lead_low"],
+        "loss": np.exp(loss.mean() - loss["optimal"].mean()),
+        "unbeaten": (accuracy.max(axis=1) - accuracy["optimal"] < 1e-10).sum(),
+        "exceedance": exceedance.mean(),
+        "random_trees": stored("optimum/density")["tree"].nunique(),
+        "slower": slower,
+        "quicker": 1 / slower,
+        "loss_against_accuracy": loss.corrwith(accuracy, axis=1, method="spearman"),
+    }
+
+
 def facts(redrawn):
     """The verdicts, the times and the yardsticks are taken from the redrawn report."""
     seconds = pd.read_csv(redrawn / "best-of-k/table3_seconds.csv").query("learner == 'logistic'")
@@ -137,7 +182,7 @@ def facts(redrawn):
         "chain_ratio": slow.query("learner == 'logistic'")["chain_by_row"].mean(),
     }
     verdicts = {key: claim.verdict.capitalize() for key, claim in claims(redrawn).items()}
-    return verdicts | first_paper() | second_paper(redrawn) | times
+    return verdicts | first_paper() | second_paper(redrawn) | optimum(redrawn) | times
 
 
 def pattern(phrase):

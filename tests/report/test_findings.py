@@ -40,3 +40,12 @@ def test_the_words_round_the_figures_are_true(facts, redrawn):
     assert all(shuttle) and any(vowel) and not all(vowel)
     assert facts["bo100_lead"] <= 0 and facts["reaching_under"] == {"test_hierarchical"}
     assert "probably comes from a fault" in (redrawn / "report.md").read_text(encoding="utf-8")
+
+
+def test_the_words_on_the_optimal_tree_are_true(facts):
+    gap = facts["gap"].sort_values()
+    assert [*gap.index[:2]] == ["optimal", "local_search"]
+    assert facts["least_gap"]["local search"] < 0 < facts["most_gap"]["local search"]
+    assert gap["agglomerative"] < min(gap["Bo100"], gap["RPND"])
+    assert gap["uniform_splits"] > gap["Bo1"]
+    assert (facts["loss_against_accuracy"] < 0).all()
