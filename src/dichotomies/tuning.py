@@ -283,6 +283,8 @@ class Search:
                 self._record(setting, self._decided(duels, self.leaders.shares, places))
 
     def _tune_kernel(self, best: SVC) -> None:
+        best_C = RBF_C
+
         def merit(machine: SVC) -> float:
             return self.merit(lambda setting: setting.playoff_estimator is machine)
 
@@ -293,7 +295,6 @@ class Search:
                 best, best_C = machine, C
             return best is machine
 
-        best_C = RBF_C
         if merit(best) >= self.merit() - HOPELESS:
             climb(RBF_C_LADDERS, lambda C: helps(C, 1))
             climb(GAMMA_LADDERS, lambda factor: helps(best_C, factor))
