@@ -5,7 +5,6 @@ import re
 import shutil
 from copy import deepcopy
 
-import yaml
 from in_process import run_jobs
 from project import CONFIG
 from running import BIN, PROJECT, environment, planned, run, scores
@@ -14,8 +13,6 @@ from snakemake.utils import update_config
 from dichotomies.files import read_rows, read_yaml
 
 DEMO = [BIN / "dichotomies", "--demo"]
-TWO = "{datasets: [builtin/led24, builtin/digits]}"
-SMALL = ["--config", f"best_of_k={TWO}", f"mental_images={TWO}"]
 EAGER = ["--seconds-between-status-checks=2", "--slurm-init-seconds-before-status-checks=4"]
 
 
@@ -24,10 +21,8 @@ def test_slurm_runs_the_demo_in_few_batches_and_gives_the_local_scores(tmp_path,
         (tmp_path / folder).mkdir()
     monkeypatch.chdir(tmp_path / "local")
     update_config(config := deepcopy(CONFIG), read_yaml(PROJECT / "config/demo.yaml"))
-    for paper in ("best_of_k", "mental_images"):
-        config[paper] |= yaml.safe_load(TWO)
     run_jobs(config)
-    on_slurm = [*DEMO, "--profile", "slurm", *EAGER, *SMALL]
+    on_slurm = [*DEMO, "--profile", "slurm", *EAGER]
     output = run(on_slurm, tmp_path / "cluster")
     page = (tmp_path / "cluster/results/demo/report.html").read_text()
     assert re.search(r"not the papers(&#39;|'|’) data", page)
@@ -64,7 +59,7 @@ def test_a_job_that_slurm_refuses_ends_with_its_reason(tmp_path):
         "--until",
         "prepare",
     ]
-    output = run([*DEMO, "--profile", "slurm", *EAGER, *nowhere, *SMALL], tmp_path, succeeds=False)
+    output = run([*DEMO, "--profile", "slurm", *EAGER, *nowhere], tmp_path, succeeds=False)
     assert re.search("SLURM refused a job: .*[Ii]nvalid partition", output)
 
 

@@ -20,6 +20,8 @@ groups:
   prepare: prepare
   best_of_k_cells: cells
   best_of_k_density: cells
+  optimum_cells: cells
+  optimum_density: cells
   best_of_k_variant: variants
   best_of_k_times: times
   best_of_k_method_times: times
