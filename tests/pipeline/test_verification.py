@@ -3,6 +3,7 @@
 import json
 import shutil
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -243,3 +244,8 @@ def test_a_row_that_stands_twice_is_refused(run):
     rewrite(run)
     with pytest.raises(InputError, match="has a row twice"):
         verified(run)
+
+
+def test_a_study_without_settings_verifies(run, monkeypatch):
+    monkeypatch.setitem(STUDIES, "sizes", replace(STUDIES["beyond"], name="sizes"))
+    assert "equal" in verified(run)[-1]

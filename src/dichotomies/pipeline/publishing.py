@@ -73,7 +73,7 @@ def _take(
     """Copy a study or one of its tables, and note in `facts` what measured it."""
     name, _, table = part.partition("/")
     study = STUDIES[name]
-    settings = {"settings": config[study.target]}
+    settings = {"settings": config.get(study.target, {})}
     if not table:
         shutil.rmtree(reference / name, ignore_errors=True)
         facts["studies"][name] = json.loads((folder / name / "origin.json").read_bytes()) | settings
@@ -81,7 +81,7 @@ def _take(
         facts["studies"][name].setdefault("tables", {})[table] = made | settings
     else:
         raise InputError(f"The reference has no study {name} yet. Publish all of it first.")
-    facts["config"][study.target] = config[study.target]
+    facts["config"] |= {key: config[key] for key in config.keys() & {study.target}}
     for kind in ("learners", "heuristics", "methods"):
         facts["config"][kind] = facts["config"].get(kind, {}) | config[kind]
     write_text(reference / name / "origin.json", json.dumps(facts["studies"][name], indent=2))

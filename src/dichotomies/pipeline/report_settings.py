@@ -17,7 +17,7 @@ def with_defaults(stored: Config) -> Config:
     """An older run's config, with the keys added since. Its lists of variants stay its own."""
     full, keys = defaults(), [study.target for study in STUDIES.values()]
     full["best_of_k"]["idle_machine"] = True  # as every run was timed before there was a choice
-    return full | stored | {key: full[key] | stored.get(key, {}) for key in keys}
+    return full | stored | {key: full[key] | stored.get(key, {}) for key in keys if key in full}
 
 
 def without_paths(config: Config) -> Config:
@@ -76,7 +76,7 @@ def _short_of_full(key: str, config: Config, full: Config) -> list[str]:
     """The other studies build on both papers, and their own protocol is the default config."""
     papers = [key] if key in PROTOCOL else list(PROTOCOL)
     reasons = [f"{paper}.{reason}" for paper in papers for reason in shortfalls(config, paper)]
-    if key not in PROTOCOL:
+    if key not in PROTOCOL and key in full:
         changed = [name for name, value in config[key].items() if value != full[key].get(name)]
         reasons += [f"{key}.{name} is not the default" for name in changed]
     return reasons
