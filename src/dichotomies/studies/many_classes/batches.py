@@ -39,7 +39,8 @@ def of_methods(config: Config, ours: bool) -> Iterator[Batch]:
 
 def sampled(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
     """One fold of each method, on the smallest dataset that it ran on."""
-    for batch in first_of_each(batches, lambda batch: batch.arguments["method"]):
+    with_trees = [batch for batch in batches if batch.name == f"{many.CLINC}/kmeans1"]
+    for batch in [*first_of_each(batches, lambda batch: batch.arguments["method"]), *with_trees]:
         if draw.can_repeat(many.METHODS[batch.arguments["method"]]):
             yield batch.given(seeds=1, fold_count=1)
 

@@ -4,7 +4,10 @@ from dichotomies.studies.sensitivity import batches
 from dichotomies.studies.study import Step, StoredTable, Study
 
 _DEFAULT = Step(
-    "best_of_k_default", f"{__package__}.readings.copy_default", batches.default_readings
+    "best_of_k_default",
+    f"{__package__}.readings.copy_default",
+    batches.default_readings,
+    lambda every, draw: every,
 )
 _VARIANT = Step(
     "best_of_k_variant",
