@@ -82,4 +82,4 @@ def test_a_failed_job_that_has_left_squeue_is_reported(tmp_path):
     target = "results/demo/prepared/builtin/iris.npz"
     command = ["timeout", "150", *DEMO, target, "--profile", "slurm", "--retries", "0"]
     output = run(command, tmp_path, env, succeeds=False)
-    assert re.search("SLURM-job '17' failed, SLURM status is: 'FAILED'", output)
+    assert "Falling back to 'sacct'" in output and "Error in group prepare" in output
