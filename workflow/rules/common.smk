@@ -9,6 +9,7 @@ from dichotomies.evaluation import plugins
 from dichotomies.own import run_folder
 from dichotomies.pipeline import config as settings
 from dichotomies.pipeline import console, loaded_code, report_settings
+from dichotomies.pipeline.environment import environment_file
 from dichotomies.pipeline.planning import Planner, rule_of
 from dichotomies.pipeline.report_jobs import ReportJobs
 from dichotomies.pipeline.rules import JobRule, MeasuringRule, requests
@@ -31,11 +32,11 @@ REPORT = ReportJobs(PLANNER)
 RESULTS, LOGS = PLANNER.results, PLANNER.logs
 planned = partial(JobRule, PLANNER, workflow.is_main_process)
 
-ENVIRONMENT = None  # given one, Snakemake calls conda even unasked
-if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    from dichotomies.pipeline.environment import environment_file
 
-    ENVIRONMENT = environment_file()
+def conda_environment(wildcards):
+    """Given one, Snakemake calls conda even unasked."""
+    is_asked = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+    return environment_file() if is_asked else None
 
 
 def describe(name, summary):

@@ -15,7 +15,7 @@ rule download:
     priority: 10**6
     localrule: True  # compute nodes often have no network
     conda:
-        ENVIRONMENT
+        conda_environment
     resources:
         **requests(600, 30),
     params:
@@ -35,7 +35,7 @@ rule prepare:
         dataset=r"(builtin|openml|keel|own)/[^/]+",
     priority: 10**6  # so that the longest jobs can start early
     conda:
-        ENVIRONMENT
+        conda_environment
     resources:
         **requests(1200, 15) | {"mem_mb": memory_to_prepare},
     params:

@@ -20,7 +20,7 @@ for study, step in STEPS.values():
                 batch=".+" if step.folder is None else "(builtin|openml|keel|own)/.+",
             priority: measuring.priority
             conda:
-                ENVIRONMENT
+                conda_environment
             threads: (workflow.resource_settings.cores or 1) if measuring.is_alone else 1
             resources:
                 **measuring.requests(),
@@ -49,7 +49,7 @@ for study in STUDIES.values():
             priority: 10**6
             localrule: True
             conda:
-                ENVIRONMENT
+                conda_environment
             resources:
                 **requests(400, 5),
             params:

@@ -24,7 +24,7 @@ for study in STUDIES.values():
                     f"{'logs/redrawn' if is_stored else LOGS}/{target}.log",
                 localrule: True
                 conda:
-                    ENVIRONMENT
+                    conda_environment
                 resources:
                     **requests(1000, 10),
                 params:
@@ -51,7 +51,7 @@ for study in STUDIES.values():
             f"{LOGS}/draw_{study.target}.log",
         localrule: True
         conda:
-            ENVIRONMENT
+            conda_environment
         resources:
             **requests(1000, 10),
         params:
@@ -76,7 +76,7 @@ rule record_origin:
     wildcard_constraints:
         study="[^/]+",
     conda:
-        ENVIRONMENT
+        conda_environment
     resources:
         **requests(300, 5),
     params:
@@ -101,7 +101,7 @@ rule report_page:
         f"{LOGS}/report_page.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        conda_environment
     resources:
         **requests(500, 5),
     params:

@@ -9,7 +9,7 @@ rule redraw:
         "logs/redrawn/redraw.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        conda_environment
     threads: 4
     resources:
         **requests(2000, 10),
@@ -26,7 +26,7 @@ rule verify:
         f"{LOGS}/verify.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        conda_environment
     resources:
         **requests(1500, 15),
     params:
@@ -46,7 +46,7 @@ rule bundle:
         f"{LOGS}/bundle.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        conda_environment
     resources:
         **requests(500, 10),
     params:
@@ -64,7 +64,7 @@ rule publish:
         f"{LOGS}/publish.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        conda_environment
     threads: 4
     resources:
         **requests(2000, 10),

@@ -1,6 +1,7 @@
 """The conda environment that `--sdm conda` builds for the jobs."""
 
 import platform
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -10,6 +11,7 @@ from dichotomies.pipeline.origin import package_versions
 from dichotomies.seeds import seed_for
 
 
+@cache
 def environment_file() -> str:
     """It has this process's versions, since a record holds only under those that made it.
 
