@@ -57,6 +57,6 @@ lock:
 $(READY): requirements.txt pyproject.toml
 	@echo "Installing into .venv."
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet --no-compile --requirement requirements.txt
-	@$(BIN)/pip install --quiet --no-deps --editable .
+	@$(BIN)/pip install -qq --no-compile --requirement requirements.txt
+	@$(BIN)/pip install -qq --no-deps --editable .
 	@touch $@
