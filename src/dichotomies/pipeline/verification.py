@@ -26,6 +26,7 @@ from dichotomies.studies.registry import STUDIES
 from dichotomies.studies.sampling import Draw
 from dichotomies.studies.study import Batch, Config, Step, Study
 
+_MOST_NAMED = 4
 _NEEDS_CONSENT = "they run the author's code. Read it, and add trust=true to --config to allow that"
 
 
@@ -107,7 +108,8 @@ def _tell(
         summary = f"{name}: {len(found):,} of {len(rows):,} cells, {len(differing)} differ"
         say("\n  ".join([summary, *differing]))
         if missed := {method_of(table, row) for row in rows} - {each.method for each in found}:
-            yield f"in {name}, {listing(sorted(missed))}"
+            more = f" and {len(missed) - _MOST_NAMED} more" * (len(missed) > _MOST_NAMED)
+            yield f"in {name}, {listing(sorted(missed)[:_MOST_NAMED])}{more}"
     if untouched:
         yield listing(untouched)
 

@@ -39,6 +39,12 @@ def default_readings(config: Config) -> Iterator[Batch]:
         yield Batch(study, [], {"cells": cells}, cells | {"variant": ["default"]}, needs=needs)
 
 
+def sampled_defaults(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
+    for batch in batches:
+        one = {key: draw.some(batch, batch.cells[key]) for key in ("dataset", "seed", "fold")}
+        yield batch.given(cells=batch.arguments["cells"] | one)
+
+
 def other_readings(config: Config) -> Iterator[Batch]:
     for study, batch in _compared(config):
         for variant, readings in config["sensitivity"]["best_of_k"][study]["variants"].items():

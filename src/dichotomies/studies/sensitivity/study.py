@@ -7,7 +7,7 @@ _DEFAULT = Step(
     "best_of_k_default",
     f"{__package__}.readings.copy_default",
     batches.default_readings,
-    lambda every, draw: every,
+    batches.sampled_defaults,
 )
 _VARIANT = Step(
     "best_of_k_variant",
