@@ -44,7 +44,7 @@ HIGHER_IS_BETTER = ["accuracy", "top5"]
 def section(run: Run) -> Blocks:
     tables = [name for name in ("many-classes/scores", "many-classes/peers") if run.has_rows(name)]
     scores = pd.concat(map(run.read, tables))
-    searched = scores.reindex(columns=["searched"])["searched"].fillna("").astype(str)
+    searched = scores.reindex(columns=["searched"])["searched"].astype("string").fillna("")
     scores["kernel"] = searched.str.contains("SVC").to_numpy()
     # Before version 0.4, the search chose no scaling, and before 0.3 there was no such column.
     is_earlier = "searched" not in scores or searched.str.match("C=(?!.*scaling)").any()
