@@ -12,7 +12,7 @@ from dichotomies.pipeline import console, loaded_code, report_settings
 from dichotomies.pipeline.environment import environment_file
 from dichotomies.pipeline.planning import Planner, rule_of
 from dichotomies.pipeline.report_jobs import ReportJobs
-from dichotomies.pipeline.rules import JobRule, MeasuringRule, requests
+from dichotomies.pipeline.rules import JobRule, MeasuringRule, doubled_on_retry, requests
 from dichotomies.studies.registry import STEPS, STUDIES
 from dichotomies.studies.study import PROJECT, defaults
 
@@ -50,7 +50,7 @@ def shown(study, name="{name}"):
     return {"caption": caption, "category": study.title, "labels": {"file": name}}
 
 
-def reported_studies(wildcards=None):
+def reported_studies():
     return settings.reported_studies(config, workflow.dag_settings.targets, RESULTS)
 
 
@@ -74,13 +74,14 @@ def jobs_behind(files):
     return [job.name for job in PLANNER.leading_to(files)]
 
 
-def memory_to_prepare(wildcards, attempt):
+@doubled_on_retry
+def memory_to_prepare(wildcards, inputs):
     first_request = 1200
     for file in PLANNER.prepare(wildcards.dataset).watched:  # a user's, which may be packed
         from dichotomies.tables.formats import reading_memory_mb
 
         first_request = reading_memory_mb(Path(file))
-    return first_request * 2 ** (attempt - 1)
+    return first_request
 
 
 def refuse_a_prefix():

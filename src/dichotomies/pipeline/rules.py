@@ -1,6 +1,6 @@
 """What Snakemake's directives get from a job: its inputs, its priority and its requests."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from dichotomies.errors import InputError
@@ -15,11 +15,15 @@ Request = Callable[..., int]
 _ALONE = {"slurm_extra": "--exclusive", "placement": "alone"}
 
 
+def doubled_on_retry(first: Callable[[Wildcards, Sequence[str]], int]) -> Request:
+    """`first` gives a job's first request, from its wildcards and inputs."""
+    return lambda wildcards, input, attempt: first(wildcards, input) * 2 ** (attempt - 1)
+
+
 def requests(mem_mb: int, minutes: int) -> dict[str, Request]:
-    """Each retry doubles them."""
     return {
-        "mem_mb": lambda wildcards, attempt: mem_mb * 2 ** (attempt - 1),
-        "runtime": lambda wildcards, attempt: minutes * 2 ** (attempt - 1),
+        "mem_mb": doubled_on_retry(lambda *_: mem_mb),
+        "runtime": doubled_on_retry(lambda *_: minutes),
     }
 
 
@@ -57,11 +61,11 @@ class MeasuringRule(JobRule):
         """A request may follow from the prepared data, which is there just before the job."""
 
         def request(name: str) -> Request:
-            def doubled(wildcards: Wildcards, input: Any, attempt: int) -> int:
-                first = getattr(self._part(wildcards).batch, name)
-                return (first(input[0]) if callable(first) else first) * 2 ** (attempt - 1)
+            def first(wildcards: Wildcards, inputs: Sequence[str]) -> int:
+                asked = getattr(self._part(wildcards).batch, name)
+                return asked(inputs[0]) if callable(asked) else asked
 
-            return doubled
+            return doubled_on_retry(first)
 
         usual = {"mem_mb": request("memory_mb"), "runtime": request("minutes")}
         return usual | _ALONE if self.is_alone else usual
