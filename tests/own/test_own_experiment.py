@@ -90,10 +90,16 @@ def test_a_stored_choice_gives_the_ranked_model_without_its_tuning(grouped, key)
     (settings := config())["own"]["method"] = key[1]
     tuned, fold = method(*key, settings), next(own_folds(grouped, 3))
     (row,) = compare(grouped, plan(tuned), fold.number)["scores"]
-    again = fit(tuned, fold, seed_of(0), choice_of(tuned, row["chosen"]))
+    again = fit(tuned, fold, seed_of(0, fold.number), choice_of(tuned, row["chosen"]))
     assert again.choice.options and len(getattr(again.model, "Cs", [0])) == 1
-    X, ranked = fold.split.X_test, fit(tuned, fold, seed_of(0)).model
+    X, ranked = fold.split.X_test, fit(tuned, fold, seed_of(0, fold.number)).model
     np.testing.assert_array_equal(importance.quickened(again.model).predict(X), ranked.predict(X))
+
+
+def test_each_fold_draws_its_own_random_trees(grouped):
+    one = replace(method("cart", "Bo3"), options={"k": 1}, seeds=4)
+    scores = pd.DataFrame(compare(grouped, plan(one))["scores"])
+    assert scores.groupby("seed")["structure"].nunique().max() > 1
 
 
 def test_standardised_scores_do_not_depend_on_a_columns_unit(grouped):

@@ -104,7 +104,7 @@ def _save(dataset: Dataset, method: Method, path: str, calibration: Calibration 
 
 
 def _score(method: Method, whole: Fold, settings: Settings) -> float:
-    trials = cross_validate([method.once()], whole.inner(settings.folds), lambda *_: seed_of(0))
+    trials = cross_validate([method.once()], whole.inner(settings.folds), seed_of)
     return float(np.mean([METRICS[settings.metric].score(trial.answers) or 0 for trial in trials]))
 
 

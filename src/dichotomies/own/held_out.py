@@ -37,7 +37,9 @@ def held_out(dataset: Dataset, method: Method, scores: pd.DataFrame, settings: S
     sizes: Counter[int] = Counter()
     predicted: set[int] = set()
     for fold in own_folds(dataset, settings.folds):
-        model = fit(method, fold, seed_of(0), choice_of(method, chosen[fold.number])).model
+        model = fit(
+            method, fold, seed_of(0, fold.number), choice_of(method, chosen[fold.number])
+        ).model
         model = importance.quickened(model)
         sizes.update(fold.split.y_test.tolist())
         predicted.update(model.predict(fold.split.X_test).tolist())
