@@ -17,6 +17,8 @@ onstart:
     run_folder.claim(config)
     logger.addHandler(console.Progress(logger.warning))
     console.note_refusals(PROJECT / "workflow/profiles/slurm/bin", Path(LOGS, "sbatch.log"))
+    is_deployed = bool(workflow.deployment_settings.deployment_method)
+    job_server.offer(PLANNER.stale_jobs, is_local=workflow.local_exec and not is_deployed)
 
 
 onsuccess:

@@ -6,17 +6,18 @@ FOLDER is a finished run of the papers on this machine, by default results/paper
 the CPU time of the jobs behind the first paper's stored tables. It needs a mirror or the network.
 """
 
-import json
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import pandas as pd
+
 
 def cpu_minutes(results: Path) -> float:
     rules = ("best_of_k_cells*", "best_of_k_density*", "best_of_k_times")
-    records = [file for rule in rules for file in results.glob(f"records/{rule}/**/*.json")]
-    return sum(json.loads(file.read_bytes())["cpu_seconds"] for file in records) / 60
+    files = [file for rule in rules for file in results.glob(f"benchmarks/{rule}/**/*.tsv")]
+    return sum(pd.read_csv(file, sep="\t")["cpu_time"].item() for file in files) / 60
 
 
 full = cpu_minutes(Path(*sys.argv[1:] or ["results/papers"]))

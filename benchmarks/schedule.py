@@ -7,13 +7,22 @@ import heapq
 import json
 from pathlib import Path
 
+import pandas as pd
+
 from dichotomies.pipeline.records import record_path
 
 STARTING = 0.1  # seconds in which Snakemake starts one job and no other
 RUN = "papers"
 
-last = json.loads(record_path(f"logs/{RUN}/report_page.log").read_bytes())
-records = [json.loads(f.read_bytes()) for f in Path(f"results/{RUN}/records").rglob("*.json")]
+
+def timed(record: Path) -> dict:
+    benchmark = Path(str(record).replace("/records/", "/benchmarks/")).with_suffix(".tsv")
+    seconds = pd.read_csv(benchmark, sep="\t")["cpu_time"].item()
+    return json.loads(record.read_bytes()) | {"cpu_seconds": seconds}
+
+
+last = timed(record_path(f"logs/{RUN}/report_page.log"))
+records = [*map(timed, Path(f"results/{RUN}/records").rglob("*.json"))]
 maker = {file: record for record in records for file in record["outputs"]}
 jobs, queue = {}, [last]
 for record in queue:

@@ -47,6 +47,11 @@ def atomic(path: str | Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def write_text(path: str | Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
 def write_rows(path: str | Path, rows: Sequence[Mapping[str, Any]]) -> None:
     """Write rows as CSV. Where a row lacks a key, its cell is empty."""
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:

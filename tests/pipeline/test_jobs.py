@@ -4,10 +4,9 @@ from running import run
 
 SCRIPT = """
 import logging
-from types import SimpleNamespace
 from dichotomies.pipeline.jobs import logged
 
-with logged(SimpleNamespace(log=["job.log"])):
+with logged("job.log"):
     for message in ["stopped short", "stopped short", "too few rows"]:
         logging.warning(message)
 """

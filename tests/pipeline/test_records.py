@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 from running import PROJECT
 
-from dichotomies.pipeline import loaded_code
+from dichotomies.pipeline import jobs, loaded_code, records
 from dichotomies.pipeline.loaded_code import code_hash, is_unchanged, loaded_modules
 
 
@@ -37,13 +37,23 @@ def hers(tmp_path, monkeypatch):
 def test_a_record_has_just_the_modules_that_were_loaded(hers):
     modules = hers(time.time_ns())
     assert list(modules) == ["her_code/__init__.py", "her_code/used.py"]
-    assert is_unchanged(modules, {})
-    assert not is_unchanged(modules, {"numpy": "0.1"})
-    assert not is_unchanged(modules | {"gone.py": "abc"}, {})
+    assert is_unchanged(modules)
+    assert not is_unchanged(modules | {"gone.py": "abc"})
+
+
+def test_a_record_holds_only_under_its_libraries_versions(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    arguments = {"path": "out", "text": "a"}
+    job = records.Job("logs/a/b.log", "dichotomies.files.write_text", arguments, ["out"])
+    jobs.run(job, time.time_ns())
+    now = {name: records._version(name) for name in records.LIBRARIES}
+    for library, holds in {"matplotlib": True, "numpy": False}.items():
+        monkeypatch.setattr(records, "_version", (now | {library: "0.1"}).get)
+        assert records.matches(job) == holds
 
 
 def test_code_that_was_edited_during_a_job_is_never_taken_as_current(hers):
-    assert not is_unchanged(hers(0), {})
+    assert not is_unchanged(hers(0))
 
 
 def test_an_edit_that_keeps_size_and_date_is_not_hidden_by_bytecode(hers, tmp_path):

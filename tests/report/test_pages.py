@@ -22,7 +22,6 @@ from dichotomies.report.model import Panel, Paragraph, Printed, Summary, from_js
 from dichotomies.report.pages import Section, write_pages
 from dichotomies.report.provenance_section import closing_section
 from dichotomies.report.ranking import MEASURES, ranking_table
-from dichotomies.report.rendering import write_text
 from dichotomies.report.stored import Run, read_table
 from dichotomies.report.style import styled
 from dichotomies.report.text import as_shown, markdown, number
@@ -378,11 +377,9 @@ def test_time_counts_only_the_jobs_of_the_current_config(tmp_path):
         for name in ("zoo.tsv", "yeast.tsv", "old.tsv")
     ]
     files[0].parent.mkdir(parents=True)
-    for file, memory in zip(files, ("-", 50, 99), strict=True):
-        file.write_text(f"s\th:m:s\tmax_rss\tcpu_time\n30\t0:00:30\t{memory}\t20\n")
-    jobs = {"train/openml/zoo": 29, "train/openml/yeast": 20}
-    for job, seconds in jobs.items():
-        write_text(tmp_path / f"results/run/records/{job}.json", f'{{"cpu_seconds": {seconds}}}')
+    for file, seconds, memory in zip(files, (29, 20, 9), ("nan", 50, 99), strict=True):
+        file.write_text(f"s\tcpu_time\tmax_rss\n30\t{seconds}\t{memory}\n")
+    jobs = ["train/openml/zoo", "train/openml/yeast"]
     rules = time_per_rule(tmp_path / "results/run", jobs)
     facts = json.loads((PROJECT / "results/reference/provenance.json").read_text()) | {
         "rules": rules

@@ -8,7 +8,7 @@ from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
 from dichotomies.own import run_folder
 from dichotomies.pipeline import config as settings
-from dichotomies.pipeline import console, loaded_code, report_settings
+from dichotomies.pipeline import console, job_server, loaded_code, report_settings
 from dichotomies.pipeline.environment import environment_file
 from dichotomies.pipeline.planning import Planner, rule_of
 from dichotomies.pipeline.report_jobs import ReportJobs

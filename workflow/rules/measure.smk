@@ -14,8 +14,6 @@ for study, step in STEPS.values():
                 *PLANNER.part_files(step, batch, is_reused).values(),
             log:
                 f"{LOGS}/{name}/{batch}.log",
-            benchmark:
-                f"{RESULTS}/benchmarks/{name}/{batch}.tsv"
             wildcard_constraints:
                 batch=".+" if step.folder is None else "(builtin|openml|keel|own)/.+",
             priority: measuring.priority

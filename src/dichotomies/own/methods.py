@@ -82,7 +82,6 @@ _FLAT = [
     Method("extra trees", "extra_trees", title="a forest of extremely randomised trees"),
     Method("gradient boosting", "boosting", "boosting"),
 ]
-_SMALL_BYTES = 50_000  # on such a file, starting a job costs more than its methods
 _WEIGHTED = ", weighted"
 
 
@@ -103,7 +102,10 @@ class Settings(NamedTuple):
 
 
 def seed_of(*number: object) -> int:
-    """The same for every dataset, so that renaming a file changes nothing."""
+    """The same for every dataset, so that renaming a file changes nothing.
+
+    Each fold has its own, or one lucky tree would raise all folds alike, unseen by the interval.
+    """
     return seed_for("own", *number)
 
 
@@ -184,19 +186,10 @@ def plans(config: Config) -> dict[str, Plan]:
     limits, wanted = [config["own"][key] for key in Plan._fields[1:]], config["own"]["method"]
     offered = [*_offered(config)]
     is_usual = named(wanted, (method.key for job, method in offered if job))
-    files = [
-        Path(config["own"]["datasets"].get(name, {}).get("path", "")).expanduser()
-        for name in ranked_datasets(config)
-    ]
-    is_small = files and all(
-        file.is_file() and file.stat().st_size < _SMALL_BYTES for file in files
-    )
-    shared = dict.fromkeys([SCALED, "cart", "drasiw"], "flat") if is_small else {}
     found: dict[str, Plan] = {}
     for job, method in offered:
         if job or (not is_usual and named(wanted, [method.key])):
-            job = shared.get(job, job) or "named"
-            found.setdefault(job, Plan([], *limits)).methods.append(method)
+            found.setdefault(job or "named", Plan([], *limits)).methods.append(method)
     return found
 
 

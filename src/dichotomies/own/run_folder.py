@@ -11,7 +11,7 @@ from zipfile import BadZipFile, ZipFile
 import yaml
 
 from dichotomies.errors import InputError
-from dichotomies.files import atomic
+from dichotomies.files import write_text
 from dichotomies.pipeline.records import content_hash
 from dichotomies.studies.study import Config
 
@@ -46,12 +46,10 @@ def claim(config: Config) -> None:
     folder = Path("results", config["run"])
     if datasets := config["own"]["datasets"]:
         sources = {name: _source(spec, Path()) for name, spec in datasets.items()}
-        with atomic(folder / SOURCES) as scratch:
-            kept = {"format_version": SOURCES_VERSION, "datasets": _held(folder) | sources}
-            scratch.write_text(json.dumps(kept | {"reported": [*sources]}), encoding="utf-8")
+        kept = {"format_version": SOURCES_VERSION, "datasets": _held(folder) | sources}
+        write_text(folder / SOURCES, json.dumps(kept | {"reported": [*sources]}))
     if settings := config["command"].get("settings"):
-        with atomic(folder / KEPT_CONFIG) as scratch:
-            scratch.write_text(yaml.safe_dump(settings), encoding="utf-8")
+        write_text(folder / KEPT_CONFIG, yaml.safe_dump(settings))
 
 
 def _source(spec: Config, here: Path) -> Config:

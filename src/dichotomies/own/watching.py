@@ -7,7 +7,7 @@ import subprocess
 import sys
 import textwrap
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from dichotomies.files import read_rows
 from dichotomies.own.options import with_flags
-from dichotomies.pipeline import console
+from dichotomies.pipeline import console, job_server
 
 # With any other of its flags, Snakemake may have been asked a question, as by --dry-run.
 _WORKING_FLAGS = ("-c", "-j", "--cores", "--jobs", "--config")
@@ -33,17 +33,20 @@ def say(text: str, stream: TextIO) -> None:
 def run(command: list[str], flags: list[str], here: Path, name: str, verbose: bool) -> int:
     """Run Snakemake, to which the user has passed `flags`, and give its exit code."""
     results, logs, start = here / "results" / name, here / "logs" / name, time.time()
+    is_plain = all(flag.startswith(_WORKING_FLAGS) for flag in flags if flag.startswith("-"))
     with TemporaryDirectory() as scratch:
         counts, log = Path(scratch, "counts"), Path(scratch, "log")
         with log.open("wb") as file:
-            environment = os.environ | {console.COUNTS: str(counts)}
-            child = subprocess.Popen(command, stderr=None if verbose else file, env=environment)
-            _wait(child, counts, verbose)
+            stderr = None if verbose else file
+            # From here, the server's imports go on while Snakemake starts.
+            with job_server.serving(here, stderr) if is_plain else nullcontext({}) as address:
+                environment = os.environ | address | {console.COUNTS: str(counts)}
+                child = subprocess.Popen(command, stderr=stderr, env=environment)
+                _wait(child, counts, verbose)
         text = log.read_text(errors="replace").rstrip()
         if (has_worked := counts.exists()) and not verbose:
             logs.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(log, logs / "snakemake.log")
-    is_plain = all(flag.startswith(_WORKING_FLAGS) for flag in flags if flag.startswith("-"))
     if has_worked and child.returncode and not verbose:
         say(with_flags(_errors(logs, start)) or "\n".join(text.splitlines()[-15:]), sys.stderr)
         say(f"The run failed. Its log is {logs / 'snakemake.log'}.", sys.stderr)

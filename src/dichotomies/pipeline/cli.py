@@ -14,7 +14,7 @@ import yaml
 from platformdirs import user_cache_path
 
 from dichotomies.errors import InputError
-from dichotomies.files import atomic
+from dichotomies.files import write_text
 from dichotomies.own import data_command, predict_command, watching
 from dichotomies.seeds import seed_for
 from dichotomies.studies.study import PROJECT
@@ -51,8 +51,7 @@ def _command_config(ours: argparse.Namespace, settings: dict[str, Any]) -> Path:
     command = {"settings": settings, "overwrite": ours.overwrite}
     text = yaml.safe_dump(settings | {"command": command})
     path = Path(ours.directory or "", f".snakemake/dichotomies/{seed_for(text):x}.yaml").absolute()
-    with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+    write_text(path, text)
     return path
 
 

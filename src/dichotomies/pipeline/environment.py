@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from dichotomies.files import atomic
+from dichotomies.files import write_text
 from dichotomies.pipeline.origin import package_versions
 from dichotomies.seeds import seed_for
 
@@ -24,6 +24,5 @@ def environment_file() -> str:
         {"channels": ["conda-forge"], "dependencies": [f"python={python}", "pip", pinned]}
     )
     file = Path(f".snakemake/dichotomies/environment-{seed_for(text):x}.yaml").absolute()
-    with atomic(file) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+    write_text(file, text)
     return str(file)

@@ -7,12 +7,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pkgutil import resolve_name
-from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from dichotomies.errors import InputError
-from dichotomies.files import atomic
+from dichotomies.files import write_text
 from dichotomies.pipeline import loaded_code, records
 
 
@@ -29,12 +28,12 @@ class _OnlyOnce(logging.Filter):
 
 
 @contextmanager
-def logged(snakemake: Any) -> Iterator[None]:
+def logged(path: str) -> Iterator[None]:
     """Write the rule's log. Each warning reaches the terminal once."""
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
     terminal.addFilter(_OnlyOnce())
-    file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
+    file = logging.FileHandler(path, "w", encoding="utf-8")
     logging.basicConfig(format="%(levelname)s: %(message)s", handlers=[file, terminal], force=True)
     logging.captureWarnings(True)
     log = logging.getLogger("dichotomies")
@@ -48,7 +47,8 @@ def logged(snakemake: Any) -> Iterator[None]:
 
 
 def run(job: records.Job, started_ns: int) -> None:
-    """Do the job, and write its record. `started_ns` is by the file system's clock."""
+    """Do the job, and write its record and benchmark. `started_ns` is by the files' clock."""
+    start = time.monotonic()
     record, function = records.opening(job), resolve_name(job.function)
     with threadpool_limits(1):
         function(**job.arguments)
@@ -60,8 +60,17 @@ def run(job: records.Job, started_ns: int) -> None:
     record |= records.written(job) | {
         "modules": {name: code for name, code in modules.items() if not name.startswith(skipped)},
         "used": used,
-        "libraries": {} if job.pinned else loaded_code.loaded_libraries(),
-        "cpu_seconds": round(time.process_time(), 2),  # Snakemake samples it only twice a minute
     }
-    with atomic(records.record_path(job.log)) as scratch:
-        scratch.write_text(json.dumps(record, indent=1), encoding="utf-8")
+    usage = f"{time.monotonic() - start:.2f}\t{time.process_time():.2f}\t{_peak_mib():.2f}"
+    write_text(records.benchmark_path(job.log), f"s\tcpu_time\tmax_rss\n{usage}\n")
+    write_text(records.record_path(job.log), json.dumps(record, indent=1))
+
+
+def _peak_mib() -> float:
+    """Snakemake's own benchmarks only sample it, and would not see a fork of the job server."""
+    if sys.platform == "win32":
+        return float("nan")
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / 2**20 if sys.platform == "darwin" else peak / 2**10

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from importlib import metadata
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 
@@ -16,19 +15,13 @@ PACKAGE = Path(__file__).parents[1]
 # These keep the books or word a message, and so cannot affect a result.
 NO_EFFECT = (
     "dichotomies/errors.py",
+    "dichotomies/pipeline/job_server.py",
     "dichotomies/pipeline/jobs.py",
     "dichotomies/pipeline/loaded_code.py",
     "dichotomies/pipeline/records.py",
 )
-# Their version stands for their code.
-LIBRARIES = {
-    "matplotlib": "matplotlib",
-    "numba": "numba",
-    "numpy": "numpy",
-    "pandas": "pandas",
-    "scipy": "scipy",
-    "sklearn": "scikit-learn",
-}
+_LIBRARIES = ("matplotlib", "numba", "numpy", "pandas", "scipy", "sklearn")  # known by version
+_STANDARD = (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"))
 _KNOWN = Path(".snakemake/dichotomies/code")  # parsing would cost each job half a second
 _DYNAMIC = {
     "getattr",
@@ -75,8 +68,7 @@ def _without_docstrings(module: ast.Module) -> ast.Module:
 
 
 def _is_installed(file: str) -> bool:
-    standard = (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"))
-    return "site-packages" in file or "dist-packages" in file or file.startswith(standard)
+    return "site-packages" in file or "dist-packages" in file or file.startswith(_STANDARD)
 
 
 def _watched_files(packages: Collection[str]) -> Iterator[tuple[str, Path]]:
@@ -86,7 +78,7 @@ def _watched_files(packages: Collection[str]) -> Iterator[tuple[str, Path]]:
     """
     for name, module in sorted(sys.modules.copy().items()):
         top, file = name.partition(".")[0], getattr(module, "__dict__", {}).get("__file__")
-        if not isinstance(file, str) or top in LIBRARIES or top.startswith("__"):
+        if not isinstance(file, str) or top in _LIBRARIES or top.startswith("__"):
             continue
         if top in packages or not _is_installed(file):
             path = Path(file)
@@ -167,15 +159,6 @@ def drop_old_bytecode(packages: Collection[str]) -> None:
                 bytecode.unlink()
 
 
-def loaded_libraries() -> dict[str, str]:
-    return {name: _version(name) for module, name in LIBRARIES.items() if module in sys.modules}
-
-
-@cache
-def _version(library: str) -> str:
-    return metadata.version(library)
-
-
 @cache
 def current_file(key: str) -> Path | None:
     """The file that an import would load now."""
@@ -193,10 +176,6 @@ def users_files(keys: Iterable[str]) -> dict[str, Path]:
     return {key: file for key, file in files.items() if file and not _is_installed(str(file))}
 
 
-def is_unchanged(
-    modules: Mapping[str, str], libraries: Mapping[str, str], used: Collection[str] = ()
-) -> bool:
+def is_unchanged(modules: Mapping[str, str], used: Collection[str] = ()) -> bool:
     files = {key: file for key in modules if (file := current_file(key))}
-    return _hashes(files, used) == modules and all(
-        _version(name) == then for name, then in libraries.items()
-    )
+    return _hashes(files, used) == modules

@@ -12,7 +12,7 @@ from typing import Any
 
 import psutil
 
-from dichotomies.files import atomic
+from dichotomies.files import write_text
 from dichotomies.studies.study import PROJECT
 
 
@@ -65,5 +65,4 @@ def origin() -> dict[str, Any]:
 
 
 def record_origin(path: str) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(json.dumps(origin(), indent=2), encoding="utf-8")
+    write_text(path, json.dumps(origin(), indent=2))

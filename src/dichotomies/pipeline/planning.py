@@ -104,6 +104,11 @@ class Planner:
             )
         return self._holds[job.log]
 
+    @property
+    def stale_jobs(self) -> int:
+        """Among those that were asked about."""
+        return [*self._holds.values()].count(False)
+
     def leading_to(self, files: list[str]) -> list[Job]:
         """The jobs behind these files, each after those that it builds on."""
         found: dict[str, Job] = {}
@@ -186,13 +191,15 @@ class Planner:
             return self._makers[output]
         files = catalogue().files(dataset, own_datasets(self.config))
         call = preparation(self.config, dataset, files[0] if files else None)
+        is_own = dataset.startswith("own/")
         return self.added(
             Job(
                 f"{self.logs}/prepare/{dataset}.log",
                 "dichotomies.pipeline.measuring.prepare",
                 call._asdict() | {"output": output},
                 [output],
-                pinned=[] if dataset.startswith("own/") else ["tables"],
+                pinned=[] if is_own else ["tables"],
+                libraries=records.LIBRARIES if is_own else (),
                 **split_files(files),  # type: ignore[arg-type]
             )
         )

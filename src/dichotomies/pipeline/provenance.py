@@ -14,7 +14,7 @@ from dichotomies.evaluation import plugins
 from dichotomies.files import FORMAT_VERSION
 from dichotomies.pipeline.loaded_code import entry_hash
 from dichotomies.pipeline.origin import origin
-from dichotomies.pipeline.records import RECORDS
+from dichotomies.pipeline.records import BENCHMARKS
 from dichotomies.pipeline.report_settings import without_paths
 from dichotomies.report.stored import read_bytes, read_table, stored_file
 from dichotomies.studies.registry import STUDIES
@@ -23,18 +23,12 @@ PROVENANCE = "provenance.json"
 _HASHES = ["source", "fingerprint", "sha256", "folds", "folds_sha256"]
 
 
-def _benchmark(file: Path, record: Path) -> pd.DataFrame:
-    """A job's benchmark, with the exact CPU time from its record."""
-    row = pd.read_csv(file, sep="\t", na_values="-").tail(1)
-    return row.assign(cpu_time=json.loads(record.read_bytes())["cpu_seconds"])
-
-
 def time_per_rule(folder: Path, names: Iterable[str]) -> dict[str, dict[str, float]]:
     """Of the jobs with these names, as far as they have a benchmark."""
     found = {
-        (name.partition("/")[0], name): _benchmark(file, folder / RECORDS / f"{name}.json")
+        (name.partition("/")[0], name): pd.read_csv(file, sep="\t")
         for name in names
-        if (file := folder / "benchmarks" / f"{name}.tsv").exists()
+        if (file := folder / BENCHMARKS / f"{name}.tsv").exists()
     }
     if not found:
         return {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dichotomies.errors import InputError
-from dichotomies.files import FORMAT_VERSION, replacing
+from dichotomies.files import FORMAT_VERSION, replacing, write_text
 from dichotomies.pipeline.origin import origin
 from dichotomies.pipeline.provenance import (
     PROVENANCE,
@@ -19,7 +19,6 @@ from dichotomies.pipeline.redrawing import draw_stored
 from dichotomies.pipeline.report_settings import DOCS, REFERENCE, without_paths
 from dichotomies.pipeline.stored_run import open_matching_run, open_run
 from dichotomies.report.outputs import SECTION
-from dichotomies.report.rendering import write_text
 from dichotomies.studies.registry import STUDIES
 from dichotomies.studies.study import PROJECT
 

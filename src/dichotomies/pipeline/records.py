@@ -6,17 +6,21 @@ Records go by content, never by date or by the project's place, and lie beside t
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import file_digest, sha256
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from dichotomies.pipeline import loaded_code
 
-RECORDS = "records"
+RECORDS, BENCHMARKS = "records", "benchmarks"
 RECORD_VERSION = 3
+LIBRARIES = ("numba", "numpy", "pandas", "scikit-learn", "scipy")
 
 Record = dict[str, Any]
 Hasher = Callable[[str], str | None]
+_version = cache(metadata.version)
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Job:
     # Folders of the package whose work it checks against a fingerprint, so that an edit there
     # need not repeat it.
     pinned: Sequence[str] = ()
+    libraries: Sequence[str] = LIBRARIES  # whose versions stand for their code
     is_alone: bool = False  # no other job may run beside it
 
     @property
@@ -43,6 +48,11 @@ def record_path(log: str) -> Path:
     """logs/RUN/JOB.log has results/RUN/records/JOB.json."""
     _, run, job = log.split("/", 2)
     return Path("results", run, RECORDS, job).with_suffix(".json")
+
+
+def benchmark_path(log: str) -> Path:
+    _, run, job = log.split("/", 2)
+    return Path("results", run, BENCHMARKS, job).with_suffix(".tsv")
 
 
 def last_inputs(log: str) -> set[str]:
@@ -82,6 +92,7 @@ def opening(job: Job, hashed: Hasher = content_hash) -> Record:
         "inputs": {file: hashed(file) for file in job.inputs},
         "watched": [[Path(file).name, hashed(file)] for file in job.watched],
         "downloads": {file: hashed(file) for file in job.downloads},
+        "libraries": {name: _version(name) for name in job.libraries},
     }
 
 
@@ -96,8 +107,7 @@ def matches(job: Job, hashed: Hasher = content_hash) -> bool:
         now = opening(job, hashed) | written(job, hashed)
         for file, found in now["downloads"].items():
             now["downloads"][file] = found or record["downloads"][file]
-        return record | now == record and loaded_code.is_unchanged(
-            record["modules"], record["libraries"], record["used"]
-        )
+        is_same_code = loaded_code.is_unchanged(record["modules"], record["used"])
+        return record | now == record and is_same_code
     except (OSError, ValueError, LookupError, TypeError, AttributeError):  # lost or damaged
         return False

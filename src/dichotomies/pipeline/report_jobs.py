@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dichotomies.errors import InputError
 from dichotomies.pipeline.planning import Planner
-from dichotomies.pipeline.records import Job
+from dichotomies.pipeline.records import LIBRARIES, Job
 from dichotomies.pipeline.report_settings import REDRAWN, stored_path, without_paths
 from dichotomies.report import outputs
 from dichotomies.studies.registry import STUDIES
@@ -12,6 +12,7 @@ from dichotomies.studies.study import PROJECT, Config, Printed, Study
 
 _NOT_SHOWN = ("stored", "publish", "trust", "bundle_data", "verify_seed")
 _DRAWING = "dichotomies.pipeline.redrawing"
+_LIBRARIES = (*LIBRARIES, "matplotlib")
 
 
 def report_config(config: Config) -> Config:
@@ -57,9 +58,9 @@ class ReportJobs:
         self, rule: str, function: str, files: list[str], inputs: list[str], **arguments: object
     ) -> Job:
         arguments |= {"folder": self.results, "config": self.config}
-        log = f"{self.logs}/{rule}.log"
+        log, function = f"{self.logs}/{rule}.log", f"{_DRAWING}.{function}"
         return self.planner.added(
-            Job(log, f"{_DRAWING}.{function}", arguments, files, inputs, self.watched)
+            Job(log, function, arguments, files, inputs, self.watched, libraries=_LIBRARIES)
         )
 
     def printed(self, study: Study, printed: Printed) -> Job:
@@ -84,6 +85,7 @@ class ReportJobs:
             arguments | {"stored": str(stored)},
             self.printed_files(study, printed, is_stored=True),
             watched=[*self.watched, *map(str, sorted(files))],
+            libraries=_LIBRARIES,
         )
 
     def _tables(self, study: Study) -> list[str]:
