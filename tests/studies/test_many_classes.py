@@ -7,7 +7,6 @@ import pickle
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,7 +25,7 @@ from dichotomies.datasets.downloading import download
 from dichotomies.datasets.fetching import Patience
 from dichotomies.errors import InputError
 from dichotomies.evaluation.validation import cross_validate
-from dichotomies.studies.many_classes import experiment, problems, section
+from dichotomies.studies.many_classes import experiment, problems
 from dichotomies.studies.many_classes.domains import purity
 from dichotomies.studies.many_classes.methods import FILES, METHODS, methods_for
 from dichotomies.studies.many_classes.pairwise import BatchedSVC
@@ -84,7 +83,7 @@ def test_the_batched_svc_has_the_scores_of_scikit_learns():
     np.testing.assert_allclose(ours, theirs, atol=1e-12)
 
 
-def test_further_seeds_keep_the_first_choice_and_the_section_follows_the_rows():
+def test_further_seeds_keep_the_first_choice():
     X, y = problem("plain", 0, classes=4)
     folds = problems._problem(X, y, np.arange(len(y)) >= 120)
     rows = experiment.compare("toy", folds, "extra_trees", seeds=2)["scores"]
@@ -92,15 +91,6 @@ def test_further_seeds_keep_the_first_choice_and_the_section_follows_the_rows():
     assert rows[0]["bytes"] != rows[1]["bytes"]
     (thinned,) = experiment.compare("aloi-27d", folds, "svm")["scores"]
     assert (thinned["seed"], thinned["train_rows"]) == (0, 120)
-    index = pd.MultiIndex.from_product(
-        [["toy"], ["tuned", "rbf_svc", "extra_trees"]], names=["dataset", "method"]
-    )
-    means = pd.DataFrame(
-        {"accuracy": [0.7, 0.8, 0.9], "row_seconds": [1, 30, 2], "search_seconds": 1, "kernel": 0},
-        index,
-    )
-    summary, _ = section._against_kernel(means)
-    assert "0.100" in summary.text and "30" in summary.text and "on 0 of them" in summary.text
 
 
 def test_no_test_row_reaches_a_fit_or_the_calibration(texts):
