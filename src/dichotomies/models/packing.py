@@ -51,6 +51,8 @@ def _fields(kind: type) -> Sequence[str]:
     """Those of our own records, which their constructors take in this order."""
     if not isinstance(kind, type) or not kind.__module__.startswith("dichotomies."):
         return ()
+    if issubclass(kind, BaseEstimator):  # its fields are its parameters, without what it learned
+        return ()
     return [f.name for f in fields(kind)] if is_dataclass(kind) else getattr(kind, "_fields", ())
 
 
