@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from dichotomies.datasets.dataset import Dataset, Split, grouped_folds, stratified_folds
+from dichotomies.errors import InputError
+from dichotomies.tree import Dichotomy
 
 Encoder = Callable[[np.ndarray, np.ndarray], Split]  # it learns from the first rows alone
 
@@ -48,12 +50,23 @@ class Fold:
                 X.sort_indices()
         return split
 
+    @cached_property
+    def present(self) -> np.ndarray:
+        """The classes that have training rows."""
+        return np.unique(self.y[self.train])
+
+    def newick(self, tree: Dichotomy) -> str:
+        """A tree over positions in `present`, with the labels as written."""
+        return tree.relabel([self.classes[code] for code in self.present]).to_newick()
+
+    def holding_out(self, numbers: np.ndarray, number: int) -> "Fold":
+        """`numbers` has one for each training row, and the rows with this one are tested."""
+        train, test = self.train[numbers != number], self.train[numbers == number]
+        return replace(self, train=train, test=test, number=number)
+
     def cut(self, numbers: np.ndarray) -> Iterator["Fold"]:
-        """The folds in which the training rows with each of these numbers are tested."""
-        for number in np.unique(numbers).tolist():
-            train, test = self.train[numbers != number], self.train[numbers == number]
-            if len(train):
-                yield replace(self, train=train, test=test, number=number)
+        folds = (self.holding_out(numbers, number) for number in np.unique(numbers).tolist())
+        return (fold for fold in folds if len(fold.train))
 
     def inner(self, count: int, seed: int = 0) -> Iterator["Fold"]:
         """Folds of the training rows, which keep apart what this fold keeps apart."""
@@ -63,6 +76,10 @@ class Fold:
         if self.groups is None:
             return self.cut(stratified_folds(y, count, None if self.in_blocks else seed))
         return self.cut(grouped_folds(y, self.groups[self.train], count, seed))
+
+    def places_of(self, inner: "Fold") -> tuple[np.ndarray, ...]:
+        """An inner fold's training and test rows, as positions among this one's training rows."""
+        return tuple(np.flatnonzero(np.isin(self.train, r)) for r in (inner.train, inner.test))
 
     def _forward(self, times: np.ndarray, count: int) -> Iterator["Fold"]:
         """The latest first, since it has the most to train on. Rows of one time stay together."""
@@ -77,8 +94,24 @@ class Fold:
             yield replace(self, train=train, test=test, number=number)
 
 
-def folds_of(dataset: Dataset, count: int, **encoding: Any) -> Iterator[Fold]:
-    """The source's own folds if it has `count`. `encoding` is as for `Dataset.split`."""
+def folds_of(
+    dataset: Dataset, count: int, only: int | None = None, **encoding: Any
+) -> Iterator[Fold]:
+    """The source's own folds if it has `count`, or `only` the one with that number.
+
+    `encoding` is as for `Dataset.split`.
+    """
     whole = Fold.whole(dataset, **encoding)
     is_sequential = whole.in_blocks or whole.order is not None
-    return whole.inner(count) if is_sequential else whole.cut(dataset.folds(count))
+    folds = whole.inner(count) if is_sequential else whole.cut(dataset.folds(count))
+    return (fold for fold in folds if only in (None, fold.number))
+
+
+def papers_fold(
+    dataset: Dataset, count: int, number: int, one_hot: str, shuffle: int | None = 0
+) -> Fold:
+    """One fold as the first paper cuts it, with no regard to the rows' order in time."""
+    fold = Fold.whole(dataset, one_hot=one_hot).holding_out(dataset.folds(count, shuffle), number)
+    if not len(fold.test):
+        raise InputError(f"{dataset.name} in {count} folds has no fold {number}.")
+    return fold

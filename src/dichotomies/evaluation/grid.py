@@ -68,7 +68,7 @@ def inner_splits(fold: Fold, grid: Mapping[str, Any]) -> Iterator[Split]:
     X, y = fold.split[:2]
     is_large = len(y) > grid["one_inner_split_above_rows"]
     for inner in islice(fold.inner(grid["inner_folds"]), 1 if is_large else None):
-        train, test = (np.isin(fold.train, rows) for rows in (inner.train, inner.test))
+        train, test = fold.places_of(inner)
         yield Split(X[train], y[train], X[test], y[test])
 
 

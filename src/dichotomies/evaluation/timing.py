@@ -1,11 +1,20 @@
-"""Timing several kinds of work, so that a busy machine slows them alike."""
+"""Timing one call, or several kinds of work so that a busy machine slows them alike."""
 
 import time
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from dichotomies.files import Row
+
+Result = TypeVar("Result")
+
+
+def timed(function: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
+    """The call's result, and its seconds of CPU time."""
+    start = time.process_time()
+    return function(*arguments), time.process_time() - start
 
 
 def time_in_turns(work: Callable[[str, int], object], pools: Mapping[str, int]) -> list[Row]:

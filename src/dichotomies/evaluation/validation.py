@@ -17,6 +17,7 @@ from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.methods import Method
 from dichotomies.evaluation.metrics import LEAST_PROBABILITY, METRICS, Answers
 from dichotomies.evaluation.models import Options
+from dichotomies.evaluation.timing import timed
 from dichotomies.files import Row
 from dichotomies.learners.registry import is_compiled
 from dichotomies.validation.inputs import last_step
@@ -75,7 +76,7 @@ def cross_validate(
         grids: dict[int, Choice] = {}  # DRASiW's two systems share a choice, and both are charged
         for method in methods:
             if not at:
-                _load_compiled_code(method, fold.split.X_train)
+                load_compiled_code(method, fold.split.X_train)
             for number in range(method.seeds):
                 seed = seed_of(number, fold.number)
                 fitted = fit(method, fold, seed, grids.get(seed) if method.grid else None)
@@ -87,21 +88,14 @@ def fit(method: Method, fold: Fold, seed: int, choice: Choice | None = None) -> 
     X, y = fold.split[:2]
     if len(np.unique(y)) == 1:
         return Fitted(DummyClassifier().fit(X, y), 0)
-    choice = choice or _choose(method, fold, seed)
+    choice = choice or choose(method, fold, seed)
     model = method.make(X, int(y.max()) + 1, seed, choice.options)
     if is_told := method.kind.searches and not fold.is_shuffled:
-        inner = islice(fold.inner(INNER_FOLDS, seed=1), 3 if len(y) < FEW_ROWS else 1)
-        splits = [
-            tuple(np.flatnonzero(np.isin(fold.train, rows)) for rows in (f.train, f.test))
-            for f in inner
-        ]
-        model.set_params(cv=splits)
+        model.set_params(cv=[fold.places_of(inner) for inner in _inner_folds(fold, 3)])
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")  # the reader judges that
-        start = time.process_time()
-        model.fit(X, y)
-        seconds = time.process_time() - start
+        _, seconds = timed(model.fit, X, y)
     if is_told:
         model.set_params(cv=None)  # they fit only these rows
     others = [warning for warning in caught if warning.category is not ConvergenceWarning]
@@ -132,10 +126,16 @@ def held_out_scores(model: Any, fold: Fold) -> np.ndarray:
     return scores
 
 
-def _choose(method: Method, fold: Fold, seed: int) -> Choice:
+def _inner_folds(fold: Fold, most: int) -> list[Fold]:
+    """Of many rows, only the first."""
+    return [*islice(fold.inner(INNER_FOLDS, seed=1), most if len(fold.train) < FEW_ROWS else 1)]
+
+
+def choose(method: Method, fold: Fold, seed: int) -> Choice:
+    """The options that the method tunes, if any."""
     start = time.process_time()
     if grid := method.grid:
-        from dichotomies.evaluation.grid import Reading, Tuning
+        from dichotomies.evaluation.grid import Reading, Tuning  # only DRASiW's jobs load it
 
         reading = Reading(method.options["bleaching"])
         bits, levels = Tuning(fold, grid, [reading], seed).best(reading)
@@ -143,11 +143,7 @@ def _choose(method: Method, fold: Fold, seed: int) -> Choice:
     if not method.tuned:
         return Choice()
     option, values, splits = method.tuned
-    if not (
-        inner := [
-            *islice(fold.inner(INNER_FOLDS, seed=1), splits if len(fold.train) < FEW_ROWS else 1)
-        ]
-    ):
+    if not (inner := _inner_folds(fold, splits)):
         return Choice({option: values[0]})
 
     def scores_at(value: float) -> np.ndarray:  # a forest's gigabytes are freed on return
@@ -160,7 +156,7 @@ def _choose(method: Method, fold: Fold, seed: int) -> Choice:
     return Choice({option: best}, time.process_time() - start, (scores[best], truth))
 
 
-def _load_compiled_code(method: Method, X: Any) -> None:
+def load_compiled_code(method: Method, X: Any) -> None:
     """So that the first timed fit does not pay for it. Large values have a solver of their own."""
     is_ours = method.kind.searches or (method.kind.takes == "nodes" and is_compiled(method.learner))
     if method.grid or (is_ours and not method.defined["heuristics"]):

@@ -160,21 +160,21 @@ def table3_methods(config: Config) -> Iterator[Batch]:
 
 def figure2_trees(config: Config) -> Iterator[Batch]:
     study = config["best_of_k"]
-    dataset, count = study["density"]["dataset"], study["density"]["trees"]
+    dataset, trees = study["density"]["dataset"], range(study["density"]["trees"])
     readings = {key: study["readings"][key] for key in ("engine", "prediction", "one_hot")}
     for learner in papers_learners(config):
         yield Batch(
             f"{dataset}/{learner}",
             [dataset],
-            {"learner": learner, "count": count, "readings": readings},
-            {"dataset": [name_of(dataset)], "learner": [learner], "tree": range(count)},
-            cost=seconds_a_tree(dataset, config) * count / 3,
+            {"learner": learner, "trees": trees, **readings},
+            {"dataset": [name_of(dataset)], "learner": [learner], "tree": trees},
+            cost=seconds_a_tree(dataset, config) * len(trees) / 3,
             minutes=minutes(learner, readings),
         )
 
 
 def sampled_density(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [batch.given(count=min(batch.arguments["count"], _CHECKED_TREES)) for batch in batches]
+    return [batch.given(trees=batch.arguments["trees"][:_CHECKED_TREES]) for batch in batches]
 
 
 def figure_suffixes(learners: list[str]) -> dict[str, str]:

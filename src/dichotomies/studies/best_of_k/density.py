@@ -1,26 +1,21 @@
 """Figure 2 of Melnikov and Hüllermeier: the test accuracy of many random trees."""
 
-from itertools import islice
-from typing import Any
-
-import numpy as np
-
 from dichotomies.datasets.dataset import Dataset, stratified_folds
+from dichotomies.evaluation.folds import Fold
+from dichotomies.files import Row
 from dichotomies.seeds import seed_for
 from dichotomies.structure.selection import candidates
-from dichotomies.studies.best_of_k.cells import nodes_for
+from dichotomies.studies.best_of_k.cells import accuracy_of, nodes_of
 
 
 def score_random_trees(
-    dataset: Dataset, learner: str, count: int, readings: dict[str, str]
-) -> list[dict[str, Any]]:
+    dataset: Dataset, learner: str, trees: range, one_hot: str, engine: str, prediction: str
+) -> list[Row]:
     """A stratified third of the rows is held out. Both learners get the same trees."""
-    X, y, X_test, y_test = dataset.split(stratified_folds(dataset.y, 3) == 0, readings["one_hot"])
-    present, y = np.unique(y, return_inverse=True)
-    nodes = nodes_for(learner, X, y, readings)
-    trees = islice(candidates(nodes.classes, seed_for(dataset.name, "density")), count)
+    fold = Fold.whole(dataset, one_hot=one_hot).holding_out(stratified_folds(dataset.y, 3), 0)
+    nodes, about = nodes_of(fold, learner, engine, prediction), {"dataset": dataset.name}
+    drawn = candidates(nodes.classes, seed_for(dataset.name, "density"))
     return [
-        {"dataset": dataset.name, "learner": learner, "tree": number}
-        | {"accuracy": float(np.mean(present[nodes.train(tree).predict(X_test)] == y_test))}
-        for number, tree in enumerate(trees)
+        about | {"learner": learner, "tree": number, "accuracy": accuracy_of(tree, nodes, fold)}
+        for number, tree in zip(trees, drawn, strict=False)
     ]

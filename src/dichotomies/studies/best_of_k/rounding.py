@@ -5,8 +5,9 @@ import re
 import numpy as np
 
 from dichotomies.datasets.dataset import Dataset
+from dichotomies.evaluation.folds import papers_fold
 from dichotomies.files import Row
-from dichotomies.studies.best_of_k.cells import nodes_for, shuffle_of
+from dichotomies.studies.best_of_k.cells import nodes_of, shuffle_of
 from dichotomies.studies.study import Batch
 from dichotomies.tree import Dichotomy
 
@@ -26,26 +27,25 @@ def of_cell(dataset: Dataset, batch: Batch, then: Row, now: Row) -> bool:
     has_same_labels = sorted(then["structure"]) == sorted(now["structure"])
     if now["learner"] != "logistic" or not has_same_labels:
         return False
-    readings = batch.arguments["readings"]
+    readings, count = batch.arguments["readings"], batch.arguments["fold_count"]
     shuffle = shuffle_of(readings, now["seed"])
-    test = dataset.folds(batch.arguments["fold_count"], shuffle) == now["fold"]
-    X, y, X_test, y_test = dataset.split(test, readings["one_hot"])
-    present, y = np.unique(y, return_inverse=True)
-    nodes = nodes_for("logistic", X, y, readings)
-    codes = {dataset.classes[label]: code for code, label in enumerate(present)}
+    fold = papers_fold(dataset, count, now["fold"], readings["one_hot"], shuffle)
+    nodes = nodes_of(fold, "logistic", readings["engine"], readings["prediction"])
+    X, y, X_test, y_test = fold.split
+    codes = {dataset.classes[label]: code for code, label in enumerate(fold.present)}
 
     def hits(structure: str, X: np.ndarray, y: np.ndarray) -> tuple[int, int]:
         """The fewest and the most rows that the tree may get right."""
         p = nodes.train(Dichotomy.from_newick(structure).restrict(codes)).predict_proba(X)
         may_win = p >= p.max(axis=1, keepdims=True) - CLOSE_CALL
-        may_hit = (may_win & (present == y[:, None])).any(axis=1)
+        may_hit = (may_win & (fold.present == y[:, None])).any(axis=1)
         return int((may_hit & (may_win.sum(axis=1) == 1)).sum()), int(may_hit.sum())
 
     if then["structure"] != now["structure"]:
         is_chosen_by_errors = now["method"] != "Bo1" and re.fullmatch(r"Bo\d+", now["method"])
         if not is_chosen_by_errors:
             return False
-        theirs, ours = (hits(cell["structure"], X, present[y]) for cell in (then, now))
+        theirs, ours = (hits(cell["structure"], X, y) for cell in (then, now))
         no_close_call = theirs[0] == theirs[1] and ours[0] == ours[1]
         if no_close_call or theirs[1] < ours[0]:
             return False

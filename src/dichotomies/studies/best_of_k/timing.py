@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.evaluation import plugins
+from dichotomies.evaluation.folds import papers_fold
 from dichotomies.evaluation.timing import time_in_turns
 from dichotomies.files import Row
 from dichotomies.seeds import seed_for
@@ -30,7 +31,7 @@ def time_trees(
 
     `pools` has the number of trees of each kind: "random", one of `forms`, or a heuristic.
     """
-    X, y, _, _ = dataset.split(dataset.folds(fold_count) == 0, one_hot)
+    X, y, _, _ = papers_fold(dataset, fold_count, 0, one_hot).split
     estimator, classes = plugins.stock_learner(learner, defined), np.unique(y).tolist()
     generators: dict[str, Generator] = {"random": partial(sample_dichotomy, classes)}
     generators |= {kind: partial(form, estimator, X, y) for kind, form in forms.items()}
@@ -48,7 +49,7 @@ def time_trees(
 
 
 def _generator(
-    name: str, defined: plugins.Defined, estimator: Any, X: np.ndarray, y: np.ndarray
+    name: str, defined: plugins.Defined, estimator: BaseEstimator, X: np.ndarray, y: np.ndarray
 ) -> Generator:
     """Each tree starts with no node fitted, as in the plain loop."""
     from dichotomies.nodes import Nodes

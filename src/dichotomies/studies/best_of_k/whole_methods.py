@@ -1,15 +1,13 @@
 """Tables 2 and 3 for a method that is a whole classifier, on the paper's folds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from itertools import groupby
+from itertools import product
 
 from dichotomies.datasets.dataset import Dataset
-from dichotomies.evaluation.folds import Fold
+from dichotomies.evaluation.folds import papers_fold
 from dichotomies.evaluation.methods import Method
-from dichotomies.evaluation.metrics import METRICS
 from dichotomies.evaluation.timing import time_in_turns
-from dichotomies.evaluation.validation import cross_validate, fit
+from dichotomies.evaluation.validation import fit
 from dichotomies.files import Row
 from dichotomies.seeds import seed_for
 from dichotomies.studies.best_of_k.cells import shuffle_of
@@ -25,21 +23,14 @@ def score_method(
     folds: Sequence[int],
 ) -> list[Row]:
     """`methods` holds the name of the one method."""
-    whole, rows = Fold.whole(dataset, one_hot=readings["one_hot"]), []
-    about = {"dataset": dataset.name, "learner": method.learner, "method": methods[0]}
-    for shuffle, sharing in groupby(seeds, lambda seed: shuffle_of(readings, seed)):
-        shared = [*sharing]
-        cut = (f for f in whole.cut(dataset.folds(fold_count, shuffle)) if f.number in folds)
-
-        def seed_of(number: int, fold: int, seeds: list[int] = shared) -> int:
-            return seed_for(dataset.name, seeds[number])
-
-        for trial in cross_validate([replace(method, seeds=len(shared))], cut, seed_of):
-            measured = {
-                "accuracy": METRICS["accuracy"].score(trial.answers),
-                "structure": trial.fitted.newick(dataset.classes),
-            }
-            rows.append(about | {"seed": shared[trial.seed], "fold": trial.fold.number} | measured)
+    about, rows = {"dataset": dataset.name, "learner": method.learner, "method": methods[0]}, []
+    for number, seed in product(folds, seeds):
+        shuffle = shuffle_of(readings, seed)
+        fold = papers_fold(dataset, fold_count, number, readings["one_hot"], shuffle)
+        fitted = fit(method, fold, seed_for(dataset.name, seed))
+        hits = fitted.model.predict(fold.split.X_test) == fold.split.y_test
+        measured = {"accuracy": float(hits.mean()), "structure": fitted.newick(dataset.classes)}
+        rows.append(about | {"seed": seed, "fold": number} | measured)
     return rows
 
 
@@ -47,7 +38,7 @@ def time_method(
     dataset: Dataset, method: Method, fold_count: int, one_hot: str, pools: Mapping[str, int]
 ) -> list[Row]:
     """Seconds for one fit on the first training fold."""
-    fold = next(Fold.whole(dataset, one_hot=one_hot).cut(dataset.folds(fold_count)))
+    fold = papers_fold(dataset, fold_count, 0, one_hot)
 
     def train(kind: str, number: int) -> None:
         fit(method, fold, seed_for(dataset.name, "timing", number))

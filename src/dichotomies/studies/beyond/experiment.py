@@ -11,7 +11,6 @@ from dichotomies.studies.beyond.plans import Plan
 def compare(dataset: Dataset, plan: Plan, only: int | None = None) -> dict[str, list[Row]]:
     identity = "own" if plan.group == "own" else dataset.name  # renaming a file changes nothing
     methods = [m for m in plan.methods if m.takes_sparse or not dataset.is_sparse]
-    folds = folds_of(dataset, plan.folds, sparse=dataset.is_sparse)
-    wanted = (fold for fold in folds if only in (None, fold.number))
-    trials = cross_validate(methods, wanted, lambda number, fold: seed_for(identity, number))
+    folds = folds_of(dataset, plan.folds, only, sparse=dataset.is_sparse)
+    trials = cross_validate(methods, folds, lambda number, fold: seed_for(identity, number))
     return tables(trials, dataset.name, plan.group)

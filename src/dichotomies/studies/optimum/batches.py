@@ -49,19 +49,19 @@ def _folds(config: Config) -> Config:
 
 
 def random_trees(config: Config) -> Iterator[Batch]:
-    count, folds = config["optimum"]["random_trees"], config["best_of_k"]["folds"]
+    trees, folds = range(config["optimum"]["random_trees"]), config["best_of_k"]["folds"]
     for dataset in datasets_of(config):
         yield Batch(
             dataset,
             [dataset],
-            {"count": count} | _folds(config),
-            {"dataset": [name_of(dataset)], "fold": range(folds), "tree": range(count)},
-            cost=seconds_a_tree(dataset, config) * count * folds,
+            {"trees": trees} | _folds(config),
+            {"dataset": [name_of(dataset)], "fold": range(folds), "tree": trees},
+            cost=seconds_a_tree(dataset, config) * len(trees) * folds,
         )
 
 
 def sampled_trees(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [b.given(count=min(b.arguments["count"], _CHECKED_TREES)) for b in batches[:1]]
+    return [b.given(trees=b.arguments["trees"][:_CHECKED_TREES]) for b in batches[:1]]
 
 
 def cells(config: Config) -> Iterator[Batch]:
