@@ -32,9 +32,9 @@ from dichotomies.studies.many_classes.pairwise import BatchedSVC
 from dichotomies.tree import Dichotomy, sample_dichotomy
 
 
-def loaded(dataset, path, content):
+def loaded(name, path, content):
     path.write_bytes(content)
-    return problems.load(dataset, [path], [hashlib.sha256(content).hexdigest()])
+    return problems.load(name, [path], [hashlib.sha256(content).hexdigest()])
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def texts(tmp_path_factory):
 
     parts = {"train": rows(10), "val": rows(2), "test": rows(3), "oos_test": [["no", "oos"]]}
     path = tmp_path_factory.mktemp("clinc") / "clinc150.json"
-    return loaded("many-classes/clinc150", path, json.dumps(parts).encode())
+    return loaded("clinc150", path, json.dumps(parts).encode())
 
 
 @pytest.mark.parametrize("method", methods_for("many-classes/clinc150", list(METHODS)))
@@ -130,18 +130,16 @@ def test_purity_is_its_definition(domains, seed):
 def test_aloi_drops_rare_classes_and_the_columns_that_leak(tmp_path):
     labels = ["img1"] * 10 + ["img2"] * 9 + ["img3"] * 11
     lines = "".join(f"{'0.25 ' * 27}{label} {label}.png Outlier\n" for label in labels)
-    found = loaded("many-classes/aloi-27d", tmp_path / "a.csv.gz", gzip.compress(lines.encode()))
+    found = loaded("aloi-27d", tmp_path / "a.csv.gz", gzip.compress(lines.encode()))
     assert found[0].classes == ["img1", "img3"]
     assert np.array_equal(found[0].encode.args[0], np.full((21, 27), 0.5))
 
 
-def test_a_class_too_small_to_tune_on_is_refused(tmp_path):
+def test_a_class_too_small_to_tune_on_is_refused():
     y, numeric = np.repeat([0, 1, 2], [9, 9, 2]), np.zeros(1, bool)
-    Dataset("toy", list("abc"), y[:, None] * 1.0, y, numeric, numeric, y[:0], {}).save(
-        tmp_path / "d"
-    )
+    dataset = Dataset("toy", list("abc"), y[:, None] * 1.0, y, numeric, numeric, y[:0], {})
     with pytest.raises(InputError, match="three rows in each"):
-        problems.load("keel/toy", [tmp_path / "d"], [])
+        problems.of_dataset(dataset)
 
 
 def test_only_the_pinned_bytes_are_downloaded_or_read(tmp_path, monkeypatch):
@@ -168,6 +166,7 @@ def test_the_real_files_have_their_published_shapes(mirror):
         if not (mirror / files[0]).exists():
             pytest.skip("the mirror lacks the files of many_classes")
         pins = [CATALOGUE.plain_files[file]["sha256"] for file in files]
-        found = problems.load(dataset, [mirror / file for file in files], pins)
-        shapes[dataset.split("/")[1]] = (len(found[0].classes), len(found[0].y))
+        name = dataset.split("/")[1]
+        found = problems.load(name, [mirror / file for file in files], pins)
+        shapes[name] = (len(found[0].classes), len(found[0].y))
     assert shapes == {"banking77": (77, 13083), "clinc150": (150, 22500), "aloi-27d": (438, 48492)}

@@ -22,7 +22,6 @@ SMALL_ROWS = 2000  # up to here every fold is tested, since one would hold too f
 LEAST_ALOI_ROWS = 10
 ALOI_BINS = 27
 
-
 Problem = list[Fold]
 
 
@@ -35,7 +34,7 @@ def features(rows: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndarra
     )
 
 
-def _problem(rows: np.ndarray, labels: Any, is_test: np.ndarray | None = None) -> Problem:
+def _problem(rows: np.ndarray, labels: np.ndarray, is_test: np.ndarray | None = None) -> Problem:
     classes, y = np.unique(labels, return_inverse=True)
     places = np.arange(len(y))
     whole = Fold(y, classes.tolist(), partial(features, rows, y), places, places[:0])
@@ -82,30 +81,25 @@ def of_dataset(dataset: Dataset) -> Problem:
 READERS: dict[str, Any] = {"banking77": _banking77, "clinc150": _clinc150, "aloi-27d": _aloi}
 
 
-def _check(files: Sequence[str | Path], pins: Sequence[str]) -> None:
-    """A file that was placed by hand has met no check yet."""
+def _checked(files: Sequence[str | Path], pins: Sequence[str]) -> list[Path]:
+    """A file that was placed by hand has not yet been held to its SHA-256."""
     for file, pin in zip(files, pins, strict=True):
         try:
             check_bytes(file, pin)
         except InputError as error:
             raise InputError(f"{error} Delete the file to have it fetched again.") from None
+    return [*map(Path, files)]
 
 
-def load(dataset: str, files: Sequence[str | Path], pins: Sequence[str]) -> Problem:
-    """`files` are the downloads with their SHA-256 in `pins`, or else one prepared dataset."""
-    source, name = dataset.split("/")
-    if source != "many-classes":
-        return of_dataset(Dataset.load(files[0]))
-    _check(files, pins)
-    return READERS[name](*map(Path, files))
+def load(name: str, files: Sequence[str | Path], pins: Sequence[str]) -> Problem:
+    return READERS[name](*_checked(files, pins))
 
 
 def domains(files: Sequence[str | Path], pins: Sequence[str]) -> list[dict[str, str]]:
     """The domain of each of clinc150's classes, if its file is given. No model sees them."""
-    _check(files, pins)
     return [
         {"class": label, "domain": domain}
-        for file in files
-        for domain, labels in json.loads(Path(file).read_bytes()).items()
+        for file in _checked(files, pins)
+        for domain, labels in json.loads(file.read_bytes()).items()
         for label in labels
     ]
