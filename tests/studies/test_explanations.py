@@ -108,7 +108,7 @@ def test_every_kind_gets_its_pool(dataset):
 def test_the_yardstick_repeats_the_main_run_where_they_meet(dataset):
     grid = CONFIG["mental_images"]["grid"] | {"bits": [2, 8], "levels": [4, 16]}
     readings = CONFIG["mental_images"]["readings"]
-    ours = pd.DataFrame(score_permutations(dataset, grid, readings, 3))
+    ours = pd.DataFrame(score_permutations(dataset, grid, readings, range(3)))
     assert len(ours) == 5 * 4 * 3
     main = {k: pd.DataFrame(v) for k, v in run_study(dataset, grid, readings, 3, 1).items()}
     points = main["scores"].query("selection == 'nested' and system == 'flat'")

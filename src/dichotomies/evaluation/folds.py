@@ -55,9 +55,9 @@ class Fold:
         """The classes that have training rows."""
         return np.unique(self.y[self.train])
 
-    def newick(self, tree: Dichotomy) -> str:
-        """A tree over positions in `present`, with the labels as written."""
-        return tree.relabel([self.classes[code] for code in self.present]).to_newick()
+    def newick(self, tree: Dichotomy | None) -> str:
+        """A tree over positions in `present`, with the labels as written. No tree gives no text."""
+        return tree.relabel([self.classes[c] for c in self.present]).to_newick() if tree else ""
 
     def holding_out(self, numbers: np.ndarray, number: int) -> "Fold":
         """`numbers` has one for each training row, and the rows with this one are tested."""

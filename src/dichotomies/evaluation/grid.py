@@ -1,8 +1,7 @@
 """Scoring DRASiW's two systems on a grid of n (bits) and z (levels), and choosing a point."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,10 +13,11 @@ from dichotomies.drasiw.memory import Memory
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch
 from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.methods import SYSTEMS
+from dichotomies.files import Row
 from dichotomies.tree import Dichotomy
 
 Point = tuple[int, int]  # bits, levels
-System = tuple[str, Dichotomy | None]  # the bleaching, and the tree unless it is flat
+Grid = Mapping[str, Any]  # the config's mental_images.grid
 
 
 class Reading(NamedTuple):
@@ -31,10 +31,21 @@ class Reading(NamedTuple):
         return cls(rest.pop("bleaching"), rest.pop("f1"), ScoreReading(**rest))
 
 
+System = tuple[Reading, Dichotomy | None]  # with its tree, unless it is flat
+
+
 class Cell(NamedTuple):
     f1: float
     accuracy: float
-    tree: Dichotomy | None
+    tree: Dichotomy | None  # over positions among the classes that have training rows
+
+    @classmethod
+    def of(cls, truth: np.ndarray, predicted: np.ndarray, system: System) -> "Cell":
+        reading, tree = system
+        return cls(f1_score(truth, predicted, reading.f1), float(np.mean(predicted == truth)), tree)
+
+    def row(self, fold: Fold) -> Row:
+        return {"f1": self.f1, "accuracy": self.accuracy, "structure": fold.newick(self.tree)}
 
 
 def f1_score(truth: np.ndarray, predicted: np.ndarray, average: str = "macro") -> float:
@@ -52,7 +63,7 @@ def f1_score(truth: np.ndarray, predicted: np.ndarray, average: str = "macro") -
     return float(np.average(2 * hits[seen] / (actual + claimed)[seen], weights=weights))
 
 
-def grid_points(X: np.ndarray, grid: Mapping[str, Any]) -> list[Point]:
+def grid_points(X: np.ndarray, grid: Grid) -> list[Point]:
     """The points that cost at most `max_lookups` rows × RAMs to train, or else the cheapest."""
     points = [(bits, levels) for levels in sorted(grid["levels"]) for bits in sorted(grid["bits"])]
     affordable = [
@@ -63,7 +74,7 @@ def grid_points(X: np.ndarray, grid: Mapping[str, Any]) -> list[Point]:
     return affordable or [(max(grid["bits"]), min(grid["levels"]))]
 
 
-def inner_splits(fold: Fold, grid: Mapping[str, Any]) -> Iterator[Split]:
+def inner_splits(fold: Fold, grid: Grid) -> Iterator[Split]:
     """Folds of the encoded training rows; of a large set, only the first."""
     X, y = fold.split[:2]
     is_large = len(y) > grid["one_inner_split_above_rows"]
@@ -77,65 +88,54 @@ class EncodedSplit:
 
     def __init__(self, split: Split, levels: int, encoding: str = "linear") -> None:
         self.rows = TrainingSet.encode(split.X_train, split.y_train, levels, encoding)
-        self.test_codes = self.rows.thermometer.encode(split.X_test)
+        self.test_codes, self.truth = self.rows.thermometer.encode(split.X_test), split.y_test
 
-    def trees(self, readings: Iterable[ScoreReading]) -> dict[ScoreReading, Dichotomy]:
-        images = self.rows.mental_images()
-        return {each: SplitSearch(images, self.rows.sizes, each).tree for each in set(readings)}
+    def systems(self, *readings: Reading) -> list[System]:
+        """The flat and the hierarchical one under each reading."""
+        images, scores = self.rows.mental_images(), {reading.score for reading in readings}
+        trees = {score: SplitSearch(images, self.rows.sizes, score).tree for score in scores}
+        return [(reading, tree) for reading in readings for tree in (None, trees[reading.score])]
 
-    def predict(
-        self, permutation: np.ndarray, bits: int | Sequence[int], systems: Iterable[System]
-    ) -> dict[System, np.ndarray]:
-        """Every system's predictions, from one pass of training and one of look-ups."""
-        deciders = {system: Decider(self.rows.sizes, *system) for system in set(systems)}
+    def cells(
+        self, permutation: np.ndarray, bits: int | Sequence[int], systems: Sequence[System]
+    ) -> list[Cell]:
+        """Every system's scores, from one pass of training and one of look-ups."""
+        rules = [(reading.bleaching, tree) for reading, tree in systems]
+        deciders = {rule: Decider(self.rows.sizes, *rule) for rule in set(rules)}
         blocks = [
             [decide(found)[0] for decide in deciders.values()]
             for found in Memory.train(self.rows, permutation, bits).look_up(self.test_codes)
         ]
-        return dict(zip(deciders, self.rows.classes[np.hstack(blocks)], strict=True))
+        predicted = dict(zip(deciders, self.rows.classes[np.hstack(blocks)], strict=True))
+        return [
+            Cell.of(self.truth, predicted[rule], system)
+            for rule, system in zip(rules, systems, strict=True)
+        ]
 
 
 def score_grid(
     split: Split, points: Sequence[Point], readings: Sequence[Reading], seed: int
-) -> dict[tuple[Reading, Point, str], Cell]:
+) -> dict[tuple[Point, Reading, str], Cell]:
     """Test both systems under each reading at each point."""
     cells = {}
-    for levels in sorted({levels for _, levels in points}):
+    for levels, alike in groupby(points, key=lambda point: point[1]):
         encoded = EncodedSplit(split, levels)
-        permutation = encoded.rows.permutation(seed)
-        trees = encoded.trees(reading.score for reading in readings)
-        labelled = {None: None} | {t: t.relabel(encoded.rows.classes) for t in trees.values()}
-        systems = {
-            (reading, name): (reading.bleaching, tree)
-            for reading in readings
-            for name, tree in zip(SYSTEMS, (None, trees[reading.score]), strict=True)
-        }
-        for bits in (bits for bits, other in points if other == levels):
-            predictions = encoded.predict(permutation, bits, systems.values())
-            for (reading, name), system in systems.items():
-                predicted = predictions[system]
-                cells[reading, (bits, levels), name] = Cell(
-                    f1_score(split.y_test, predicted, reading.f1),
-                    float(np.mean(predicted == split.y_test)),
-                    labelled[system[1]],
-                )
+        permutation, systems = encoded.rows.permutation(seed), encoded.systems(*readings)
+        for point in alike:
+            keys = product([point], readings, SYSTEMS)
+            cells.update(zip(keys, encoded.cells(permutation, point[0], systems), strict=True))
     return cells
 
 
 class Tuning:
     """Cross-validation of the grid inside some training rows."""
 
-    def __init__(
-        self, fold: Fold, grid: Mapping[str, Any], readings: Sequence[Reading], seed: int
-    ) -> None:
+    def __init__(self, fold: Fold, grid: Grid, readings: Sequence[Reading], seed: int) -> None:
         self.points = grid_points(fold.split.X_train, grid)
         folds = [score_grid(each, self.points, readings, seed) for each in inner_splits(fold, grid)]
-        self.f1: dict[tuple[Reading, Point, str], float] = defaultdict(
-            float
-        )  # one group has no folds
-        for key in folds[0] if folds else []:
-            self.f1[key] = sum(cells[key].f1 for cells in folds) / len(folds)
+        keys = folds[0] if folds else []  # one group has no folds
+        self.f1 = {key: sum(cells[key].f1 for cells in folds) / len(folds) for key in keys}
 
     def best(self, reading: Reading) -> Point:
         """The point with the best mean F1 of the two systems. Fewer levels, then bits, win ties."""
-        return max(self.points, key=lambda point: sum(self.f1[reading, point, s] for s in SYSTEMS))
+        return max(self.points, key=lambda p: sum(self.f1.get((p, reading, s), 0) for s in SYSTEMS))

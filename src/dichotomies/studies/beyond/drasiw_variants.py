@@ -1,15 +1,14 @@
 """DRASiW's options against the paper's two systems and a random forest, on one dataset."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from dichotomies.datasets.dataset import Dataset, Split
 from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS
 from dichotomies.evaluation.folds import Fold, folds_of
-from dichotomies.evaluation.grid import EncodedSplit, f1_score, inner_splits
+from dichotomies.evaluation.grid import EncodedSplit, Grid, Reading, f1_score, inner_splits
 from dichotomies.evaluation.methods import Method
-from dichotomies.evaluation.validation import cross_validate
+from dichotomies.evaluation.validation import fit
 from dichotomies.files import Row
 from dichotomies.seeds import seed_for
 from dichotomies.studies.mental_images.batches import FOLDS
@@ -35,20 +34,18 @@ class Options(NamedTuple):
 def _score_options(
     split: Split, levels: int, rams: int, seed: int, average: str
 ) -> dict[Options, float]:
-    scores = {}
+    scores, systems = {}, [(Reading(bleaching, average), None) for bleaching in BLEACHINGS]
     for encoding in ENCODINGS:
         encoded = EncodedSplit(split, levels, encoding)
         for bits in BITS:
-            wiring = encoded.rows.permutation(seed, rams * max(bits))
-            predictions = encoded.predict(wiring, bits, product(BLEACHINGS, [None]))
-            for bleaching in BLEACHINGS:
-                f1 = f1_score(split.y_test, predictions[bleaching, None], average)
-                scores[Options(encoding, bits, bleaching, levels, rams)] = f1
+            cells = encoded.cells(encoded.rows.permutation(seed, rams * max(bits)), bits, systems)
+            for bleaching, cell in zip(BLEACHINGS, cells, strict=True):
+                scores[Options(encoding, bits, bleaching, levels, rams)] = cell.f1
     return scores
 
 
 def nested_options(
-    fold: Fold, grid: Mapping[str, Any], seed: int, average: str
+    fold: Fold, grid: Grid, seed: int, average: str
 ) -> Iterator[tuple[str, float, Options]]:
     """Each variant, with the test F1 of the options that did best inside the training rows."""
     rows, features = fold.split.X_train.shape
@@ -65,26 +62,27 @@ def nested_options(
 def run_beyond(
     dataset: Dataset,
     scores: Sequence[str],
-    grid: Mapping[str, Any],
+    grid: Grid,
     average: str,
     group: str,
     has_forest: bool = True,
 ) -> list[Row]:
     """All variants' scores. Those of the paper's systems are the study's nested ones."""
-    results = [
-        (r["system"], int(r["fold"]), float(r["f1"]), f"bits={r['bits']}, levels={r['levels']}")
-        for r in nested_points(dataset, scores)
-    ]
-    forest, seed = Method("random forest", "forest"), seed_for(dataset.name, "forest")
-    for trial in cross_validate([forest], folds_of(dataset, FOLDS), lambda *numbers: seed):
-        fold = trial.fold
+    rows, forest = [], Method("random forest", "forest")
+
+    def add(variant: str, fold: int, f1: float, options: Row) -> None:
+        choice = ", ".join(f"{name}={value}" for name, value in options.items())
+        about = {"dataset": dataset.name, "group": group, "variant": variant}
+        rows.append(about | {"fold": fold, "f1": f1, "choice": choice})
+
+    for row in nested_points(dataset, scores):
+        point = {key: row[key] for key in ("bits", "levels")}
+        add(row["system"], int(row["fold"]), float(row["f1"]), point)
+    for fold in folds_of(dataset, FOLDS):
         for variant, f1, options in nested_options(fold, grid, permutation_seed(dataset), average):
-            choice = ", ".join(f"{name}={value}" for name, value in options._asdict().items())
-            results.append((variant, fold.number, f1, choice))
+            add(variant, fold.number, f1, options._asdict())
         if has_forest:
-            results.append((forest.name, fold.number, f1_score(*trial.answers[:2], average), ""))
-    columns = ("variant", "fold", "f1", "choice")
-    return [
-        {"dataset": dataset.name, "group": group, **dict(zip(columns, result, strict=True))}
-        for result in results
-    ]
+            model = fit(forest, fold, seed_for(dataset.name, "forest")).model
+            f1 = f1_score(fold.split.y_test, model.predict(fold.split.X_test), average)
+            add(forest.name, fold.number, f1, {})
+    return rows

@@ -2,25 +2,22 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
-
-import numpy as np
 
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.drasiw.encoding import TrainingSet
 from dichotomies.drasiw.splits import SplitSearch
 from dichotomies.errors import InputError
+from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.grid import Reading
+from dichotomies.files import Row
 
 
 def _encode(dataset: Dataset, levels: int) -> TrainingSet:
-    whole = dataset.split(np.zeros(len(dataset.y), bool))
+    whole = Fold.whole(dataset).split
     return TrainingSet.encode(whole.X_train, whole.y_train, levels)
 
 
-def scored_splits(
-    dataset: Dataset, levels: int, readings: Mapping[str, str]
-) -> list[dict[str, Any]]:
+def scored_splits(dataset: Dataset, levels: int, readings: Mapping[str, str]) -> list[Row]:
     """Every split that the search scores (the paper's Tables 1 and 2)."""
     rows = _encode(dataset, levels)
     search = SplitSearch(rows.mental_images(), rows.sizes, Reading.from_config(readings).score)
@@ -37,9 +34,7 @@ def scored_splits(
     ]
 
 
-def image_intensities(
-    dataset: Dataset, levels: int, classes: Sequence[str]
-) -> list[dict[str, Any]]:
+def image_intensities(dataset: Dataset, levels: int, classes: Sequence[str]) -> list[Row]:
     """Per class and feature, the share of the thermometer's bits that are on (Figure 1)."""
     rows = _encode(dataset, levels)
     labels = [dataset.classes[code] for code in rows.classes]

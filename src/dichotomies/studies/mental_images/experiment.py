@@ -1,21 +1,14 @@
 """Coda et al.'s comparison of flat and hierarchical DRASiW on one dataset."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from math import comb
-from typing import Any
 
 import numpy as np
 
-from dichotomies.datasets.dataset import Dataset, Split
+from dichotomies.datasets.dataset import Dataset
 from dichotomies.evaluation.folds import Fold, folds_of
-from dichotomies.evaluation.grid import (
-    EncodedSplit,
-    Point,
-    Reading,
-    Tuning,
-    f1_score,
-    score_grid,
-)
+from dichotomies.evaluation.grid import EncodedSplit, Grid, Point, Reading, Tuning, score_grid
 from dichotomies.evaluation.methods import SYSTEMS
 from dichotomies.files import Row, read_rows
 from dichotomies.seeds import seed_for
@@ -28,10 +21,6 @@ def permutation_seed(dataset: Dataset, number: int = 0) -> int:
     return seed_for(dataset.name, "permutation", number)
 
 
-def outer_folds(dataset: Dataset, only: int | None = None) -> Iterator[Fold]:
-    return (fold for fold in folds_of(dataset, FOLDS) if only in (None, fold.number))
-
-
 def nested_points(dataset: Dataset, scores: Sequence[str]) -> list[Row]:
     """The dataset's rows of the paper's two systems under nested selection, from these files."""
     wanted = {(dataset.name, "nested", system) for system in SYSTEMS}
@@ -40,34 +29,33 @@ def nested_points(dataset: Dataset, scores: Sequence[str]) -> list[Row]:
 
 
 class GridSearch:
-    """Inner and test scores of every grid point, in each fold."""
+    """Inner and test scores of every grid point, in each fold or `only` in one."""
 
     def __init__(
-        self,
-        dataset: Dataset,
-        grid: Mapping[str, Any],
-        readings: Sequence[Reading],
-        only: int | None = None,
+        self, dataset: Dataset, grid: Grid, readings: Sequence[Reading], only: int | None = None
     ) -> None:
-        seed = permutation_seed(dataset)
-        self.tunings, self.cells, self.only = {}, {}, only
-        for fold in outer_folds(dataset, only):
-            self.tunings[fold.number] = tuning = Tuning(fold, grid, readings, seed)
-            self.cells[fold.number] = score_grid(fold.split, tuning.points, readings, seed)
+        seed, self.only = permutation_seed(dataset), only
+        self.folds = [*folds_of(dataset, FOLDS, only)]  # never encoded, so they take no memory
+        self.tunings, self.cells = [], []
+        for fold in folds_of(dataset, FOLDS, only):
+            self.tunings.append(tuning := Tuning(fold, grid, readings, seed))
+            self.cells.append(score_grid(fold.split, tuning.points, readings, seed))
 
     def best_on_test(self, reading: Reading, system: str) -> Point:
         # Folds differ a little in size, and the shortest list of points is part of all the others.
-        shared = min((tuning.points for tuning in self.tunings.values()), key=len)
-        return max(shared, key=lambda p: sum(c[reading, p, system].f1 for c in self.cells.values()))
+        shared = min((tuning.points for tuning in self.tunings), key=len)
+        return max(shared, key=lambda point: sum(c[point, reading, system].f1 for c in self.cells))
 
-    def selections(self, reading: Reading) -> Iterator[tuple[str, str, int, Point]]:
-        """Each selection, system and fold, with the point chosen for it."""
-        chosen = {"nested": {fold: tuning.best(reading) for fold, tuning in self.tunings.items()}}
+    def scores(self, reading: Reading) -> Iterator[Row]:
+        """A row for each selection, system and fold, at the point chosen for it."""
+        chosen = {"nested": [tuning.best(reading) for tuning in self.tunings]}
         for system in SYSTEMS if self.only is None else ():  # the best on test needs every fold
-            chosen[f"test_{system}"] = dict.fromkeys(self.cells, self.best_on_test(reading, system))
-        for selection, points in chosen.items():
-            for system in SYSTEMS:
-                yield from ((selection, system, fold, point) for fold, point in points.items())
+            chosen[f"test_{system}"] = [self.best_on_test(reading, system)] * len(self.folds)
+        for selection, system in product(chosen, SYSTEMS):
+            for fold, cells, point in zip(self.folds, self.cells, chosen[selection], strict=True):
+                place = {"selection": selection, "system": system, "fold": fold.number}
+                cell = cells[point, reading, system]
+                yield place | {"bits": point[0], "levels": point[1]} | cell.row(fold)
 
 
 def size_tree(sizes: np.ndarray) -> Dichotomy:
@@ -94,37 +82,9 @@ def balanced_trees(classes: int, most: int, seed: int) -> list[Dichotomy]:
     return list(trees)
 
 
-def _newick(tree: Dichotomy | None, dataset: Dataset) -> str:
-    return tree.relabel(dataset.classes).to_newick() if tree else ""
-
-
-def _at_nested_point(
-    dataset: Dataset, split: Split, point: Point, reading: Reading, permutations: int, sample: int
-) -> Iterator[tuple[str, Row]]:
-    """Rows on other trees, and on other permutations."""
-    encoded = EncodedSplit(split, levels=point[1])
-    sizes, classes = encoded.rows.sizes, encoded.rows.classes
-    chosen = encoded.trees([reading.score])[reading.score]
-    rivals = balanced_trees(len(sizes), sample, seed_for(dataset.name, "balanced trees"))
-    kinds = [("score", chosen), ("size", size_tree(sizes)), *(("balanced", t) for t in rivals)]
-
-    def scores(number: int, trees: Sequence[Dichotomy | None]) -> list[float]:
-        systems = [(reading.bleaching, tree) for tree in trees]
-        permutation = encoded.rows.permutation(permutation_seed(dataset, number))
-        predictions = encoded.predict(permutation, point[0], systems)
-        return [f1_score(split.y_test, predictions[system], reading.f1) for system in systems]
-
-    for (kind, tree), f1 in zip(kinds, scores(0, [tree for _, tree in kinds]), strict=True):
-        structure = _newick(tree.relabel(classes), dataset)
-        yield "trees", {"kind": kind, "structure": structure, "f1": f1}
-    for number in range(permutations):
-        flat, nested = scores(number, [None, chosen])
-        yield "permutations", {"permutation": number, "f1_flat": flat, "f1_hierarchical": nested}
-
-
 def run_study(
     dataset: Dataset,
-    grid: Mapping[str, Any],
+    grid: Grid,
     readings: Mapping[str, str],
     permutations: int,
     sampled_trees: int,
@@ -133,35 +93,43 @@ def run_study(
     """The dataset's rows of the tables scores, grid, permutations and trees, or `only` a fold's."""
     reading = Reading.from_config(readings)
     search = GridSearch(dataset, grid, [reading], only)
-    tables: dict[str, list[Row]] = {"scores": [], "grid": [], "permutations": [], "trees": []}
-
-    def add(table: str, **row: Any) -> None:
-        tables[table].append({"dataset": dataset.name, **row})
-
-    for selection, system, fold, point in search.selections(reading):
-        f1, accuracy, tree = search.cells[fold][reading, point, system]
-        cell = {"selection": selection, "system": system, "fold": fold}
-        result = {"f1": f1, "accuracy": accuracy, "structure": _newick(tree, dataset)}
-        add("scores", **cell, bits=point[0], levels=point[1], **result)
-    for outer in outer_folds(dataset, only):
-        fold, split = outer.number, outer.split
-        tuning = search.tunings[fold]
+    scores = [{"dataset": dataset.name} | row for row in search.scores(reading)]
+    tables: dict[str, list[Row]] = {"scores": scores, "grid": [], "permutations": [], "trees": []}
+    folds = folds_of(dataset, FOLDS, only)
+    for fold, tuning, cells in zip(folds, search.tunings, search.cells, strict=True):
+        about = {"dataset": dataset.name, "fold": fold.number}
         for key, inner_f1 in tuning.f1.items():
-            _, (bits, levels), system = key
-            f1 = search.cells[fold][key].f1
-            add(
-                "grid", fold=fold, bits=bits, levels=levels, system=system, inner_f1=inner_f1, f1=f1
-            )
-        for table, row in _at_nested_point(
-            dataset, split, tuning.best(reading), reading, permutations, sampled_trees
-        ):
-            add(table, fold=fold, **row)
+            (bits, levels), _, system = key
+            place = {"bits": bits, "levels": levels, "system": system}
+            tables["grid"].append(about | place | {"inner_f1": inner_f1, "f1": cells[key].f1})
+        point = tuning.best(reading)
+        for table, row in _at_point(dataset, fold, point, reading, permutations, sampled_trees):
+            tables[table].append(about | row)
     return tables
+
+
+def _at_point(
+    dataset: Dataset, fold: Fold, point: Point, reading: Reading, permutations: int, sample: int
+) -> Iterator[tuple[str, Row]]:
+    """Rows on other trees, and on other permutations."""
+    bits, levels = point
+    encoded = EncodedSplit(fold.split, levels)
+    sizes, systems = encoded.rows.sizes, encoded.systems(reading)
+    rivals = balanced_trees(len(sizes), sample, seed_for(dataset.name, "balanced trees"))
+    kinds = ["score", "size", *["balanced"] * len(rivals)]
+    with_trees = [systems[1], *((reading, tree) for tree in [size_tree(sizes), *rivals])]
+    cells = encoded.cells(encoded.rows.permutation(permutation_seed(dataset)), bits, with_trees)
+    for kind, cell in zip(kinds, cells, strict=True):
+        yield "trees", {"kind": kind, "structure": fold.newick(cell.tree), "f1": cell.f1}
+    for number in range(permutations):
+        permutation = encoded.rows.permutation(permutation_seed(dataset, number))
+        flat, nested = (cell.f1 for cell in encoded.cells(permutation, bits, systems))
+        yield "permutations", {"permutation": number, "f1_flat": flat, "f1_hierarchical": nested}
 
 
 def run_sensitivity(
     dataset: Dataset,
-    grid: Mapping[str, Any],
+    grid: Grid,
     readings: Mapping[str, str],
     variants: Mapping[str, Mapping[str, str]],
 ) -> list[Row]:
@@ -169,14 +137,8 @@ def run_sensitivity(
     named = {name: Reading.from_config({**readings, **each}) for name, each in variants.items()}
     search = GridSearch(dataset, grid, list(named.values()))
     return [
-        {
-            "variant": name,
-            "dataset": dataset.name,
-            "selection": selection,
-            "system": system,
-            "fold": fold,
-            "f1": search.cells[fold][reading, point, system].f1,
-        }
+        {"variant": name, "dataset": dataset.name}
+        | {key: row[key] for key in ("selection", "system", "fold", "f1")}
         for name, reading in named.items()
-        for selection, system, fold, point in search.selections(reading)
+        for row in search.scores(reading)
     ]

@@ -117,12 +117,12 @@ def second_readings(config: Config) -> Iterator[Batch]:
 
 
 def yardsticks(config: Config) -> Iterator[Batch]:
-    count = config["sensitivity"]["yardstick"]["permutations"]
-    return _over_the_grid(config, {"permutations": count}, {"permutation": range(count)})
+    numbers = range(config["sensitivity"]["yardstick"]["permutations"])
+    return _over_the_grid(config, {"permutations": numbers}, {"permutation": numbers})
 
 
 def one_permutation(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [batch.given(permutations=1) for batch in batches[:1]]
+    return [batch.given(permutations=range(1)) for batch in batches[:1]]
 
 
 def once(config: Config) -> list[Batch]:
