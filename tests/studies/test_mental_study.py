@@ -192,7 +192,7 @@ def test_options_are_chosen_without_test_rows_and_match_the_classifier(dataset):
 def test_beyond_lists_the_papers_systems_and_the_forest(dataset, tables, tmp_path):
     write_rows(tmp_path / "scores.csv", tables["scores"].to_dict("records"))
     grid = {**GRID, "max_lookups": 500}
-    rows = pd.DataFrame(run_beyond(dataset, [tmp_path / "scores.csv"], grid, "macro", "held_out"))
+    rows = pd.DataFrame(run_beyond(dataset, [tmp_path / "scores.csv"], grid, READINGS, "held_out"))
     assert rows.groupby("variant").fold.nunique().tolist() == [5] * 7
     nested = tables["scores"].query("selection == 'nested'")
     assert rows[rows.variant.isin(MODELS)].f1.tolist() == nested.f1.tolist()

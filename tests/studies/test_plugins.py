@@ -13,7 +13,7 @@ from dichotomies.studies.best_of_k.batches import table2_trees
 from dichotomies.studies.best_of_k.cells import score_cells
 from dichotomies.studies.best_of_k.timing import time_trees
 from dichotomies.studies.beyond.experiment import compare
-from dichotomies.studies.beyond.plans import drasiw_datasets, plans
+from dichotomies.studies.beyond.plans import drasiw_options, plans
 
 BAYES = {"estimator": "sklearn.naive_bayes.GaussianNB"}
 MODULE = """
@@ -139,7 +139,7 @@ def test_one_list_selects_methods_and_leaves_the_papers_out():
     jobs = plans(config).values()
     scores = [row for plan in jobs for row in compare(iris, plan)["scores"]]
     assert [row["method"] for row in scores] == ["Bo10", "Bo10", "last", "last"]
-    assert drasiw_datasets(config) == []
+    assert [*drasiw_options(config)] == []
     assert settings.reported_studies(config, ["beyond"], "results/none") == ["beyond"]
     assert "beyond" not in settings.reported_studies(config, [], "results/none")
 

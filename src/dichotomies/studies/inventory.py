@@ -30,7 +30,7 @@ def inventory(target: str, listed: Callable[[Config], tuple[list[str], int]]) ->
     def batches(config: Config) -> list[Batch]:
         datasets, folds = listed(config)
         arguments = {"fold_count": folds, "references": catalogue().reference_folds(datasets)}
-        return [Batch("all", datasets, arguments, {"dataset": [*map(name_of, datasets)]})]
+        return [Batch("all", datasets, arguments)]
 
     function = "dichotomies.datasets.fingerprints.inventory"
     step = Step(f"{target}_datasets", function, batches, is_single=True)

@@ -22,8 +22,11 @@ class Draw:
         return sorted(values, key=lambda value: seed_for(self.seed, batch.name, str(value)))[:count]
 
     def one_cell(self, batch: Batch) -> Batch:
-        """One seed and one fold of every method."""
-        return batch.only(**{key: self.some(batch, batch.cells[key]) for key in ("seed", "fold")})
+        """One seed and one fold of every method. Without `sizes`, the function gets `only`."""
+        (fold,) = self.some(batch, batch.cells.get("fold", [0]))
+        if not batch.sizes:
+            return batch.given(only=fold)
+        return batch.only(seed=self.some(batch, batch.cells["seed"]), fold=[fold])
 
     def can_repeat(self, method: Method) -> bool:
         """scikit-learn's own solvers and trees change from one version to the next."""
@@ -48,5 +51,23 @@ def first_of_each(batches: list[Batch], kind: Callable[[Batch], Hashable]) -> li
 
 
 def smallest(batches: list[Batch]) -> list[Batch]:
-    """The first of those whose names differ only in the dataset."""
-    return first_of_each(batches, lambda batch: batch.name.replace(batch.datasets[0], ""))
+    """The first of those that differ only in the dataset."""
+    return first_of_each(
+        batches, lambda b: (b.name.replace(b.datasets[0], ""), *b.cells.get("method", []))
+    )
+
+
+def cells_of_smallest(batches: list[Batch], draw: Draw) -> list[Batch]:
+    return [draw.one_cell(batch) for batch in smallest(batches)]
+
+
+def repeatable_cells(batches: list[Batch], draw: Draw) -> list[Batch]:
+    """For batches whose argument `method` may be one of scikit-learn's."""
+    return [draw.one_cell(batch) for batch in batches if draw.can_repeat(batch.arguments["method"])]
+
+
+def first_few(argument: str, count: int) -> Callable[[list[Batch], Draw], list[Batch]]:
+    """Samples the smallest batches, with the sequence `argument` cut short."""
+    return lambda batches, draw: [
+        batch.given(**{argument: batch.arguments[argument][:count]}) for batch in smallest(batches)
+    ]

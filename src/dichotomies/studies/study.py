@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dichotomies.files import read_yaml
+from dichotomies.studies.protocol import name_of
 
 if TYPE_CHECKING:
     from dichotomies.studies.sampling import Draw
@@ -33,15 +34,16 @@ class Call(NamedTuple):
     arguments: Config
 
 
-@dataclass(frozen=True)
+@dataclass
 class Batch:
     """Cells that one call of a step's function measures."""
 
     name: str  # unique in its step, and part of its files' paths
     datasets: Sequence[str]  # ids such as "openml/zoo"; the function gets them first, prepared
     arguments: Config  # all else that the rows depend on
-    cells: Cells  # the keys that the config promises. Leave out a column that the data decides
-    blocks: Sequence[Cells] = ()  # those keys more exactly, where not every combination occurs
+    # The keys that the config promises, beside the datasets. Leave out one that the data decides.
+    cells: Cells = field(default_factory=dict)
+    blocks: Sequence[Cells] = ()  # further keys, of which not every combination occurs
     # The most values of each of AXES in one job. If these are given, the function also gets
     # `methods`, `seeds` and `folds`, and a later run trains only the cells that are missing.
     sizes: Mapping[str, int] | None = None
@@ -53,6 +55,10 @@ class Batch:
     memory_mb: int | Callable[[str], int] = 1200  # a function gets the prepared dataset's path
     minutes: int | Callable[[str], int] = 15  # what a job first asks of a cluster
     is_skipped: bool = False  # this machine cannot run it, though a stored run may hold its rows
+
+    def __post_init__(self) -> None:
+        self.cells = {"dataset": [*map(name_of, self.datasets)], **self.cells}
+        self.blocks = [{**self.cells, **block} for block in self.blocks]
 
     def only(self, **cells: Sequence[Any]) -> "Batch":
         """A part of a batch that has `sizes`."""
@@ -162,10 +168,6 @@ class Study:
         kept = [table.name for table in self.tables if table.is_kept]
         return kept + ["reused"] * any(step.is_reusable for step in self.steps)
 
-    @property
-    def numbered(self) -> list[str]:
-        return [printed.name for printed in self.printed]
-
     def tables_of(self, step: Step) -> list[StoredTable]:
         return [table for table in self.tables if step in table.steps]
 
@@ -173,6 +175,6 @@ class Study:
         figure_formats = dict.fromkeys([*config["style"]["formats"], "png"])
         return [
             f"{name}.{suffix}"
-            for name in [*self.numbered, *self.more_numbered(config)]
+            for name in [*(printed.name for printed in self.printed), *self.more_numbered(config)]
             for suffix in (TABLE_FORMATS if name.startswith("table") else figure_formats)
         ]

@@ -9,13 +9,12 @@ from dichotomies.evaluation import plugins
 from dichotomies.evaluation.methods import whole_methods
 from dichotomies.learners.registry import is_compiled
 from dichotomies.studies.inventory import shape_of
-from dichotomies.studies.protocol import PROTOCOL, name_of
+from dichotomies.studies.protocol import PROTOCOL
 from dichotomies.studies.sampling import Draw
 from dichotomies.studies.study import Batch, Config
 
 SMALL_ROWS = 3000  # up to here, one job takes all folds
 SEEDS_OF_LED24 = 2  # that `verify` trains in every fold, since it may be the only dataset at hand
-_CHECKED_TREES = 5
 _PREFERRED = ["logistic", "cart"]  # the paper draws the first
 
 
@@ -64,7 +63,7 @@ def tree_cells(config: Config, name: str, methods: Sequence[str]) -> Batch:
         [dataset],
         {"learner": learner, "fold_count": study["folds"], "readings": study["readings"]}
         | {"defined": plugins.definitions(config, [learner], methods)},
-        {"dataset": [name_of(dataset)], "learner": [learner], "method": methods}
+        {"learner": [learner], "method": methods}
         | {"seed": range(study["seeds"]), "fold": range(study["folds"])},
         sizes={
             "method": len(methods) if sizes["methods"] == "together" else 1,
@@ -100,7 +99,7 @@ def table2_methods(config: Config) -> Iterator[Batch]:
             f"{dataset}/{method.learner}",
             [dataset],
             {"method": method.once(), "fold_count": study["folds"], "readings": study["readings"]},
-            {"dataset": [name_of(dataset)], "learner": [method.learner], "method": [method.name]}
+            {"learner": [method.learner], "method": [method.name]}
             | {"seed": range(method.seeds), "fold": range(study["folds"])},
             sizes={"method": 1, "seed": study["batch"]["seeds"], "fold": study["folds"]},
             cost=100 * seconds_a_tree(dataset, config) * method.seeds * study["folds"],
@@ -109,20 +108,15 @@ def table2_methods(config: Config) -> Iterator[Batch]:
         )
 
 
-def sampled_methods(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [draw.one_cell(b) for b in batches if draw.can_repeat(b.arguments["method"])]
-
-
-def _timed(config: Config, dataset: str, learner: str, name: str, pools: Config) -> Batch:
+def timed_pools(config: Config, dataset: str, learner: str, name: str, pools: Config) -> Batch:
     """`pools` has the number of trees of each kind."""
     study = config["best_of_k"]
-    cells = {"dataset": [name_of(dataset)], "learner": [learner]}
     return Batch(
         f"{dataset}/{learner}/{plugins.file_name(name)}",
         [dataset],
         {"fold_count": study["folds"], "one_hot": study["readings"]["one_hot"], "pools": pools},
-        cells,
-        [cells | {"kind": [kind], "tree": range(count)} for kind, count in pools.items()],
+        {"learner": [learner]},
+        [{"kind": [kind], "tree": range(count)} for kind, count in pools.items()],
         cost=25 * seconds_a_tree(dataset, config) * sum(pools.values()),
         memory_mb=500,
     )
@@ -142,10 +136,9 @@ def table3_trees(config: Config) -> Iterator[Batch]:
     groups |= {f"of_{n}": {n: study["timing"]["rpnd_trees"]} for n in heuristics_of(config)}
     for dataset, learner, name in product(study["datasets"], study["learners"], groups):
         if pools := groups[name]:
+            batch = timed_pools(config, dataset, learner, name, pools)
             defined = plugins.definitions(config, [learner], pools)
-            yield _timed(config, dataset, learner, name, pools).given(
-                learner=learner, defined=defined
-            )
+            yield batch.given(learner=learner, defined=defined)
 
 
 def table3_methods(config: Config) -> Iterator[Batch]:
@@ -153,9 +146,8 @@ def table3_methods(config: Config) -> Iterator[Batch]:
     methods = whole_methods(config, study["methods"], study["seeds"])
     for dataset, method in product(study["datasets"], methods):
         pools = {method.name: min(method.seeds, study["timing"]["rpnd_trees"])}
-        yield _timed(config, dataset, method.learner, method.name, pools).given(
-            method=method.once()
-        )
+        batch = timed_pools(config, dataset, method.learner, method.name, pools)
+        yield batch.given(method=method.once())
 
 
 def figure2_trees(config: Config) -> Iterator[Batch]:
@@ -167,14 +159,10 @@ def figure2_trees(config: Config) -> Iterator[Batch]:
             f"{dataset}/{learner}",
             [dataset],
             {"learner": learner, "trees": trees, **readings},
-            {"dataset": [name_of(dataset)], "learner": [learner], "tree": trees},
+            {"learner": [learner], "tree": trees},
             cost=seconds_a_tree(dataset, config) * len(trees) / 3,
             minutes=minutes(learner, readings),
         )
-
-
-def sampled_density(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [batch.given(trees=batch.arguments["trees"][:_CHECKED_TREES]) for batch in batches]
 
 
 def figure_suffixes(learners: list[str]) -> dict[str, str]:

@@ -4,6 +4,7 @@ from dichotomies.errors import InputError
 from dichotomies.evaluation.plugins import check_names, stock_learner
 from dichotomies.studies.best_of_k import batches
 from dichotomies.studies.inventory import inventory
+from dichotomies.studies.sampling import first_few, repeatable_cells
 from dichotomies.studies.study import Config, Printed, Step, StoredTable, Study
 
 
@@ -44,7 +45,7 @@ _METHODS = Step(
     "best_of_k_method",
     f"{__package__}.whole_methods.score_method",
     batches.table2_methods,
-    batches.sampled_methods,
+    repeatable_cells,
 )
 _TIMES = Step(
     "best_of_k_times", f"{__package__}.timing.time_trees", batches.table3_trees, is_alone=_is_idle
@@ -59,7 +60,7 @@ _DENSITY = Step(
     "best_of_k_density",
     f"{__package__}.density.score_random_trees",
     batches.figure2_trees,
-    batches.sampled_density,
+    first_few("trees", 5),
     excuse=f"{__package__}.rounding.of_density",
     is_reusable=True,
 )

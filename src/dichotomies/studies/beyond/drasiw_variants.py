@@ -1,6 +1,6 @@
 """DRASiW's options against the paper's two systems and a random forest, on one dataset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from dichotomies.datasets.dataset import Dataset, Split
@@ -63,12 +63,12 @@ def run_beyond(
     dataset: Dataset,
     scores: Sequence[str],
     grid: Grid,
-    average: str,
+    readings: Mapping[str, str],
     group: str,
     has_forest: bool = True,
 ) -> list[Row]:
     """All variants' scores. Those of the paper's systems are the study's nested ones."""
-    rows, forest = [], Method("random forest", "forest")
+    rows, forest, average = [], Method("random forest", "forest"), readings["f1"]
 
     def add(variant: str, fold: int, f1: float, options: Row) -> None:
         choice = ", ".join(f"{name}={value}" for name, value in options.items())

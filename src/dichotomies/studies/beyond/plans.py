@@ -10,9 +10,8 @@ from dichotomies.evaluation.methods import NO_LEARNER, Method, whole_methods
 from dichotomies.evaluation.models import MODELS
 from dichotomies.studies.best_of_k.batches import seconds_a_tree
 from dichotomies.studies.mental_images import batches as second
-from dichotomies.studies.protocol import name_of
 from dichotomies.studies.sampling import Draw, smallest
-from dichotomies.studies.study import Batch, Config, defaults
+from dichotomies.studies.study import Batch, Cells, Config, defaults
 
 DRASIW_OPTIONS = "DRASiW options"  # in `beyond.only`, the half that builds on the second paper
 
@@ -44,11 +43,6 @@ def methods_of(config: Config) -> Iterator[Method]:
 
 def _stem(method: Method) -> str:
     return method.name.partition("[")[0]
-
-
-def drasiw_datasets(config: Config) -> list[str]:
-    only = config["beyond"]["only"]
-    return config["mental_images"]["datasets"] if not only or DRASIW_OPTIONS in only else []
 
 
 def _datasets(config: Config) -> Iterator[tuple[str, str, int]]:
@@ -90,21 +84,18 @@ def plans(config: Config) -> dict[tuple[str, str], Plan]:
 def comparisons(config: Config) -> Iterator[Batch]:
     """On a user's data, sparse rows rule some methods out, and groups may give fewer folds."""
     for (dataset, job), plan in plans(config).items():
-        cells: Config = {"dataset": [name_of(dataset)]}
-        blocks = []
-        if not dataset.startswith("own/"):
-            cells["fold"] = range(plan.folds)
-            blocks = [
-                cells | {"learner": [m.learner], "method": [m.name], "seed": range(m.seeds)}
-                for m in plan.methods
-            ]
+        is_known = not dataset.startswith("own/")
+        blocks: list[Cells] = [
+            {"learner": [m.learner], "method": [m.name], "seed": range(m.seeds)}
+            for m in plan.methods
+        ]
         trees = 20 * plan.folds * sum(method.seeds for method in plan.methods)
         yield Batch(
             f"{dataset}/{job}",
             [dataset],
             {"plan": plan},
-            cells,
-            blocks,
+            {"fold": range(plan.folds)} if is_known else {},
+            blocks if is_known else [],
             cost=trees * seconds_a_tree(dataset, config),
             memory_mb=1500,
             minutes=45,
@@ -117,22 +108,15 @@ def sampled_comparisons(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
     for batch in smallest(ordered):
         plan = batch.arguments["plan"]
         methods = [method.once() for method in plan.methods if draw.can_repeat(method)]
-        (fold,) = draw.some(batch, batch.cells.get("fold", [0]))
-        yield batch.given(plan=plan._replace(methods=methods), only=fold)
+        yield draw.one_cell(batch.given(plan=plan._replace(methods=methods)))
 
 
 def drasiw_options(config: Config) -> Iterator[Batch]:
-    study, development = config["mental_images"], config["beyond"]["drasiw_development"]
-    for dataset in drasiw_datasets(config):
-        group = "development" if dataset in development else "held_out"
-        yield Batch(
-            dataset,
-            [dataset],
-            {"grid": study["grid"], "average": study["readings"]["f1"], "group": group},
-            second.cells_of(dataset),
-            needs=second.SCORES,
-            cost=2 * second.seconds_of(dataset, config),
-        )
+    only, development = config["beyond"]["only"], config["beyond"]["drasiw_development"]
+    if not only or DRASIW_OPTIONS in only:
+        for batch in second.over_the_grid(config, {}, {}):
+            group = "development" if batch.name in development else "held_out"
+            yield replace(batch.given(group=group), needs=second.SCORES)
 
 
 def sampled_options(batches: list[Batch], draw: Draw) -> list[Batch]:

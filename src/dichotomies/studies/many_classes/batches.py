@@ -47,4 +47,4 @@ def sampled(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
 
 def domains(config: Config) -> list[Batch]:
     pinned = _pinned([many.DOMAINS] * (many.CLINC in config["many_classes"]["datasets"]))
-    return [Batch("all", [], pinned, {}, files=pinned["files"], memory_mb=400)]
+    return [Batch("all", [], pinned, files=pinned["files"], memory_mb=400)]

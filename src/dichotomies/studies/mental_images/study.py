@@ -3,6 +3,7 @@
 from dichotomies.evaluation import plugins
 from dichotomies.studies.inventory import inventory
 from dichotomies.studies.mental_images import batches
+from dichotomies.studies.sampling import repeatable_cells
 from dichotomies.studies.study import Printed, Step, StoredTable, Study
 
 _SYSTEMS = Step(
@@ -16,7 +17,7 @@ _FURTHER = Step(
     "mental_further",
     f"{__package__}.further.score_further",
     batches.table3_further,
-    batches.sampled_further,
+    repeatable_cells,
 )
 _SPLITS = Step(
     "mental_splits", f"{__package__}.examples.scored_splits", batches.split_scores, is_single=True

@@ -1,6 +1,7 @@
 """The jobs of the study `optimum`. Light enough for a Snakefile."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
@@ -8,12 +9,10 @@ from dichotomies.structure import MAX_OPTIMAL_CLASSES
 from dichotomies.studies.best_of_k.batches import method_names, seconds_a_tree
 from dichotomies.studies.inventory import catalogue, shape_of
 from dichotomies.studies.protocol import name_of
-from dichotomies.studies.sampling import Draw
 from dichotomies.studies.study import Batch, Config
 
 OPTIMAL = "optimal"
 WITHOUT_CHANCE = (OPTIMAL, "agglomerative", "centroid", "mental_images")  # one seed says all
-_CHECKED_TREES = 5
 
 
 def _is_within_reach(dataset: str, config: Config) -> bool:
@@ -55,13 +54,9 @@ def random_trees(config: Config) -> Iterator[Batch]:
             dataset,
             [dataset],
             {"trees": trees} | _folds(config),
-            {"dataset": [name_of(dataset)], "fold": range(folds), "tree": trees},
+            {"fold": range(folds), "tree": trees},
             cost=seconds_a_tree(dataset, config) * len(trees) * folds,
         )
-
-
-def sampled_trees(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [b.given(trees=b.arguments["trees"][:_CHECKED_TREES]) for b in batches[:1]]
 
 
 def cells(config: Config) -> Iterator[Batch]:
@@ -74,20 +69,14 @@ def cells(config: Config) -> Iterator[Batch]:
         ([name for name in ours if name not in WITHOUT_CHANCE], study["seeds"]),
         *(([name], study["seeds"]) for name in plugins.variants(config, "heuristics")),
     ]
-    for dataset in datasets_of(config):
-        for methods, seeds in groups:
-            yield Batch(
-                dataset,
-                [dataset],
-                {"defined": plugins.definitions(config, [], methods)} | _folds(config),
-                {"dataset": [name_of(dataset)], "method": methods}
-                | {"seed": range(seeds), "fold": range(folds)},
-                sizes={"method": len(methods), "seed": seeds, "fold": folds},
-                needs={"scores": "optimum_density/density"},
-                cost=seconds_a_tree(dataset, config) * 30 * len(methods) * seeds * folds,
-                minutes=60,
-            )
-
-
-def sampled_cells(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [draw.one_cell(batch) for batch in batches if batch.name == batches[0].name]
+    for dataset, (methods, seeds) in product(datasets_of(config), groups):
+        yield Batch(
+            dataset,
+            [dataset],
+            {"defined": plugins.definitions(config, [], methods)} | _folds(config),
+            {"method": methods, "seed": range(seeds), "fold": range(folds)},
+            sizes={"method": len(methods), "seed": seeds, "fold": folds},
+            needs={"scores": "optimum_density/density"},
+            cost=seconds_a_tree(dataset, config) * 30 * len(methods) * seeds * folds,
+            minutes=60,
+        )

@@ -2,6 +2,7 @@
 
 from dichotomies.studies.inventory import inventory
 from dichotomies.studies.optimum import batches
+from dichotomies.studies.sampling import cells_of_smallest, first_few
 from dichotomies.studies.study import Step, StoredTable, Study
 
 _EXCUSE = f"{__package__}.experiment.differs_by_rounding"
@@ -9,14 +10,14 @@ _RANDOM = Step(
     "optimum_density",
     f"{__package__}.experiment.score_random_trees",
     batches.random_trees,
-    batches.sampled_trees,
+    first_few("trees", 5),
     excuse=_EXCUSE,
 )
 _CELLS = Step(
     "optimum_cells",
     f"{__package__}.experiment.score_methods",
     batches.cells,
-    batches.sampled_cells,
+    cells_of_smallest,
     excuse=_EXCUSE,
 )
 

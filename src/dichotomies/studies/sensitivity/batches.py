@@ -6,9 +6,8 @@ from itertools import groupby, product
 from operator import itemgetter
 
 from dichotomies.studies.best_of_k import batches as first
-from dichotomies.studies.mental_images import batches as second
-from dichotomies.studies.protocol import name_of
-from dichotomies.studies.sampling import Draw, smallest
+from dichotomies.studies.mental_images.batches import over_the_grid
+from dichotomies.studies.sampling import Draw
 from dichotomies.studies.study import Batch, Config
 
 SMALL_POOL = {"random_trees": 10, "rpnd_trees": 5}
@@ -59,71 +58,42 @@ def other_readings(config: Config) -> Iterator[Batch]:
             )
 
 
-def one_cell_of_each(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [draw.one_cell(batch) for batch in smallest(batches)]
-
-
 def chains(config: Config) -> Iterator[Batch]:
     """liblinear is a solver of logistic regression only."""
     main, with_liblinear = config["best_of_k"], config["sensitivity"]["chain"]["liblinear"]
+    seeds = range(main["seeds"])
     for dataset, learner in product(main["datasets"], first.papers_learners(config)):
         has_both = learner == "logistic" and dataset in with_liblinear
         for solver in ["default", "liblinear"] if has_both else ["default"]:
-            cells = {"dataset": [name_of(dataset)], "learner": [learner], "solver": [solver]}
             yield Batch(
                 f"{dataset}/{learner}/{solver}",
                 [dataset],
-                {"learner": learner, "solver": solver, "seeds": range(main["seeds"])}
+                {"learner": learner, "solver": solver, "seeds": seeds}
                 | {"fold_count": main["folds"], "readings": main["readings"]},
-                cells | {"seed": range(main["seeds"]), "fold": range(main["folds"])},
+                {"learner": [learner], "solver": [solver]}
+                | {"seed": seeds, "fold": range(main["folds"])},
                 cost=first.seconds_a_tree(dataset, config) * main["seeds"] * main["folds"],
                 minutes=2 * first.minutes(learner, main["readings"]),
             )
 
 
-def sampled_chains(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [batch.given(seeds=[0]) for batch in smallest(batches)]
-
-
-def timing_pool(config: Config) -> dict[str, int]:
-    return {key: min(most, config["best_of_k"]["timing"][key]) for key, most in SMALL_POOL.items()}
-
-
 def timed_forms(config: Config) -> Iterator[Batch]:
-    main, pool = config["best_of_k"], timing_pool(config)
+    main = config["best_of_k"]
+    pool = {key: min(most, main["timing"][key]) for key, most in SMALL_POOL.items()}
     pools = {"random": pool["random_trees"]} | dict.fromkeys(RPND_FORMS, pool["rpnd_trees"])
     for dataset, learner in product(main["datasets"], first.papers_learners(config)):
-        yield Batch(
-            f"{dataset}/{learner}",
-            [dataset],
-            {"learner": learner, "fold_count": main["folds"], "pools": pools}
-            | {"one_hot": main["readings"]["one_hot"]},
-            {"dataset": [name_of(dataset)], "learner": [learner], "kind": [*pools]},
-            cost=50 * first.seconds_a_tree(dataset, config) * sum(pools.values()),
-        )
-
-
-def _over_the_grid(config: Config, arguments: Config, cells: Config) -> Iterator[Batch]:
-    study = config["mental_images"]
-    arguments = arguments | {"grid": study["grid"], "readings": study["readings"]}
-    for dataset in study["datasets"]:
-        cost = 2 * second.seconds_of(dataset, config)
-        yield Batch(dataset, [dataset], arguments, {**second.cells_of(dataset), **cells}, cost=cost)
+        yield first.timed_pools(config, dataset, learner, "forms", pools).given(learner=learner)
 
 
 def second_readings(config: Config) -> Iterator[Batch]:
     variants = config["sensitivity"]["mental_images"]
-    return _over_the_grid(config, {"variants": variants}, {"variant": [*variants]})
+    return over_the_grid(config, {"variants": variants}, {"variant": [*variants]})
 
 
 def yardsticks(config: Config) -> Iterator[Batch]:
     numbers = range(config["sensitivity"]["yardstick"]["permutations"])
-    return _over_the_grid(config, {"permutations": numbers}, {"permutation": numbers})
-
-
-def one_permutation(batches: list[Batch], draw: Draw) -> list[Batch]:
-    return [batch.given(permutations=range(1)) for batch in batches[:1]]
+    return over_the_grid(config, {"permutations": numbers}, {"permutation": numbers})
 
 
 def once(config: Config) -> list[Batch]:
-    return [Batch("all", [], {}, {}, memory_mb=400)]
+    return [Batch("all", [], {}, memory_mb=400)]

@@ -1,5 +1,6 @@
 """The entry in the registry for the other readings of the papers."""
 
+from dichotomies.studies.sampling import cells_of_smallest, first_few
 from dichotomies.studies.sensitivity import batches
 from dichotomies.studies.study import Step, StoredTable, Study
 
@@ -13,7 +14,7 @@ _VARIANT = Step(
     "best_of_k_variant",
     f"{__package__}.readings.score_variant",
     batches.other_readings,
-    batches.one_cell_of_each,
+    cells_of_smallest,
 )
 _SECOND = Step(
     "mental_sensitivity",
@@ -21,14 +22,14 @@ _SECOND = Step(
     batches.second_readings,
 )
 _CHAIN = Step(
-    "rpnd_chain", f"{__package__}.chain.score_forms", batches.chains, batches.sampled_chains
+    "rpnd_chain", f"{__package__}.chain.score_forms", batches.chains, first_few("seeds", 1)
 )
 _ROW_BY_ROW = Step("rpnd_row_by_row", f"{__package__}.row_by_row.time_forms", batches.timed_forms)
 _YARDSTICK = Step(
     "mental_yardstick",
     f"{__package__}.yardstick.score_permutations",
     batches.yardsticks,
-    batches.one_permutation,
+    first_few("permutations", 1),
 )
 _SAMPLER = Step("sample_trees", f"{__package__}.sampler.count_trees", batches.once, is_single=True)
 _SAMPLER_TIMES = Step(
