@@ -109,18 +109,22 @@ class Method:
         )
 
 
+def described(config: plugins.Defined, name: str, line: Options, seeds: int) -> Iterator[Method]:
+    """A line as in `beyond.methods`, with each learner if it takes one, and at most `seeds`."""
+    is_alone = line["model"] in MODELS and MODELS[line["model"]].takes == "nothing"
+    usual = [NO_LEARNER] if is_alone else config["best_of_k"]["learners"]
+    seeds = min(line.get("seeds", seeds), seeds)
+    for learner in line.get("learners", usual):
+        method = Method(name, line["model"], learner, line.get("options", {}), seeds=seeds)
+        yield replace(method, defined=plugins.definitions(config, [learner], [method.heuristic]))
+
+
 def whole_methods(config: plugins.Defined, names: Iterable[str], seeds: int) -> Iterator[Method]:
-    """Those of `methods` or of MODELS, each with every learner if it takes one."""
+    """Those of `methods` or of MODELS."""
     defined = plugins.variants(config, "methods")
     for name in plugins.expanded(config, "methods", names):
         given = defined.get(name, {})
-        takes = plugins.takes_a_learner(given) if given else MODELS[name].takes != "nothing"
-        for learner in config["best_of_k"]["learners"] if takes else [NO_LEARNER]:
-            yield Method(
-                name,
-                given.get("estimator", name),
-                learner,
-                given.get("options", {}),
-                seeds=min(seeds, given.get("seeds", seeds)),
-                defined=plugins.definitions(config, [learner]),
-            )
+        line = given | {"model": given.get("estimator", name)}
+        if given and not plugins.takes_a_learner(given):
+            line["learners"] = [NO_LEARNER]
+        yield from described(config, name, line, seeds)

@@ -7,7 +7,7 @@ import inspect
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -68,17 +68,17 @@ def file_name(name: str) -> str:
 
 
 def definitions(
-    config: Defined, learners: Iterable[str], names: Iterable[str | None] = ()
+    config: Defined, learners: Iterable[str], heuristics: Iterable[str | None] = ()
 ) -> Defined:
     """Just what one job uses, so that a title or another definition leaves that job alone."""
-    used: dict[str, list[Any]] = {"learners": [*learners], "heuristics": [*names]}
+    used = {"learners": [*learners], "heuristics": [*heuristics]}
     return {
         kind: {
             name: {key: value for key, value in given.items() if key != "title"}
             for name, given in variants(config, kind).items()
-            if name in used.get(kind, used["heuristics"])
+            if name in names
         }
-        for kind in NONE
+        for kind, names in used.items()
     }
 
 
@@ -125,87 +125,73 @@ def imported(path: str) -> Any:
     return resolve_name(path)
 
 
+def bad_config(place: str, cause: str) -> InputError:
+    return InputError(f"Bad config at {place}: {cause}")
+
+
+def check_known(
+    names: Iterable[str], known: Collection[str], noun: str, place: str, advice: str = ""
+) -> None:
+    for name in names:
+        if name not in known:
+            raise bad_config(place, f"no {noun} {name!r}. There are {', '.join(known)}.{advice}")
+
+
+def check_heuristics(names: Iterable[str], config: Defined, place: str) -> None:
+    names = [name for name in names if name not in variants(config, "heuristics")]
+    known = [*config["heuristics"], *BUNDLED_HEURISTICS]
+    check_known(names, known, "heuristic", place, " Define your own under `heuristics`.")
+
+
+def check_names(config: Defined, study: str) -> None:
+    """A paper's further `heuristics` and `methods` must be defined or bundled."""
+    check_heuristics(config[study]["heuristics"], config, f"{study}.heuristics")
+    known, advice = [*config["methods"], *MODELS], " Define your own under `methods`."
+    check_known(config[study]["methods"], known, "method", f"{study}.methods", advice)
+
+
 def check_definitions(config: Defined) -> None:
     """Import and try everything that the user defines."""
     papers = [*BUNDLED_HEURISTICS, PAPERS_METHOD, "random", "rDAB_r", "H_rDAB_r"]
     taken = {"learners": [*LEARNERS, "none"], "heuristics": papers}
     taken["methods"] = [*papers, *config["heuristics"], "flat", "hierarchical"]
-    checks = {"learners": _check_learner, "heuristics": _check_heuristic, "methods": _check_method}
-    for kind, check in checks.items():
-        for name in variants(config, kind):
+    for kind, names in taken.items():
+        check = _check_heuristic if kind == "heuristics" else _check_classifier
+        for name, given in variants(config, kind).items():
             place = f"{kind}.{name}"
-            if re.fullmatch("|".join(taken[kind]), name.partition("[")[0]):
-                raise InputError(
-                    f"Bad config at {place}: that name is built in or taken. Choose another."
-                )
+            if re.fullmatch("|".join(names), name.partition("[")[0]):
+                raise bad_config(place, "that name is built in or taken. Choose another.")
             try:
-                check(name, config, place)
+                check(given, config, place)
             except InputError:
                 raise
             except Exception as error:  # a user's module may raise anything
-                advice = (
-                    f" Give module.name, from an installed package or from {Path.cwd()}."
-                    if isinstance(error, ImportError | AttributeError)
-                    else ""
-                )
-                reason = f"{type(error).__name__}: {error}".rstrip(".")
-                raise InputError(f"Bad config at {place}: {reason}.{advice}") from None
+                cause = f"{type(error).__name__}: {error}".rstrip(".") + "."
+                if isinstance(error, ImportError | AttributeError):
+                    cause += f" Give module.name, from an installed package or from {Path.cwd()}."
+                raise bad_config(place, cause) from None
 
 
-def check_heuristic_name(name: str, config: Defined, place: str) -> None:
-    if name not in (known := [*config["heuristics"], *BUNDLED_HEURISTICS]) and name not in variants(
-        config, "heuristics"
-    ):
-        raise InputError(
-            f"Bad config at {place}: no heuristic {name!r}. There are {', '.join(known)}. "
-            "Define your own under `heuristics`."
-        )
-
-
-def _check_heuristic(name: str, config: Defined, place: str) -> None:
-    build, path = heuristic(name, config), variants(config, "heuristics")[name]["build"]
+def _check_heuristic(given: Defined, config: Defined, place: str) -> None:
+    build = imported(given["build"])
     try:
-        inspect.signature(build).bind("nodes", "rng")
+        inspect.signature(build).bind("nodes", "rng", **given["options"])
     except (TypeError, ValueError):
-        cause = f"{path} is no build(nodes, rng) that takes these options"
-        raise InputError(f"Bad config at {place}: {cause}.") from None
+        cause = f"{given['build']} is no build(nodes, rng) that takes these options."
+        raise bad_config(place, cause) from None
 
 
-def check_names(config: Defined, study: str) -> None:
-    """A paper's further `heuristics` and `methods` must be defined or bundled."""
-    for name in config[study]["heuristics"]:
-        check_heuristic_name(name, config, f"{study}.heuristics")
-    for name in config[study]["methods"]:
-        if name not in (known := [*config["methods"], *MODELS]):
-            raise InputError(
-                f"Bad config at {study}.methods: no method {name!r}. There are {', '.join(known)}. "
-                "Define your own under `methods`."
-            )
-
-
-def _check_method(name: str, config: Defined, place: str) -> None:
-    from sklearn.base import BaseEstimator, is_classifier
-
-    given = variants(config, "methods")[name]
-    learner = {"estimator": stock_learner(config["best_of_k"]["learners"][0], config)}
-    model = imported(given["estimator"])(
-        **learner if takes_a_learner(given) else {}, **given["options"]
-    )
-    if not isinstance(model, BaseEstimator) or not is_classifier(model):
-        raise InputError(f"Bad config at {place}: {model!r} is no scikit-learn classifier.")
-    try_out(model.fit, 3, place)
-
-
-def _check_learner(name: str, config: Defined, place: str) -> None:
+def _check_classifier(given: Defined, config: Defined, place: str) -> None:
+    """A learner, which is cloned for each node and has two classes, or a whole method."""
     from sklearn.base import BaseEstimator, clone, is_classifier
 
-    learner = stock_learner(name, config)
-    if not isinstance(learner, BaseEstimator) or not is_classifier(learner):
-        path = config["learners"][name]["estimator"]
-        raise InputError(
-            f"Bad config at {place}: {path} gives {learner!r}, which is no scikit-learn classifier."
-        )
-    try_out(clone(learner).fit, 2, place)
+    path, options, is_learner = given["estimator"], given["options"], place.startswith("learners")
+    if not is_learner and takes_a_learner(given):
+        options = options | {"estimator": stock_learner(config["best_of_k"]["learners"][0], config)}
+    model = imported(path)(**options)
+    if not isinstance(model, BaseEstimator) or not is_classifier(model):
+        raise bad_config(place, f"{path} gives {model!r}, which is no scikit-learn classifier.")
+    try_out(clone(model).fit if is_learner else model.fit, 2 if is_learner else 3, place)
 
 
 def try_out(fit: Callable[..., Any], classes: int, place: str) -> None:
@@ -225,4 +211,4 @@ def try_out(fit: Callable[..., Any], classes: int, place: str) -> None:
         except Exception as error:
             errors.append(str(error))
     if errors[0] == errors[1]:
-        raise InputError(f"Bad config at {place}: {errors[0]}")
+        raise bad_config(place, errors[0])

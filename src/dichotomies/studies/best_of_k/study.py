@@ -1,7 +1,6 @@
 """The first paper's entry in the registry."""
 
-from dichotomies.errors import InputError
-from dichotomies.evaluation.plugins import check_names, stock_learner
+from dichotomies.evaluation.plugins import bad_config, check_known, check_names, stock_learner
 from dichotomies.studies.best_of_k import batches
 from dichotomies.studies.inventory import inventory
 from dichotomies.studies.sampling import first_few, repeatable_cells
@@ -12,19 +11,12 @@ def _check(config: Config) -> None:
     study = config["best_of_k"]
     check_names(config, "best_of_k")
     columns = [*batches.method_names(study["k"]), *batches.further(config)]
-    for key, names in (("baseline", [study["baseline"]]), ("diagram", study["diagram"] or [])):
-        if unknown := [name for name in names if name not in columns]:
-            raise InputError(
-                f"Bad config at best_of_k.{key}: no column {unknown[0]!r}. "
-                f"There are {', '.join(columns)}."
-            )
-    if study["readings"]["prediction"] == "margin":
-        for learner in study["learners"]:
-            if not hasattr(stock_learner(learner, config), "decision_function"):
-                raise InputError(
-                    f"Bad config at best_of_k.learners: {learner} has no decision_function, which "
-                    "`prediction: margin` needs. Leave it out."
-                )
+    check_known([study["baseline"]], columns, "column", "best_of_k.baseline")
+    check_known(study["diagram"] or [], columns, "column", "best_of_k.diagram")
+    for learner in study["learners"] if study["readings"]["prediction"] == "margin" else []:
+        if not hasattr(stock_learner(learner, config), "decision_function"):
+            cause = f"{learner} has no decision_function, which `prediction: margin` needs."
+            raise bad_config("best_of_k.learners", f"{cause} Leave it out.")
 
 
 def _is_idle(config: Config) -> bool:

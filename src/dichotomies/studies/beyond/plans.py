@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
-from dichotomies.evaluation.methods import NO_LEARNER, Method, whole_methods
-from dichotomies.evaluation.models import MODELS
+from dichotomies.evaluation.methods import Method, described, whole_methods
 from dichotomies.studies.best_of_k.batches import seconds_a_tree
 from dichotomies.studies.mental_images import batches as second
 from dichotomies.studies.sampling import Draw, smallest
@@ -29,16 +27,8 @@ def methods_of(config: Config) -> Iterator[Method]:
     trees = {name: {"model": "tree", "options": {"structure": name}} for name in theirs}
     yield from whole_methods(config, config["methods"], most)
     for name, line in (config["beyond"]["methods"] | trees).items():
-        if not line:
-            continue
-        is_alone = line["model"] in MODELS and MODELS[line["model"]].takes == "nothing"
-        usual = [NO_LEARNER] if is_alone else config["best_of_k"]["learners"]
-        for learner in line.get("learners", usual):
-            seeds = min(line.get("seeds", most), most)
-            method = Method(name, line["model"], learner, line.get("options", {}), seeds=seeds)
-            yield replace(
-                method, defined=plugins.definitions(config, [learner], [method.heuristic])
-            )
+        if line:
+            yield from described(config, name, line, most)
 
 
 def _stem(method: Method) -> str:
@@ -128,26 +118,17 @@ def check_methods(config: Config) -> None:
     bundled = [
         (line["model"], line.get("options")) for line in defaults()["beyond"]["methods"].values()
     ]
-    for kind, name in [(k, n) for k in ("heuristics", "methods") for n in config[k]]:
-        if config["beyond"]["methods"].get(name):
-            raise InputError(
-                f"Bad config at {kind}.{name}: beyond.methods has that name. Choose another."
-            )
+    for kind in ("heuristics", "methods"):
+        if taken := [name for name in config[kind] if config["beyond"]["methods"].get(name)]:
+            cause = "beyond.methods has that name. Choose another."
+            raise plugins.bad_config(f"{kind}.{taken[0]}", cause)
     methods = [*methods_of(config)]
     known = [*dict.fromkeys(map(_stem, methods)), DRASIW_OPTIONS]
-    for name in config["beyond"]["only"] or []:
-        if name not in known:
-            raise InputError(
-                f"Bad config at beyond.only: no method {name!r}. There are {', '.join(known)}."
-            )
+    plugins.check_known(config["beyond"]["only"] or [], known, "method", "beyond.only")
     for method in methods:
         place = f"beyond.methods.{method.name}.options"
         if method.heuristic:
-            plugins.check_heuristic_name(method.heuristic, config, place)
-        # Trying takes scikit-learn, which is slow to import.
-        if (
-            method.options
-            and (method.model, method.options) not in bundled
-            and _stem(method) not in config["methods"]
-        ):
+            plugins.check_heuristics([method.heuristic], config, place)
+        is_tried = (method.model, method.options) in bundled or _stem(method) in config["methods"]
+        if method.options and not is_tried:  # trying takes scikit-learn, which is slow to import
             method.try_out(place)

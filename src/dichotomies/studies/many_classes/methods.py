@@ -1,10 +1,11 @@
 """The methods that are compared, and on which files. Light enough for a Snakefile."""
 
 from importlib.util import find_spec
-from typing import Any
 
-from dichotomies.errors import InputError
 from dichotomies.evaluation.methods import Method, Setting
+from dichotomies.evaluation.plugins import bad_config, check_known
+from dichotomies.studies.protocol import name_of
+from dichotomies.studies.study import Config
 
 CLINC = "many-classes/clinc150"
 TEXT = ("many-classes/banking77", CLINC)
@@ -18,8 +19,8 @@ FILES = {  # of the datasets that are not in the catalogue's form
     "many-classes/aloi-27d": ["many-classes/aloi-27d.csv.gz"],
 }
 
-
 _C = Setting("C", (3, 30, 300))
+_LINEAR_C = Setting("C", (0.1, 1, 10))
 _WIDTH = Setting("width", (0.5, 1, 2))
 _SVC = f"{__package__}.pairwise.BatchedSVC"
 SVCS = ("one_against_one", "rbf_svc")
@@ -36,7 +37,7 @@ def _trees(name: str, title: str, count: int, heuristic: str, learner: str = "lo
     return Method(name, "ensemble", learner, options, title, tuned=tuned)
 
 
-def _flat(name: str, title: str, model: str, tuned: Setting, **options: Any) -> Method:
+def _flat(name: str, title: str, model: str, tuned: Setting, **options: object) -> Method:
     return Method(name, model, options=options, title=title, tuned=tuned)
 
 
@@ -48,14 +49,8 @@ _METHODS = [
     _trees("kmeans10", "10 k-means trees", 10, "kmeans"),
     _trees("cart30", "30 balanced CART trees", 30, "class_balanced", "cart"),
     _flat("multinomial", "multinomial regression", "multinomial", _C, solver="lbfgs", max_iter=200),
-    _flat("svm", "LinearSVC", "linear_svc", Setting("C", (0.1, 1, 10))),
-    _flat(
-        "one_against_one",
-        "one against one (linear SVC)",
-        _SVC,
-        Setting("C", (0.1, 1, 10)),
-        kernel="linear",
-    ),
+    _flat("svm", "LinearSVC", "linear_svc", _LINEAR_C),
+    _flat("one_against_one", "one against one (linear SVC)", _SVC, _LINEAR_C, kernel="linear"),
     _flat("rbf_svc", "RBF SVC", _SVC, Setting("C", (1, 10, 100, 1000))),
     _flat("forest", "random forest of 30", "forest", _WIDTH, n_estimators=30),
     _flat("extra_trees", "30 extra trees", "extra_trees", _WIDTH, n_estimators=30),
@@ -75,17 +70,11 @@ def methods_for(dataset: str, wanted: list[str]) -> list[str]:
     return [name for name in wanted if not skipped.get(name)]
 
 
-def check_settings(config: dict[str, Any]) -> None:
+def check_settings(config: Config) -> None:
     datasets, wanted = (config["many_classes"][key] for key in ("datasets", "methods"))
-    if len({dataset.split("/")[1] for dataset in datasets}) < len(datasets):
-        raise InputError("Bad config at many_classes.datasets: two have the same name.")
-    if unknown := [name for name in wanted if name not in METHODS]:
-        raise InputError(
-            f"Bad config at many_classes.methods: no method {unknown[0]!r}. "
-            f"There are {', '.join(METHODS)}."
-        )
+    if len({*map(name_of, datasets)}) < len(datasets):
+        raise bad_config("many_classes.datasets", "two have the same name.")
+    check_known(wanted, METHODS, "method", "many_classes.methods")
     if not any(methods_for(dataset, wanted) for dataset in datasets):
-        raise InputError(
-            "Bad config at many_classes.methods: none can run. cart30 takes no text, and napkinxc "
-            "needs `pip install napkinxc`."
-        )
+        cause = "none can run. cart30 takes no text, and napkinxc needs `pip install napkinxc`."
+        raise bad_config("many_classes.methods", cause)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import product
 
-from dichotomies.errors import InputError
 from dichotomies.evaluation import plugins
 from dichotomies.structure import MAX_OPTIMAL_CLASSES
 from dichotomies.studies.best_of_k.batches import method_names, seconds_a_tree
@@ -26,8 +25,7 @@ def datasets_of(config: Config) -> list[str]:
 
 
 def check(config: Config) -> None:
-    for name in config["optimum"]["heuristics"]:
-        plugins.check_heuristic_name(name, config, "optimum.heuristics")
+    plugins.check_heuristics(config["optimum"]["heuristics"], config, "optimum.heuristics")
     listed = config["optimum"]["datasets"] or []
     known = [*catalogue().datasets, *(f"own/{name}" for name in config["own"]["datasets"])]
     for name in listed:
@@ -39,7 +37,7 @@ def check(config: Config) -> None:
             fault = "has the name of another"
         else:
             continue
-        raise InputError(f"Bad config at optimum.datasets: {name} {fault}.")
+        raise plugins.bad_config("optimum.datasets", f"{name} {fault}.")
 
 
 def _folds(config: Config) -> Config:
