@@ -11,7 +11,7 @@ many_classes:
         type: string
         pattern: "^((builtin|openml|keel)/[A-Za-z0-9_.-]+|many-classes/(banking77|clinc150|aloi-27d))$"
     seeds:
-      {description: "Repeats of the self-tuning ensemble and of three k-means trees.",
+      {description: "Repeats of each method that draws random numbers. Multinomial regression and the SVCs run once.",
        $ref: "#/$defs/count"}
     methods:
       description: "Its methods."

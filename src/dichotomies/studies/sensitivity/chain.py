@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from dichotomies.datasets.dataset import Dataset
+from dichotomies.files import Row
 from dichotomies.nodes import Nodes
 from dichotomies.structure.heuristics import random_pair
 from dichotomies.studies.best_of_k.cells import score_cells
@@ -40,7 +40,7 @@ def score_forms(
     seeds: Sequence[int],
     fold_count: int,
     readings: Mapping[str, str],
-) -> list[dict[str, Any]]:
+) -> list[Row]:
     """The accuracy of RPND as described and as a chain, both with a fresh tree in each fold.
 
     `solver` is "default" for the engine of `readings`, or "liblinear" for stock scikit-learn.
