@@ -32,6 +32,7 @@ class Reading(NamedTuple):
 
 
 System = tuple[Reading, Dichotomy | None]  # with its tree, unless it is flat
+Key = tuple[Point, Reading, str]  # with one of SYSTEMS
 
 
 class Cell(NamedTuple):
@@ -115,9 +116,9 @@ class EncodedSplit:
 
 def score_grid(
     split: Split, points: Sequence[Point], readings: Sequence[Reading], seed: int
-) -> dict[tuple[Point, Reading, str], Cell]:
+) -> dict[Key, Cell]:
     """Test both systems under each reading at each point."""
-    cells = {}
+    cells: dict[Key, Cell] = {}
     for levels, alike in groupby(points, key=lambda point: point[1]):
         encoded = EncodedSplit(split, levels)
         permutation, systems = encoded.rows.permutation(seed), encoded.systems(*readings)

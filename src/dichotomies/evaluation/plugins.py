@@ -71,7 +71,7 @@ def definitions(
     config: Defined, learners: Iterable[str], heuristics: Iterable[str | None] = ()
 ) -> Defined:
     """Just what one job uses, so that a title or another definition leaves that job alone."""
-    used = {"learners": [*learners], "heuristics": [*heuristics]}
+    used: dict[str, list[str | None]] = {"learners": [*learners], "heuristics": [*heuristics]}
     return {
         kind: {
             name: {key: value for key, value in given.items() if key != "title"}

@@ -32,14 +32,13 @@ def score_further(
     for fold in folds_of(dataset, FOLDS, only):
         seed, point = seed_for(dataset.name, fold.number), {}
         if method.heuristic:
-            point = {key: int(points[fold.number][key]) for key in ("bits", "levels")}
-            wiring = permutation_seed(dataset)
-            learner = DRASiWClassifier(**point, bleaching=reading.bleaching, random_state=wiring)
+            bits, levels = (int(points[fold.number][key]) for key in ("bits", "levels"))
+            point, wiring = {"bits": bits, "levels": levels}, permutation_seed(dataset)
+            learner = DRASiWClassifier(bits, levels, reading.bleaching, wiring)
             build, rng = heuristic(method.heuristic, method.defined), np.random.default_rng(seed)
             tree = heuristics.run(build, nodes_of(fold, learner), rng, method.name)
-            encoded = EncodedSplit(fold.split, point["levels"])
-            permutation = encoded.rows.permutation(wiring)
-            (cell,) = encoded.cells(permutation, point["bits"], [(reading, tree)])
+            encoded = EncodedSplit(fold.split, levels)
+            (cell,) = encoded.cells(encoded.rows.permutation(wiring), bits, [(reading, tree)])
         else:
             predicted = fit(method, fold, seed).model.predict(fold.split.X_test)
             cell = Cell.of(fold.split.y_test, predicted, (reading, None))
