@@ -7,7 +7,7 @@ import subprocess
 import sys
 import textwrap
 import time
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
@@ -36,13 +36,13 @@ def run(command: list[str], flags: list[str], here: Path, name: str, verbose: bo
     is_plain = all(flag.startswith(_WORKING_FLAGS) for flag in flags if flag.startswith("-"))
     with TemporaryDirectory() as scratch:
         counts, log = Path(scratch, "counts"), Path(scratch, "log")
-        with log.open("wb") as file:
+        environment = os.environ | {console.COUNTS: str(counts)}
+        with log.open("wb") as file, ExitStack() as server:
             stderr = None if verbose else file
-            # From here, the server's imports go on while Snakemake starts.
-            with job_server.serving(here, stderr) if is_plain else nullcontext({}) as address:
-                environment = os.environ | address | {console.COUNTS: str(counts)}
-                child = subprocess.Popen(command, stderr=stderr, env=environment)
-                _wait(child, counts, verbose)
+            if is_plain:  # from here, its imports go on while Snakemake starts
+                environment |= server.enter_context(job_server.serving(here, stderr))
+            child = subprocess.Popen(command, stderr=stderr, env=environment)
+            _wait(child, counts, verbose)
         text = log.read_text(errors="replace").rstrip()
         if (has_worked := counts.exists()) and not verbose:
             logs.mkdir(parents=True, exist_ok=True)

@@ -87,7 +87,7 @@ def _serve(listener: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a fork ends with the script that waits for it
     gc.set_threshold(50_000)
     _preload(_LIBRARIES)
-    while sys.stdin not in wait([listener, sys.stdin]):
+    while wait([listener, sys.stdin.fileno()]) == [listener]:
         with Connection(listener.accept()[0].detach()) as connection:
             get_context("fork").Process(target=_work, args=(listener, connection)).start()
         _preload(_FOR_DRAWING)  # the first job need not wait for these
