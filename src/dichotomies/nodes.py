@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -9,13 +10,14 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from dichotomies.kernels import training_errors
-from dichotomies.learners.base import Fit, Model, Start
+from dichotomies.learners.base import Fit, Model, Problem, Start
 from dichotomies.learners.choosing import Estimator, make_learner
 from dichotomies.seeds import seed_for
+from dichotomies.threads import one_thread
 from dichotomies.trained import TrainedTree
 from dichotomies.tree import Dichotomy
 from dichotomies.validation import inputs
-from dichotomies.validation.inputs import Matrix, Table
+from dichotomies.validation.inputs import Codes, Floats, Matrix, Table
 
 CACHE_BYTES = 2**29
 
@@ -31,14 +33,13 @@ class NeedsNumbers(ValueError):
 class HeldOut(NamedTuple):
     rest: "Nodes"
     X: Table
-    y: np.ndarray
-    weights: np.ndarray
+    y: Codes
+    weights: Floats
 
 
 class Node(NamedTuple):
     fit: Fit
-    classes: np.ndarray  # the first group's, then the second's
-    first_count: int
+    problem: Problem
     size: int  # bytes, roughly
 
 
@@ -55,6 +56,11 @@ def members(group: int) -> list[int]:
     return found[::-1]
 
 
+def ordered(a: int, b: int) -> tuple[int, int]:
+    """Two groups, the one with the earliest class first."""
+    return (a, b) if a & -a < b & -b else (b, a)
+
+
 def sides(tree: Dichotomy) -> list[tuple[int, int]]:
     """The two groups at each of a tree's merges."""
     groups = [1 << label for label in tree.classes]
@@ -69,10 +75,6 @@ def groups_of(tree: Dichotomy) -> list[Groups]:
     for a, b in tree.merges:
         below.append(tuple(sorted(below[a] + below[b])))
     return [(below[a], below[b]) for a, b in tree.merges]
-
-
-def _fit_models(nodes: "Nodes", pairs: Sequence[Groups]) -> list[Model]:
-    return [nodes.learner.model(*nodes._problem(list(a), list(b))) for a, b in pairs]
 
 
 class Nodes:
@@ -149,37 +151,43 @@ class Nodes:
         self, work: Callable[["Nodes", Sequence[Item]], list[Result]], items: Sequence[Item]
     ) -> list[Result]:
         """`work(nodes, items)`, which gives a result for each item, on `n_jobs` cores."""
-        if len(items) < 2:
+        # scikit-learn takes a second to import, and the papers' jobs never come here.
+        from joblib import effective_n_jobs
+        from sklearn.utils.parallel import Parallel, delayed
+
+        count = min(effective_n_jobs(self.n_jobs), len(items))
+        if count < 2:
             return work(self, items)
-        from dichotomies import parallel  # scikit-learn takes a second to import
-
         threads = self.learner.compiled  # which releases the GIL
-        return parallel.in_shares(work, self._for_worker, items, self.n_jobs, threads)
+        # A read-only memory map would be a new type to the compiled code.
+        run = Parallel(count, prefer="threads" if threads else "processes", max_nbytes=None)
+        with one_thread() if threads else nullcontext():
+            shares = run(delayed(work)(self._share(count), items[i::count]) for i in range(count))
+        return [shares[i % count][i // count] for i in range(len(items))]
 
-    def _for_worker(self, workers: int) -> "Nodes":
+    def _share(self, workers: int) -> "Nodes":
         """The same training set with an empty share of the cache."""
-        if workers == 1:
-            return self
         twin = copy(self)
         twin._cache, twin._free_bytes = OrderedDict(), CACHE_BYTES // workers
         return twin
 
-    def _problem(
-        self, a: list[int], b: list[int]
-    ) -> tuple[np.ndarray, np.ndarray, int, Start | None]:
+    def _problem(self, a: list[int], b: list[int]) -> Problem:
         start = self.warm.get((tuple(a), tuple(b))) if self.warm else None
-        return np.array(a), np.array(b), seed_for(a, b), start
+        return Problem(np.array(a + b), len(a), seed_for(a, b), start)
+
+    def _fit_models(self, pairs: Sequence[Groups]) -> list[Model]:
+        return [self.learner.model(self._problem(list(a), list(b))) for a, b in pairs]
 
     def node(self, first: int, second: int) -> Node:
         """The node between two groups. Its first group is the one with the earliest class."""
-        key = (first, second) if first & -first < second & -second else (second, first)
+        key = ordered(first, second)
         if node := self._cache.get(key):
             self._cache.move_to_end(key)
             return node
-        a, b = members(key[0]), members(key[1])
-        fit = self.learner.fit(*self._problem(a, b))
+        problem = self._problem(members(key[0]), members(key[1]))
+        fit = self.learner.fit(problem)
         size = self.learner.size_of(fit) + 1000
-        node = self._cache[key] = Node(fit, np.array(a + b), len(a), size)
+        node = self._cache[key] = Node(fit, problem, size)
         self._free_bytes -= size
         while self._free_bytes < 0 and self._cache:
             self._free_bytes += self._cache.popitem(last=False)[1].size
@@ -209,10 +217,11 @@ class Nodes:
         p = self.node(group_of(first), group_of(second)).fit.model.first_side(X)
         return p if min(first) < min(second) else 1 - p
 
-    def right_side(self, node: Node) -> np.ndarray:
-        """The probability that each of a node's training rows gets for its own group."""
-        first_rows = self.sizes[node.classes[: node.first_count]].sum()
-        return np.concatenate([node.fit.fitted[:first_rows], 1 - node.fit.fitted[first_rows:]])
+    def right_side(self, node: Node) -> tuple[Floats, Floats]:
+        """The probability that each of a node's rows gets for its own group, and its weight."""
+        _, border, weights = self.learner.rows_of(node.problem)
+        p = node.fit.fitted
+        return np.concatenate([p[:border], 1 - p[border:]]), weights
 
     def take(self, rows: np.ndarray) -> Table:
         """Training rows by position, as the learner gets them."""
@@ -258,7 +267,7 @@ class Nodes:
                 models[a, b] = node.fit.model
         missing = [pair for pair, model in models.items() if model is None]
         missing.sort(key=lambda pair: len(pair[0]) + len(pair[1]))  # so that shares are alike
-        models.update(zip(missing, self.in_shares(_fit_models, missing), strict=True))
+        models.update(zip(missing, self.in_shares(Nodes._fit_models, missing), strict=True))
         return models
 
     def merged(self, parts: Sequence[Sequence[int]], widest: int) -> "Nodes":
@@ -288,7 +297,7 @@ class Nodes:
         offsets, parameters = np.zeros(len(merges), np.int64), np.empty(0)
         errors, used = 0 * self._unit, 0
         for merge, pair in enumerate(sides(tree)):
-            fit, classes, first_count, _ = self.node(*pair)
+            fit, (classes, first_count, _, _), _ = self.node(*pair)
             model = fit.on_training_rows
             errors += self._unit * training_errors.join_subtrees(
                 *(X, self.y, self._costs, self.starts, self.hard, merges, merge, classes),

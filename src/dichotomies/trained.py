@@ -1,5 +1,6 @@
 """A dichotomy with a model at each inner node."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from dichotomies.validation.inputs import Table
 @dataclass(frozen=True)
 class TrainedTree:
     tree: Dichotomy  # over the classes 0 to c − 1
-    models: list[Model]  # one for each of the tree's merges
+    models: Sequence[Model]  # one for each of the tree's merges
     hard: bool  # every node decides for one side
 
     def predict_proba(self, X: Table) -> np.ndarray:

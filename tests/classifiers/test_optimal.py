@@ -20,6 +20,7 @@ from dichotomies import (
     NestedDichotomyClassifier,
 )
 from dichotomies.learners import plain_newton
+from dichotomies.learners.base import Problem
 from dichotomies.nodes import Nodes
 from dichotomies.structure.heuristics import local_search, optimal
 
@@ -80,8 +81,8 @@ def test_the_bounds_cut_off_nothing_better(kind, few_classes, monkeypatch):
     monkeypatch.setattr(local_search, "build", lambda *_: chain)
 
     def value(a, b):
-        a, b = np.array(a), np.array(b)
-        return nodes.learner.objective(a, b, nodes.learner.model(a, b, 0, None)).value
+        node = Problem(np.array(a + b), len(a), seed=0)
+        return nodes.learner.objective(node, nodes.learner.model(node)).value
 
     @cache
     def least(classes):
@@ -97,8 +98,8 @@ def test_the_bounds_cut_off_nothing_better(kind, few_classes, monkeypatch):
 def test_a_floor_lies_below_the_exact_optimum_even_at_a_loose_tolerance(kind, form):
     X, y = problem(kind, 1, classes=2)
     learner = Nodes(CompiledLogistic(3, tol=300), form(X), y).learner
-    a, b, rows = np.array([0]), np.array([1]), X[np.argsort(y, kind="stable")]
-    value, floor = learner.objective(a, b, learner.model(a, b, 0, None))
+    node, rows = Problem(np.arange(2), 1, seed=0), X[np.argsort(y, kind="stable")]
+    value, floor = learner.objective(node, learner.model(node))
     w, _ = plain_newton.solve(rows, (y == 0).sum(), np.full(len(y), 3.0), None, 1000)
     exact = w @ w / 2 + 3 * np.logaddexp(0, (2 * y - 1) * (X @ w[:-1] + w[-1])).sum()
     assert floor <= exact * (1 + 1e-12) and exact <= value * (1 + 1e-9)
@@ -109,7 +110,7 @@ def test_most_splits_are_never_fitted_and_the_rest_start_from_a_neighbour(monkey
     start = local_search.build(nodes, np.random.default_rng(0))
     search = optimal.Search(nodes, start, tqdm(disable=True))
     fit = nodes.learner.model
-    monkeypatch.setattr(nodes.learner, "model", lambda *a: starts.append(a[-1]) or fit(*a))
+    monkeypatch.setattr(nodes.learner, "model", lambda p: starts.append(p.start) or fit(p))
     search.run()
     assert 36 < len(starts) < 9330 / 3  # of all splits
     assert starts.count(None) == 36  # the pairs

@@ -22,7 +22,7 @@ from dichotomies import (
     tuning,
 )
 from dichotomies.learners import logistic
-from dichotomies.learners.base import Start
+from dichotomies.learners.base import Problem, Start
 from dichotomies.nodes import Nodes
 
 X, codes = make_classification(
@@ -93,14 +93,14 @@ def test_a_warm_start_gives_the_scores_of_a_cold_one(form, weights, monkeypatch)
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_a_node_that_starts_at_its_optimum_needs_no_more_steps(form, monkeypatch):
     learner = Nodes(CompiledLogistic(30), form(X), np.unique(y, return_inverse=True)[1]).learner
-    node = np.array([0, 2]), np.array([1, 3, 4]), 0
-    optimum = learner.fit(*node)
+    node = Problem(np.array([0, 2, 1, 3, 4]), 2, seed=0)
+    optimum = learner.fit(node)
     monkeypatch.setattr(logistic, "MAX_STEPS", 1)
     monkeypatch.setattr(logistic, "MAX_SWEEPS", 1)
     with pytest.warns(ConvergenceWarning):
-        learner.fit(*node)
+        learner.fit(node)
     with warnings.catch_warnings(action="error"):
-        again = learner.fit(*node, Start(optimum.model, 1.0))
+        again = learner.fit(node._replace(start=Start(optimum.model, 1.0)))
     np.testing.assert_allclose(again.fitted, optimum.fitted, atol=1e-3)
 
 

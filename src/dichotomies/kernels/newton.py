@@ -48,7 +48,7 @@ whole: Any = np.int64  # numba takes a literal for a type, and would compile eac
 pasted = inner(inline="always")  # called in one place; else each caller would optimise it again
 
 
-class NewtonProblem(NamedTuple):
+class Prepared(NamedTuple):
     """One training set, as the kernels read it."""
 
     double: tuple[np.ndarray, np.ndarray]  # Z, and the same values row by row
@@ -287,7 +287,7 @@ def _minimise(
 
 @pasted
 def _discriminant(
-    p: NewtonProblem, classes: np.ndarray, first_count: int, start: Pointer, room: Pointer
+    p: Prepared, classes: np.ndarray, first_count: int, start: Pointer, room: Pointer
 ) -> None:
     """A start that reads no row: the least-squares fit, stretched into Fisher's discriminant."""
     columns, width, sizes = p.double[0].shape[1], len(p.penalty), at(p.sizes, 0)
@@ -338,7 +338,7 @@ class Room(NamedTuple):
     scratch: np.ndarray
 
     @classmethod
-    def for_problem(cls, p: NewtonProblem, precision: type) -> "Room":
+    def for_rows(cls, p: Prepared, precision: type) -> "Room":
         width, rows = len(p.penalty), len(p.norms)
         return cls(
             np.empty(2 * rows // ROWS, np.int64),
@@ -351,7 +351,7 @@ class Room(NamedTuple):
 
 @pasted
 def _node(
-    p: NewtonProblem, layouts: tuple, penalty: Pointer, classes: np.ndarray, first: int, room: Room
+    p: Prepared, layouts: tuple, penalty: Pointer, classes: np.ndarray, first: int, room: Room
 ) -> Node:
     bounds, labels, blocks = at(p.bounds, 0), at(classes, 0), at(room.blocks, 0)
     border = _list_blocks(bounds, labels, first, blocks)
@@ -364,7 +364,7 @@ def _node(
 
 @kernel(allocates=False)
 def solve(
-    p: NewtonProblem,
+    p: Prepared,
     classes: np.ndarray,
     first_count: int,
     is_started: bool,
@@ -391,7 +391,7 @@ def solve(
 
 @kernel(allocates=False)
 def refine(
-    p: NewtonProblem,
+    p: Prepared,
     classes: np.ndarray,
     first_count: int,
     watched: np.ndarray,
@@ -413,7 +413,7 @@ def refine(
 
 @kernel(allocates=False)
 def objective(
-    p: NewtonProblem,
+    p: Prepared,
     classes: np.ndarray,
     first_count: int,
     identity: np.ndarray,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import numpy as np
 
 from dichotomies.kernels import node_predict
-from dichotomies.validation.inputs import Matrix, Table
+from dichotomies.validation.inputs import Codes, Floats, Matrix, Table
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -102,6 +102,15 @@ class Start(NamedTuple):
     ratio: float  # the new C over that one
 
 
+class Problem(NamedTuple):
+    """One node to fit: two groups of classes, each of which has rows."""
+
+    classes: Codes  # the first group's, then the second's
+    first_count: int
+    seed: int
+    start: Start | None = None  # may save time, and changes the result only within the tolerance
+
+
 class Learner:
     """Fits nodes on rows that are sorted by class: class c has rows starts[c] to starts[c + 1].
 
@@ -120,26 +129,18 @@ class Learner:
         ends = sizes.cumsum()
         return np.arange(ends[-1]) + (self.starts[classes] - ends + sizes).repeat(sizes)
 
-    def problem_of(
-        self, first: np.ndarray, second: np.ndarray
-    ) -> tuple[np.ndarray, int, np.ndarray]:
+    def rows_of(self, problem: Problem) -> tuple[Codes, int, Floats]:
         """A node's rows, how many of them are the first group's, and their weights."""
-        rows = self.rows(np.concatenate([first, second]))
+        rows = self.rows(problem.classes)
         weights = np.ones(len(rows)) if self.weights is None else self.weights[rows]
-        return rows, int(self.sizes[first].sum()), weights
+        return rows, int(self.sizes[problem.classes[: problem.first_count]].sum()), weights
 
-    def fit(
-        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
-    ) -> Fit:
-        """Separate two groups of classes, each of which has rows.
-
-        A `start` may save time. It changes the result only within the learner's tolerance.
-        """
+    def fit(self, problem: Problem) -> Fit:
         raise NotImplementedError
 
-    def model(self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None) -> Any:
+    def model(self, problem: Problem) -> Any:
         """The model of `fit` alone, for a caller that counts no training errors."""
-        return self.fit(first, second, seed, start).model
+        return self.fit(problem).model
 
     def size_of(self, fit: Fit) -> int:
         """The bytes that it takes to keep."""

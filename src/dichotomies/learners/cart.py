@@ -4,7 +4,7 @@ import numpy as np
 
 from dichotomies.kernels import cart_dense, cart_sparse
 from dichotomies.kernels.node_predict import TREE
-from dichotomies.learners.base import CompiledModel, Fit, Learner, Start, csr_parts
+from dichotomies.learners.base import CompiledModel, Fit, Learner, Problem, csr_parts
 from dichotomies.validation.inputs import Matrix
 
 # Within these limits, counting rows below every threshold beats walking sorted columns.
@@ -59,17 +59,15 @@ class Cart(Learner):
         bits = np.packbits(below, axis=1, bitorder="little").view("<u8")
         return column_of, value, above, bits, np.array(by_class, np.float32)
 
-    def fit(
-        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
-    ) -> Fit:
-        classes = np.concatenate([first, second])
+    def fit(self, problem: Problem) -> Fit:
+        classes, first_count, seed, _ = problem
         columns, starts, order = self.columns, self.starts, self.order
         if len(order) and self.sizes[classes].sum() < SMALL_NODE * len(self.X):
             columns = columns.take(self.rows(classes), axis=1)
             starts, order = np.append(0, self.sizes[classes].cumsum()), _sorted_rows(columns)
             classes = np.arange(len(classes))
         nodes, fitted = cart_dense.grow(
-            columns, starts, order, *self.counts, classes, len(first), seed, self.least_decrease
+            columns, starts, order, *self.counts, classes, first_count, seed, self.least_decrease
         )
         return Fit(CompiledModel(TREE, nodes), fitted)
 
@@ -101,18 +99,16 @@ class SparseCart(Learner):
         self.ranks = np.empty(len(values), np.int64)  # by column, and within one by value
         self.ranks[np.lexsort((values, self.columns))] = np.arange(len(values))
 
-    def fit(
-        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
-    ) -> Fit:
-        rows, border, weights = self.problem_of(first, second)
+    def fit(self, problem: Problem) -> Fit:
+        rows, border, weights = self.rows_of(problem)
         lengths = self.row_starts[rows + 1] - self.row_starts[rows]
         owners = np.arange(len(rows), dtype=np.int32).repeat(lengths)
         entries = np.arange(len(owners)) + (self.row_starts[rows + 1] - lengths.cumsum())[owners]
         order = np.argsort(self.ranks[entries])
-        entries = entries[order]
+        entries, owners = entries[order], owners[order]
+        columns, values = self.columns[entries], self.values[entries]
         weights = np.ldexp(weights, -np.frexp(weights.max())[1])  # exact, and cannot overflow
         nodes, fitted = cart_sparse.grow(
-            *(self.columns[entries], self.values[entries], owners[order]),
-            *(weights, border, seed, self.least_decrease),
+            columns, values, owners, weights, border, problem.seed, self.least_decrease
         )
         return Fit(CompiledModel(TREE, nodes), fitted)

@@ -7,20 +7,21 @@ import numpy as np
 
 from dichotomies.kernels import coordinate_descent, newton
 from dichotomies.kernels.algebra import TILE
-from dichotomies.kernels.newton import ROWS, NewtonProblem, Room
+from dichotomies.kernels.coordinate_descent import PAD, gather
+from dichotomies.kernels.newton import ROWS, Prepared, Room
 from dichotomies.kernels.node_predict import LINEAR
 from dichotomies.kernels.simd import aligned
 from dichotomies.learners.base import (
     CompiledModel,
     Fit,
     Learner,
+    Problem,
     SparseModel,
-    Start,
     csr_parts,
     sigmoid,
 )
 from dichotomies.threads import one_thread
-from dichotomies.validation.inputs import Matrix
+from dichotomies.validation.inputs import Codes, Floats, Matrix
 
 TYPICAL_CURVATURE = 0.05  # of one row's loss; it only affects rounding
 MAX_SINGLE_PRECISION_VALUE = 2e4  # beside larger values, single precision would hide small ones
@@ -44,7 +45,7 @@ def make(
         return SparseLogistic(X, starts, weights, float(C), float(tol))
     if weights is None and np.abs(X).max() <= HUGE and suits(X.shape[1], len(starts) - 1):
         return Logistic(X, starts, float(C))
-    return PlainLogistic(X, starts, weights, float(C))
+    return LogisticLearner(X, starts, weights, float(C))
 
 
 def is_tiny(X: Matrix) -> bool:
@@ -91,15 +92,22 @@ class Objective(NamedTuple):
 
 
 class LogisticLearner(Learner):
+    """Solves in numpy. Its subclasses are quicker, but do not suit weighted or wide dense rows."""
+
     def __init__(self, X: Matrix, starts: np.ndarray, weights: np.ndarray | None, C: float) -> None:
         super().__init__(X, starts, weights)
         self.C = C
 
-    def objective(
-        self, first: np.ndarray, second: np.ndarray, model: CompiledModel | SparseModel
-    ) -> Objective:
-        """Of a model that this learner has fitted to these groups."""
-        rows, border, row_weights = self.problem_of(first, second)
+    def fit(self, problem: Problem) -> Fit:
+        rows, border, row_weights = self.rows_of(problem)
+        start = problem.start
+        earlier = start.model.parameters * start.ratio**GROWTH if start else None
+        weights, fitted = _solve_plainly(self.X[rows], border, self.C * row_weights, earlier)
+        return Fit(CompiledModel(LINEAR, weights), fitted)
+
+    def objective(self, problem: Problem, model: CompiledModel | SparseModel) -> Objective:
+        """Of a model that this learner has fitted to this problem."""
+        rows, border, row_weights = self.rows_of(problem)
         X, costs, w = self.X[rows], self.C * row_weights, model.dense(self.X.shape[1])
         signs = np.where(np.arange(len(rows)) < border, 1, -1)
         margins = signs * (X @ w[:-1] + w[-1])
@@ -148,7 +156,7 @@ class Logistic(LogisticLearner):
             squares = np.array([rows.T @ rows for rows in by_class])
         norms = np.maximum(np.einsum("ij,ij->i", whitened, whitened), 1e-30)
         lots = (np.arange(1, len(norms) + 1) * GOLDEN_RATIO % 1) / norms
-        self.problem = NewtonProblem(
+        self.prepared = Prepared(
             double=_layouts(raw, width, np.float64),
             single=_layouts(whitened, width, np.float32),
             norms=(norms * (raw[:, width - 1] > 0)).astype(np.float32),
@@ -164,67 +172,51 @@ class Logistic(LogisticLearner):
         self.try_single = np.abs(raw).max() <= MAX_SINGLE_PRECISION_VALUE
         self.tiny, self.identity = is_tiny(X), np.eye(len(penalty))
 
-    def fit(
-        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
-    ) -> Fit:
-        model, classes = self.model(first, second, seed, start), np.concatenate([first, second])
+    def fit(self, problem: Problem) -> Fit:
+        model = self.model(problem)
         if len(self.sizes) > MAX_RECURRING_CLASSES:
-            return UnkeptFit(model, self, classes)
-        return Fit(model, self.fitted(model, classes).copy())
+            return UnkeptFit(model, self, problem.classes)
+        return Fit(model, self.fitted(model, problem.classes).copy())
 
-    def fitted(self, model: CompiledModel, classes: np.ndarray) -> np.ndarray:
-        p, weights = self.problem, model.parameters / self.scale
+    def fitted(self, model: CompiledModel, classes: Codes) -> Floats:
+        p, weights = self.prepared, model.parameters / self.scale
         out = np.empty(len(p.norms))
         return out[: newton.first_sides(p.double[0], p.bounds, p.sizes, classes, weights, out)]
 
     def size_of(self, fit: Fit) -> int:
         return fit.model.nbytes if isinstance(fit, UnkeptFit) else super().size_of(fit)
 
-    def model(
-        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None
-    ) -> CompiledModel:
-        classes, count = np.concatenate([first, second]), len(self.sizes)
+    def model(self, problem: Problem) -> CompiledModel:
+        classes, first_count, _, start = problem
         steps = min(MAX_STEPS, newton.SINGLE_PRECISION_STEPS) if self.try_single else 0
-        problem, weights = self.problem, np.zeros(len(self.problem.penalty))
+        p, weights = self.prepared, np.zeros(len(self.identity))
         if start:
             stretched = start.model.parameters * start.ratio**GROWTH
             weights[: len(self.whitening)] = self.whitening @ stretched / self.scale
-        room = Room.for_problem(problem, np.float32)
-        converged = newton.solve(problem, classes, len(first), bool(start), weights, steps, room)
+        room = Room.for_rows(p, np.float32)
+        converged = newton.solve(p, classes, first_count, bool(start), weights, steps, room)
         if not converged:
-            watched = np.arange(count) if count <= MAX_WATCHED_CLASSES else classes
-            room = Room.for_problem(problem, np.float64)
+            watched = np.arange(len(p.sizes)) if len(p.sizes) <= MAX_WATCHED_CLASSES else classes
+            room = Room.for_rows(p, np.float64)
             converged = newton.refine(
-                problem, classes, len(first), watched, self.identity, weights, MAX_STEPS, room
+                p, classes, first_count, watched, self.identity, weights, MAX_STEPS, room
             )
         weights = weights[: self.X.shape[1] + 1] * self.scale
         if self.tiny:
-            rows, border, ones = self.problem_of(first, second)
+            rows, border, ones = self.rows_of(problem)
             weights = _solve_plainly(self.X[rows], border, self.C * ones, weights)[0]
         elif not converged:
             _warn()
         return CompiledModel(LINEAR, weights)
 
-    def objective(
-        self, first: np.ndarray, second: np.ndarray, model: CompiledModel | SparseModel
-    ) -> Objective:
-        classes, weights = np.concatenate([first, second]), np.zeros(len(self.identity))
+    def objective(self, problem: Problem, model: CompiledModel | SparseModel) -> Objective:
+        p, weights = self.prepared, np.zeros(len(self.identity))
         weights[: len(self.whitening)] = model.dense(self.X.shape[1]) / self.scale
-        room = Room.for_problem(self.problem, np.float64)
-        value = newton.objective(self.problem, classes, len(first), self.identity, weights, room)
-        return Objective(self.C * value, self.C * value * (1 - NEWTON_SLACK))
-
-
-class PlainLogistic(LogisticLearner):
-    """For dense rows that have weights, or too many columns for the kernel."""
-
-    def fit(
-        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
-    ) -> Fit:
-        rows, border, row_weights = self.problem_of(first, second)
-        weights = start.model.parameters * start.ratio**GROWTH if start else None
-        weights, fitted = _solve_plainly(self.X[rows], border, self.C * row_weights, weights)
-        return Fit(CompiledModel(LINEAR, weights), fitted)
+        room = Room.for_rows(p, np.float64)
+        value = self.C * newton.objective(
+            p, problem.classes, problem.first_count, self.identity, weights, room
+        )
+        return Objective(value, value * (1 - NEWTON_SLACK))
 
 
 class SparseLogistic(LogisticLearner):
@@ -237,19 +229,14 @@ class SparseLogistic(LogisticLearner):
         self.parts = csr_parts(X)
         self.tol = tol / 100 if X.size < FEW_VALUES else tol
 
-    def fit(
-        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
-    ) -> Fit:
-        rows, border, row_weights = self.problem_of(first, second)
-        costs = self.C * row_weights
-        starts, places, values, columns = coordinate_descent.gather(
-            *self.parts, rows, self.X.shape[1]
-        )
-        width = coordinate_descent.PAD + len(columns)
-        earlier = np.zeros(width + 1 if start else 0)
+    def fit(self, problem: Problem) -> Fit:
+        rows, border, row_weights = self.rows_of(problem)
+        _, _, seed, start = problem
+        starts, places, values, columns = gather(*self.parts, rows, self.X.shape[1])
+        costs, width, earlier = self.C * row_weights, PAD + len(columns), np.empty(0)
         if start:
             own_weights = start.model.dense(self.X.shape[1])[np.append(columns, -1)]
-            earlier[coordinate_descent.PAD :] = own_weights * start.ratio**GROWTH
+            earlier = np.append(np.zeros(PAD), own_weights * start.ratio**GROWTH)
         weights, fitted, converged = coordinate_descent.solve(
             starts, places, values, width, border, costs, earlier, seed, self.tol, MAX_SWEEPS
         )
@@ -259,6 +246,4 @@ class SparseLogistic(LogisticLearner):
             own = csr_array((values, places.view(np.int32), starts), (len(rows), width))
             reached = weights if weights.any() or not start else earlier  # long rows get no sweep
             weights, fitted = _solve_plainly(own, border, costs, reached)
-        return Fit(
-            SparseModel(columns, weights[coordinate_descent.PAD : -1], float(weights[-1])), fitted
-        )
+        return Fit(SparseModel(columns, weights[PAD:-1], float(weights[-1])), fitted)

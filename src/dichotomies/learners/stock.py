@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from dichotomies.kernels.node_predict import TABLE
-from dichotomies.learners.base import CompiledModel, Fit, Learner, Start, sigmoid
+from dichotomies.learners.base import CompiledModel, Fit, Learner, Problem, sigmoid
 from dichotomies.learners.sklearn_checks import check_learner, weight_arguments
 from dichotomies.validation import inputs
 from dichotomies.validation.inputs import Table
@@ -83,14 +83,12 @@ class Stock(Learner):
         # Whether the learner needs a DataFrame's bare numbers shows at its first fit.
         self.needs_array: bool | None = None if inputs.is_frame(X) else False
 
-    def fit(
-        self, first: np.ndarray, second: np.ndarray, seed: int, start: Start | None = None
-    ) -> Fit:
-        rows, border, weights = self.problem_of(first, second)
+    def fit(self, problem: Problem) -> Fit:
+        rows, border, weights = self.rows_of(problem)
         X, side = inputs.take(self.X, rows), (np.arange(len(rows)) >= border).astype(np.int64)
 
         def train(as_array: bool) -> StockModel:
-            learner = seeded_clone(self.estimator, seed)
+            learner = seeded_clone(self.estimator, problem.seed)
             arguments = {name: weights.copy() for name in self.weight_arguments}
             learner.fit(inputs.numbers(X) if as_array else X, side, **arguments)
             return StockModel(learner, self.margin, as_array)

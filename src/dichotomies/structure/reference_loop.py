@@ -23,12 +23,9 @@ def fit_node(
     return StockModel(seeded_clone(estimator, seed_for(a, b)).fit(X[rows], second))
 
 
-def train(
-    estimator: BaseEstimator, X: np.ndarray, y: np.ndarray, tree: Dichotomy, hard: bool = False
-) -> TrainedTree:
-    return TrainedTree(
-        tree, [fit_node(estimator, X, y, *pair) for pair in tree.splits()[::-1]], hard
-    )
+def train(estimator: BaseEstimator, X: np.ndarray, y: np.ndarray, tree: Dichotomy) -> TrainedTree:
+    models = [fit_node(estimator, X, y, *pair) for pair in tree.splits()[::-1]]
+    return TrainedTree(tree, models, hard=False)
 
 
 def best_of(

@@ -13,8 +13,8 @@ def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
     def split(classes: list[int]) -> list[int]:
         def squared_error(side: list[int]) -> float:
             node = nodes.node(group_of(side), group_of(classes) ^ group_of(side))
-            weights = nodes.weights[nodes.learner.rows(node.classes)]
-            return float((weights * np.square(1 - nodes.right_side(node))).sum())
+            right, weights = nodes.right_side(node)
+            return float((weights * np.square(1 - right)).sum())
 
         tried = [random_pair.split(nodes, rng, classes) for _ in range(SPLITS)]
         return min(tried, key=squared_error)

@@ -48,8 +48,8 @@ class Losses:
             right = np.where(np.isin(y[rows], a), p, 1 - p)
             return -(weights[rows] * np.log(np.maximum(right, LEAST_PROBABILITY))).sum()
         node = self.nodes.node(first, second)
-        weights = self.nodes.weights[self.nodes.learner.rows(node.classes)]
-        loss = -(weights * np.log(np.maximum(self.nodes.right_side(node), 1e-300))).sum()
+        right, weights = self.nodes.right_side(node)
+        loss = -(weights * np.log(np.maximum(right, 1e-300))).sum()
         return loss + SPLIT_COST * node.fit.model.splits()
 
     def __call__(self, a: int, b: int) -> float:

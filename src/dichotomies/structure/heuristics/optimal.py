@@ -13,9 +13,9 @@ from tqdm import tqdm
 
 from dichotomies.errors import InputError
 from dichotomies.kernels import split_bounds
-from dichotomies.learners.base import Model, Start
+from dichotomies.learners.base import Model, Problem, Start
 from dichotomies.learners.logistic import LogisticLearner
-from dichotomies.nodes import CACHE_BYTES, Nodes, group_of, members, sides
+from dichotomies.nodes import CACHE_BYTES, Nodes, group_of, members, ordered, sides
 from dichotomies.seeds import seed_for
 from dichotomies.structure import MAX_OPTIMAL_CLASSES
 from dichotomies.structure.heuristics import local_search
@@ -37,18 +37,15 @@ def _learner(nodes: Nodes) -> LogisticLearner:
     return nodes.learner
 
 
-def _arrays(split: Split) -> tuple[np.ndarray, np.ndarray]:
-    return np.array(members(split[0])), np.array(members(split[1]))
-
-
-def _ordered(a: int, b: int) -> Split:
-    return (a, b) if a & -a < b & -b else (b, a)
+def _problem(split: Split, start: Start | None = None) -> Problem:
+    first, second = map(members, split)
+    return Problem(np.array(first + second), len(first), seed_for(*split), start)
 
 
 def loss(nodes: Nodes, tree: Dichotomy) -> float:
     """What the search minimises: over the tree's nodes, the sum of ½|w|² + C × log-loss."""
     objective = _learner(nodes).objective
-    return sum(objective(*_arrays(s), nodes.node(*s).fit.model).value for s in sides(tree))
+    return sum(objective(_problem(s), nodes.node(*s).fit.model).value for s in sides(tree))
 
 
 class Search:
@@ -131,13 +128,13 @@ class Search:
         if not costs:
             return None
         kept = ~(1 << min(costs)[1])
-        return _ordered(split[0] & kept, split[1] & kept)
+        return ordered(split[0] & kept, split[1] & kept)
 
     def _fit(self, split: Split, neighbour: Split | None) -> None:
-        first, second = _arrays(split)
         start = Start(self.models[neighbour], 1.0) if neighbour in self.models else None
-        model = self.learner.model(first, second, seed_for(*split), start)
-        value, floor = self.learner.objective(first, second, model)
+        problem = _problem(split, start)
+        model = self.learner.model(problem)
+        value, floor = self.learner.objective(problem, model)
         self.losses[split] = value / self.unit
         if self.free_bytes > 0:
             self.models[split], self.free_bytes = model, self.free_bytes - model.nbytes - 500
