@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -23,12 +22,8 @@ from dichotomies.structure.taxonomies import CoarseMixin
 from dichotomies.tree import Dichotomy
 from dichotomies.validation import inputs, targets
 from dichotomies.validation.inputs import Floats, Seed, Table, all_or_nothing
+from dichotomies.validation.parameters import check_choice, check_count
 from dichotomies.validation.targets import ClassWeight, Taxonomy
-
-
-def check_count(name: str, value: object) -> None:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
 
 
 class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, BaseEstimator):
@@ -106,10 +101,7 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
 
         A row counts as `sample_weight` × `class_weight` rows, in the nodes and in the choice.
         """
-        if self.prediction not in ("soft", "hard", "margin"):
-            raise ValueError(
-                f'prediction must be "soft", "hard" or "margin", not {self.prediction!r}.'
-            )
+        check_choice("prediction", self.prediction, ("soft", "hard", "margin"))
         with all_or_nothing(self):
             self.classes_, codes = targets.classes_of(targets.checked_labels(self, y))
             self._form = inputs.form_of(X, compiled_name(self.estimator) is not None)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -17,15 +16,7 @@ from dichotomies.learners.base import Model, sigmoid
 from dichotomies.nodes import Nodes
 from dichotomies.validation import inputs, targets
 from dichotomies.validation.inputs import Matrix, all_or_nothing
-
-
-def _checked(name: str, value: object, zero_allowed: bool = False) -> float:
-    if not (
-        isinstance(value, Real) and (0 < float(value) < np.inf or (zero_allowed and value == 0))
-    ):
-        least = "of at least 0" if zero_allowed else "above 0"
-        raise ValueError(f"{name} must be a finite number {least}, not {value!r}.")
-    return float(value)
+from dichotomies.validation.parameters import checked_number
 
 
 class _Compiled(ClassifierMixin, BaseEstimator):
@@ -105,7 +96,7 @@ class CompiledLogistic(_Compiled):
         self.tol = tol
 
     def checked_options(self) -> dict[str, float]:
-        return {"C": _checked("C", self.C), "tol": _checked("tol", self.tol)}
+        return {"C": checked_number("C", self.C), "tol": checked_number("tol", self.tol)}
 
     @property
     def coef_(self) -> np.ndarray:
@@ -155,7 +146,7 @@ class CompiledCart(_Compiled):
 
     def checked_options(self) -> dict[str, float]:
         name = "min_impurity_decrease"
-        return {name: _checked(name, self.min_impurity_decrease, zero_allowed=True)}
+        return {name: checked_number(name, self.min_impurity_decrease, zero_allowed=True)}
 
     def predict_proba(self, X: ArrayLike | Matrix) -> np.ndarray:
         """The shares of `classes_` in each row's leaf."""

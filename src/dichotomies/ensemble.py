@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from dichotomies.base import BaseDichotomyClassifier, check_count
+from dichotomies.base import BaseDichotomyClassifier
 from dichotomies.forest import Forest
 from dichotomies.learners import sklearn_checks
 from dichotomies.learners.choosing import compiled_name
@@ -20,14 +20,14 @@ from dichotomies.playoff import check_duellist, train_playoff
 from dichotomies.structure import heuristics, selection
 from dichotomies.tree import Dichotomy
 from dichotomies.validation.inputs import Seed, Table
+from dichotomies.validation.parameters import check_choice, check_count
 from dichotomies.validation.targets import ClassWeight, Taxonomy
 
 Heuristic: TypeAlias = str | Callable[[Nodes, np.random.Generator], Dichotomy] | Sequence[Dichotomy]
 
 
 def check_pooling(pooling: object, playoff: object) -> None:
-    if pooling not in ("mean", "geometric"):
-        raise ValueError(f'pooling must be "mean" or "geometric", not {pooling!r}.')
+    check_choice("pooling", pooling, ("mean", "geometric"))
     if playoff is not None and not (isinstance(playoff, Integral) and int(playoff) > 1):
         raise ValueError(f"playoff must be None or a whole number of at least 2, not {playoff!r}.")
 

@@ -6,12 +6,13 @@ from itertools import islice
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from dichotomies.base import BaseDichotomyClassifier, check_count
+from dichotomies.base import BaseDichotomyClassifier
 from dichotomies.nodes import Nodes
 from dichotomies.structure import heuristics, selection
 from dichotomies.structure.heuristics import Build, local_search
 from dichotomies.tree import Dichotomy, Nested
 from dichotomies.validation.inputs import Seed
+from dichotomies.validation.parameters import check_count
 from dichotomies.validation.targets import ClassWeight, Taxonomy
 
 

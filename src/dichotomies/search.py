@@ -14,7 +14,6 @@ from sklearn.utils import Tags
 from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from dichotomies.base import check_count
 from dichotomies.binary import CompiledLogistic
 from dichotomies.core.calibration import Calibration, log_shares
 from dichotomies.core.scaling import Scaling, as_stored, scalings_for
@@ -26,6 +25,7 @@ from dichotomies.structure.taxonomies import CoarseMixin, paths_of
 from dichotomies.tuning import FIRST_C, Duellist, Search, Setting, kernel_is_affordable
 from dichotomies.validation import inputs, targets
 from dichotomies.validation.inputs import Codes, Floats, Matrix, Seed, Table
+from dichotomies.validation.parameters import check_count
 from dichotomies.validation.targets import ClassWeight, Taxonomy
 
 if TYPE_CHECKING:

@@ -1,23 +1,18 @@
 """Thermometer codes. A feature is stored as its level: bit i is on when i < level."""
 
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 
 from dichotomies.drasiw.informative import InformativeThermometer
 from dichotomies.errors import InputError
 from dichotomies.validation.inputs import Seed
+from dichotomies.validation.parameters import check_count
 
 ENCODINGS = ("linear", "informative", "discriminant")
 MAX_LEVELS = 2**15 - 1
 MAX_ROW_BITS = 2**22
 MAX_PIXELS = 2**28  # in the mental images of all classes together
-
-
-def check_count(name: str, value: object, limit: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= limit:
-        raise InputError(f"{name} must be a whole number from 1 to {limit:,}, not {value!r}.")
 
 
 @dataclass(frozen=True)

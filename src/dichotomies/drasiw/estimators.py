@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from dichotomies.drasiw.bleaching import Decider, path_evidence
-from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS, TrainingSet, check_count
+from dichotomies.drasiw.encoding import ENCODINGS, MAX_ROW_BITS, TrainingSet
 from dichotomies.drasiw.memory import Memory, ram_widths
 from dichotomies.drasiw.splits import ScoreReading, SplitSearch
 from dichotomies.errors import InputError
@@ -18,6 +18,7 @@ from dichotomies.kernels.bleaching import BLEACHINGS
 from dichotomies.tree import Dichotomy
 from dichotomies.validation import targets
 from dichotomies.validation.inputs import Seed, all_or_nothing
+from dichotomies.validation.parameters import check_choice, check_count
 
 _SHARPNESS = 8  # a class that falls 10% short of the best is about half as probable
 MAX_REPEATED_VALUES = 2**27
@@ -59,9 +60,8 @@ class _DRASiW(ClassifierMixin, BaseEstimator):
         return self
 
     def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> None:
-        for name, allowed in (("bleaching", BLEACHINGS), ("encoding", ENCODINGS)):
-            if getattr(self, name) not in allowed:
-                raise InputError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}.")
+        check_choice("bleaching", self.bleaching, BLEACHINGS)
+        check_choice("encoding", self.encoding, ENCODINGS)
         widest, wires = max(ram_widths(self.bits)), None
         if self.rams is not None:
             check_count("rams", self.rams, MAX_ROW_BITS // widest)

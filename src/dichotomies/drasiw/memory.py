@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dichotomies.drasiw.encoding import MAX_LEVELS, TrainingSet, check_count
+from dichotomies.drasiw.encoding import MAX_LEVELS, TrainingSet
 from dichotomies.errors import InputError
 from dichotomies.kernels import ram
+from dichotomies.validation.parameters import check_count
 
 MAX_BITS = 1024
 MAX_COUNTERS = 2**28  # of 20 bytes each

@@ -11,6 +11,7 @@ import numpy as np
 from dichotomies.learners.base import Learner
 from dichotomies.learners.registry import LEARNERS, is_compiled, stock_classifier
 from dichotomies.validation.inputs import Table
+from dichotomies.validation.parameters import check_choice
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
@@ -38,8 +39,7 @@ def make_learner(
     weights: np.ndarray | None = None,
     margin: bool = False,
 ) -> Learner:
-    if engine not in ("auto", "sklearn"):
-        raise ValueError(f'engine must be "auto" or "sklearn", not {engine!r}.')
+    check_choice("engine", engine, ("auto", "sklearn"))
     name = compiled_name(estimator)
     if not (hasattr(estimator, "fit") if name is None else is_compiled(name)):
         names = ", ".join(f'"{name}"' for name in reversed(LEARNERS) if is_compiled(name))

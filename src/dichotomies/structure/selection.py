@@ -10,6 +10,7 @@ import numpy as np
 from dichotomies.nodes import Nodes
 from dichotomies.tree import Dichotomy, sample_dichotomy
 from dichotomies.validation.inputs import Seed
+from dichotomies.validation.parameters import check_choice
 
 
 def candidates(classes: Sequence[int], seed: Seed) -> Iterator[Dichotomy]:
@@ -61,10 +62,9 @@ def best_of(nodes: Nodes, trees: Sequence[Dichotomy]) -> Dichotomy:
 
 def scores(nodes: Nodes, trees: Sequence[Dichotomy], on: str, seed: Seed) -> list[float]:
     """Each tree's errors on the training rows, or on a held-out quarter of them."""
+    check_choice("selection", on, ("training", "validation"))
     if on == "training":
         return nodes.in_shares(lambda own, share: [own.errors(tree) for tree in share], trees)
-    if on != "validation":
-        raise ValueError(f'selection must be "training" or "validation", not {on!r}.')
     rest, X, y, weights = nodes.hold_out(np.random.default_rng(seed))
 
     def held_out_errors(own: Nodes, share: Sequence[Dichotomy]) -> list[float]:
