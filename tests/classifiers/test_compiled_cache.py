@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -84,11 +85,10 @@ def scratch(tmp_path, monkeypatch):
     )
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(code_cache, "PACKAGE", package)
     monkeypatch.setattr("numba.config.CACHE_DIR", "")
 
     def run():
-        code_cache._read.cache_clear()
+        code_cache.source_hash.cache_clear()
         modules = [reload(import_module(f"scratch.{name}")) for name in ("deep", "near", "top")]
         step = modules[-1].step
         return step(0), "cached" if step.compiled.stats.cache_hits else "compiled"
@@ -109,14 +109,10 @@ def test_an_edit_to_an_imported_file_is_compiled_in_and_announced(scratch, caplo
     assert "compiling" in caplog.text
 
 
-def test_the_kernels_hashes_cover_their_vectors_and_options():
-    covered = code_cache.source_hash(code_cache.PACKAGE / "kernels/newton.py")
-    for name, inside in [
-        ("kernels/simd.py", True),
-        ("kernels/jit.py", True),
-        ("nodes.py", False),
-    ]:
-        assert (code_cache._read(code_cache.PACKAGE / name)[0] in covered) == inside
+def test_kernels_take_nothing_from_outside_the_folder_that_their_hash_covers():
+    text = "".join(file.read_text() for file in PROJECT.glob("src/dichotomies/kernels/*.py"))
+    modules = re.findall(r"(?m)^ *(?:from|import) ((?:dichotomies|\.)\S*)", text)
+    assert {module.rpartition(".")[0] for module in modules} == {"dichotomies.kernels"}
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])

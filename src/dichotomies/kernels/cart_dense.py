@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.kernels.jit import inner, kernel
+from dichotomies.kernels.jit import inner, kernel, u
 from dichotomies.kernels.simd import (
     bytes_of,
     if_less,
@@ -32,7 +32,6 @@ BYTE_LIMIT = 255
 STRETCH = 16  # sorted rows that are passed at once if no split among them can be the best
 FLAG, ROW = np.uint32(31), np.uint32(2**31 - 1)  # a sorted row's top bit marks the first group
 
-u = np.uint64  # an unsigned index needs no check for wrap-around
 signed: Any = np.int64  # numba makes a float of a signed number plus an unsigned one
 
 

@@ -1,6 +1,6 @@
 """The compiled search for CART's splits among weighted rows, given only the values that are not 0.
 
-It has the scores and ties of `growing`, and so grows the same tree. The entries are sorted by
+It has the scores and ties of `cart_dense`, and so grows the same tree. The entries are sorted by
 column and then by value. Every split keeps that order within each child's stretch of them.
 """
 
@@ -73,7 +73,7 @@ def grow(
     seed: int,
     least_decrease: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the tree, as `routing.TREE` describes it, and its probabilities for the rows.
+    """The tree, as `node_predict.TREE` describes it, and its probabilities for the rows.
 
     `owners` are the entries' rows, and the rows before `border` are the first group's.
     """

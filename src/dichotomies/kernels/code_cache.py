@@ -1,6 +1,5 @@
 """numba's cache on disk, made to notice edits to imported files, other processors and damage."""
 
-import ast
 import logging
 import pickle
 from collections.abc import Callable
@@ -15,34 +14,11 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
-PACKAGE = Path(__file__).parents[1]
-
 
 @cache
-def _read(file: Path) -> tuple[bytes, list[Path]]:
-    """A file's hash, and the package's files that it imports at its top."""
-    source, names = file.read_bytes(), []
-    for line in ast.parse(source).body:
-        if isinstance(line, ast.Import):
-            names += [(PACKAGE.parent, alias.name) for alias in line.names]
-        elif isinstance(line, ast.ImportFrom):
-            root, module = (
-                file.parents[line.level - 1] if line.level else PACKAGE.parent,
-                line.module,
-            )
-            names += [
-                (root, f"{module or ''}.{name}") for name in ("", *(a.name for a in line.names))
-            ]
-    files = [Path(f"{root.joinpath(*name.split('.'))}.py") for root, name in names]
-    return sha256(source).digest(), [f for f in files if PACKAGE in f.parents and f.is_file()]
-
-
-def source_hash(file: Path) -> bytes:
-    """Of all that this file's kernels can contain: functions, options and constants."""
-    files = [file]
-    for found in files:
-        files += [imported for imported in _read(found)[1] if imported not in files]
-    return b"".join(_read(found)[0] for found in files)
+def source_hash(folder: Path) -> bytes:
+    """Of all that a kernel can contain. It takes functions and constants only from its folder."""
+    return sha256(b"".join(file.read_bytes() for file in sorted(folder.glob("*.py")))).digest()
 
 
 @cache
@@ -57,14 +33,13 @@ class _SealedCode(CompileResultCacheImpl):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self.sources = source_hash(Path(function.__code__.co_filename))
+        self.sources = source_hash(Path(function.__code__.co_filename).parent)
 
     def get_filename_base(self, name: str, flags: str) -> str:
         # numba numbers a kernel's files without a lock, so processors must not share a name.
         processor = repr(cpu_target.target_context.codegen().magic_tuple())
-        return super().get_filename_base(
-            f"{name}-{sha256(processor.encode()).hexdigest()[:12]}", flags
-        )
+        tag = sha256(processor.encode()).hexdigest()[:12]
+        return super().get_filename_base(f"{name}-{tag}", flags)
 
     def reduce(self, compiled: Any) -> tuple[bytes, bytes]:
         code = dumps(super().reduce(compiled))

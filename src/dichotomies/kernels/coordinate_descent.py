@@ -7,7 +7,7 @@ it until it agrees with the weights that result.
 
 import numpy as np
 
-from dichotomies.kernels.jit import inner, kernel
+from dichotomies.kernels.jit import inner, kernel, u
 from dichotomies.kernels.simd import prefetch
 
 PAD = 8  # rows are filled up to a multiple with zeros, in so many spare columns at the front
@@ -15,8 +15,6 @@ MAX_STIFFNESS = 1e4  # of cost × squared length: on longer rows the descent wou
 LEAST_WEIGHT_OF_P = 30.0  # p must also settle, to the tolerance over this
 SKIPPED = 0.6  # a row that moves less than this part of the tolerance waits for a full sweep
 AHEAD = 3  # rows that are fetched in advance
-
-u = np.uint64  # an unsigned index needs no check for wrap-around
 
 
 @kernel

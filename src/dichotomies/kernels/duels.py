@@ -3,24 +3,15 @@
 A row's leaders stand in the classes' order, and its duels in the order (0, 1), (0, 2), … (1, 2).
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
-from dichotomies.kernels.jit import REORDER, inner, kernel
+from dichotomies.kernels.jit import REORDER, inner, kernel, lean, u
 from dichotomies.kernels.node_predict import TIE
 from dichotomies.kernels.pooling import BLOCK, LEAST, blocks, deep_decay
-from dichotomies.kernels.simd import if_less, less_bits, load, lowest_bit, store, zeros
-from dichotomies.kernels.tree_predict import Rows, lean
-
-u = np.uint64  # an unsigned index needs no check for wrap-around
-
-
-@intrinsic
-def _count_bits(_: Any, word: Any) -> Any:
-    return types.int64(word), lambda _, builder, __, values: builder.ctpop(values[0])
+from dichotomies.kernels.simd import count_bits, if_less, less_bits, load, lowest_bit, store, zeros
+from dichotomies.kernels.tree_predict import Rows
 
 
 @kernel
@@ -45,11 +36,10 @@ def find_leaders(shares: np.ndarray, leaders: np.ndarray) -> None:
         last = load(top, BLOCK * (places - 1), BLOCK)
         for lane in range(count):
             sizes[lane], ties[lane] = 0, 0
+            tied_up_to = top[BLOCK * (places - 1) + lane] * (1 + TIE)
             for place in range(places):  # a NaN leaves the list short, and these then stay
                 leaders[first + lane, place] = place
-                ties[lane] += top[BLOCK * place + lane] <= top[BLOCK * (places - 1) + lane] * (
-                    1 + TIE
-                )
+                ties[lane] += top[BLOCK * place + lane] <= tied_up_to
         for label in range(classes):
             own = load(by_class, BLOCK * label, BLOCK)
             clear = less_bits(last * (1 + TIE), own)
@@ -77,7 +67,7 @@ def find_pairs(
             for b in range(a + u(1), u(leaders.shape[1])):
                 key = u(leaders[row, a] * classes + leaders[row, b])
                 word = bits[key >> u(6)] << (u(63) - (key & u(63)))  # its own bit is the highest
-                position = before[key >> u(6)] + _count_bits(word) - 1
+                position = before[key >> u(6)] + count_bits(word) - 1
                 found[row, duel] = position if word >> u(63) else -1
                 duel += u(1)
 

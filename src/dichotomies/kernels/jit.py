@@ -6,18 +6,23 @@ from contextlib import contextmanager, suppress
 from functools import partial, wraps
 from typing import Any
 
+import numpy as np
 from numba import config, njit
 
 from dichotomies.kernels.code_cache import CodeCache
 
 # Lets loops use vector instructions, while infinities and NaN keep their meaning.
 REORDER = {"reassoc", "contract", "nsz", "arcp"}
+u = np.uint64  # an unsigned index needs no check for wrap-around
 
 
 def inner(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """Compile a function that only other compiled code calls."""
     decorate = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)
     return decorate(function) if function else decorate
+
+
+lean = inner(forceinline=True, _nrt=False)  # allocates nothing, so it counts no references
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dichotomies.kernels.jit import REORDER, inner, kernel
+from dichotomies.kernels.jit import REORDER, inner, kernel, u
 from dichotomies.kernels.simd import at, load, total, zeros
 
 # How to read a model's parameters.
@@ -13,9 +13,6 @@ TABLE = 2  # a probability per training row
 BATCH = 256
 LANES = 8
 TIE = 1e-9  # probabilities this close, relatively, are equal: products round differently by order
-
-
-u = np.uint64  # an unsigned index needs no check for wrap-around
 
 
 @inner(fastmath=REORDER)

@@ -4,15 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from dichotomies.kernels.jit import inner, kernel
+from dichotomies.kernels.jit import inner, kernel, lean, u
 from dichotomies.kernels.node_predict import TIE
 from dichotomies.kernels.simd import decay, if_less, load, store, zeros
-from dichotomies.kernels.tree_predict import SPARSE, Packed, Rows, enter, lean
+from dichotomies.kernels.tree_predict import SPARSE, Packed, Rows, enter
 
 BLOCK = 32  # rows side by side: several vectors, so that the processor can overlap their steps
 LEAST = 1e-12  # a node that is certain, as CART's are, must not make a logarithm infinite
-
-u = np.uint64  # an unsigned index needs no check for wrap-around
 
 
 @inner

@@ -83,9 +83,8 @@ def load(_: Any, array: Any, index: Any, width: Any) -> Any:
 @intrinsic
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(
-            arguments[2], _pointer(context, builder, signature, arguments, lanes), align=1
-        )
+        pointer = _pointer(context, builder, signature, arguments, lanes)
+        builder.store(arguments[2], pointer, align=1)
 
     return (types.void(array, index, lanes), generate) if array.dtype == lanes.dtype else None
 
@@ -98,9 +97,8 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         pointer = _pointer(context, builder, signature, arguments, Lanes(array.dtype, 1))
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, I32, I32, I32])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(
-            function, [builder.bitcast(pointer, cgutils.voidptr_t), I32(0), I32(3), I32(1)]
-        )
+        address = builder.bitcast(pointer, cgutils.voidptr_t)
+        builder.call(function, [address, I32(0), I32(3), I32(1)])
 
     return types.void(array, index), generate
 
@@ -120,9 +118,8 @@ def _operation(emit: Callable[..., Any], kinds: tuple[Any, ...], result: Any = N
             if kind == lanes:
                 return value
             empty = context.get_value_type(lanes)(None)
-            first = builder.insert_element(
-                empty, context.cast(builder, value, kind, lanes.dtype), I32(0)
-            )
+            scalar = context.cast(builder, value, kind, lanes.dtype)
+            first = builder.insert_element(empty, scalar, I32(0))
             return builder.shuffle_vector(first, empty, ir.VectorType(I32, lanes.width)(None))
 
         return emit(builder, *map(spread, arguments, kinds))
@@ -188,6 +185,11 @@ def bytes_of(_: Any, bits: Any) -> Any:
 @intrinsic
 def lowest_bit(_: Any, bits: Any) -> Any:
     return bits(bits), lambda _, builder, __, values: builder.cttz(values[0], cgutils.true_bit)
+
+
+@intrinsic
+def count_bits(_: Any, word: Any) -> Any:
+    return types.int64(word), lambda _, builder, __, values: builder.ctpop(values[0])
 
 
 def _fold(builder: Any, value: Any, combine: Callable[[Any, Any], Any]) -> Any:

@@ -6,13 +6,11 @@ beats it. Higher nodes multiply both by the same factor, so such a row stays wro
 
 import numpy as np
 
-from dichotomies.kernels.jit import kernel
+from dichotomies.kernels.jit import kernel, u
 from dichotomies.kernels.node_predict import LANES, LINEAR, TIE, answers
 from dichotomies.kernels.simd import at, decay, if_less, less_bits, load, lowest_bit, store
 
 SCANNED = 32  # rows that are searched at a time
-
-u = np.uint64  # an unsigned index needs no check for wrap-around
 
 
 @kernel

@@ -4,14 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dichotomies.kernels.jit import REORDER, inner, kernel
+from dichotomies.kernels.jit import REORDER, inner, kernel, lean, u
 from dichotomies.kernels.node_predict import LINEAR, TIE, TREE
 
 SPARSE = 3  # beside the nodes' kinds: `parameters` holds intercepts, and weights go by column
 LOOK_UP_COST = 12  # finding one weight costs as much as adding so many in a row
-
-u = np.uint64  # an unsigned index needs no check for wrap-around
-lean = inner(forceinline=True, _nrt=False)  # allocates nothing, so it counts no references
 
 
 class Packed(NamedTuple):
@@ -175,11 +172,8 @@ def best_first(
     (trees, classes), k, models = f.above_leaf.shape, labels.shape[1], len(f.offsets)
     reaches, nodes = np.empty(trees * classes + 1), np.empty(trees * classes + 1, np.int64)
     logits, known, known_for = np.empty(models), np.empty(models), np.empty(models, np.int64)
-    met, means, met_for = (
-        np.empty(classes, np.int64),
-        np.empty(classes),
-        np.empty(classes, np.int64),
-    )
+    met, means = np.empty(classes, np.int64), np.empty(classes)
+    met_for = np.empty(classes, np.int64)
     path, budget = np.empty(classes, np.int64), LOOK_UP_COST * trees * (np.log2(classes) + 2 * k)
     for model in range(models):
         known_for[model] = -1
@@ -237,10 +231,8 @@ def best_first(
             place, count = min(count, k), count + 1
             while place and (mean, -label) > (top[row, place - 1], -labels[row, place - 1]):
                 if place < k:
-                    top[row, place], labels[row, place] = (
-                        top[row, place - 1],
-                        labels[row, place - 1],
-                    )
+                    top[row, place] = top[row, place - 1]
+                    labels[row, place] = labels[row, place - 1]
                 place -= 1
             if place < k:
                 top[row, place], labels[row, place] = mean, label

@@ -7,15 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dichotomies.kernels.jit import inner, kernel
-from dichotomies.kernels.node_predict import TIE, first_side_of_rows
+from dichotomies.kernels.jit import inner, kernel, lean, u
+from dichotomies.kernels.node_predict import LANES, TIE, first_side_of_rows
 from dichotomies.kernels.simd import decay, if_less, load, store
-from dichotomies.kernels.tree_predict import SPARSE, Packed, Rows, lean
+from dichotomies.kernels.tree_predict import SPARSE, Packed, Rows
 
-LANES = 8
 BRANCHES = 9  # a row follows the branches that get more than one in so many parts of it
-
-u = np.uint64  # an unsigned index needs no check for wrap-around
 
 
 @inner(_nrt=False)
