@@ -1,7 +1,8 @@
 """What the tree classifiers share: checks of the input, labels, weights and prediction."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -12,13 +13,13 @@ from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_obje
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
+from dichotomies.core.pooling import Playoff
 from dichotomies.forest import Forest, largest, widened
-from dichotomies.inspection import InspectionMixin
+from dichotomies.inspection import InspectionMixin, node_classifiers
 from dichotomies.learners import sklearn_checks
 from dichotomies.learners.choosing import compiled_name, options_of
 from dichotomies.nodes import Nodes
 from dichotomies.structure import taxonomies
-from dichotomies.structure.taxonomies import CoarseMixin
 from dichotomies.tree import Dichotomy
 from dichotomies.validation import inputs, targets
 from dichotomies.validation.inputs import Floats, Seed, Table, all_or_nothing
@@ -26,8 +27,11 @@ from dichotomies.validation.parameters import check_choice, check_count
 from dichotomies.validation.targets import ClassWeight, Taxonomy
 
 
-class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, BaseEstimator):
-    """Subclasses choose the trees; their probabilities are averaged if there are several."""
+class BaseDichotomyClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
+    """Subclasses choose the trees. They are dataclasses, whose fields are their parameters.
+
+    A model that was pickled before a parameter existed reads that parameter's default.
+    """
 
     estimator: str | BaseEstimator
     engine: str
@@ -36,6 +40,8 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
     n_jobs: int | None
     random_state: Seed
     taxonomy: Taxonomy
+    _pooling: str = "mean"  # only an ensemble sets these two
+    _playoff: Playoff | None = None
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         raise NotImplementedError
@@ -60,16 +66,20 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
             taxonomies.check_kept(paths, trees[-1])
         return trees
 
-    def _finish(self, nodes: Nodes) -> None:
-        """Anything that is trained after the trees."""
+    def _finish(self, nodes: Nodes, structures: list[Dichotomy]) -> None:
+        """Keep the trees over the labels, and train anything that comes after them."""
+        self.structure_: Dichotomy = structures[0]
 
     def _assembled(self) -> Forest:
         """The stored parts as one value, which is not stored itself since it caches much."""
-        width = getattr(self, "n_features_in_", 0)
-        return Forest(self._trained, width, self.classes_[self._present])
+        width, labels = getattr(self, "n_features_in_", 0), self.classes_[self._present]
+        return Forest(self._trained, width, labels, self._pooling, self._playoff)
 
-    def _publish(self, trees: list[Dichotomy]) -> None:
-        self.structure_: Dichotomy = trees[0]
+    @property
+    def _lacks_probabilities(self) -> bool:
+        is_classifier = hasattr(self.estimator, "fit")
+        only_decides = is_classifier and not hasattr(self.estimator, "predict_proba")
+        return only_decides and self.prediction == "soft"
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -112,19 +122,22 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
             weights = targets.row_weights(self.classes_, codes, sample_weight, self.class_weight)
             # A class whose rows weigh nothing stays in `classes_`, but has no leaf.
             self._present = np.flatnonzero(np.bincount(codes, weights))
+            labels = self.classes_[self._present]
             nodes = Nodes(
-                *(self.estimator, X, self._present.searchsorted(codes), self.engine),
+                self.estimator,
+                X,
+                self._present.searchsorted(codes),
+                self.engine,
                 hard=self.prediction == "hard",
                 margin=self.prediction == "margin",
                 weights=weights,
                 n_jobs=self.n_jobs,
             )
             self._paths = taxonomies.paths_of(self.taxonomy, self.classes_.tolist())
-            trees = self.choose_trees(nodes, self.classes_[self._present].tolist())
+            trees = self.choose_trees(nodes, labels.tolist())
             self._trained, self._options = nodes.train_all(trees), options_of(self.estimator)
-            self._finish(nodes)
+            self._finish(nodes, [tree.relabel(labels) for tree in trees])
             self.forest_ = self._assembled()
-            self._publish([tree.relabel(self.forest_.labels) for tree in trees])
         return self
 
     def __sklearn_clone__(self) -> Self:
@@ -139,17 +152,14 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
         return {key: value for key, value in super().__getstate__().items() if key != "forest_"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        added: dict[str, Any] = dict.fromkeys(["class_weight", "n_jobs", "taxonomy"])  # since 0.1
-        if "_trained" in state:
-            added |= {
-                "_form": inputs.FINITE if isinstance(state["estimator"], str) else inputs.NUMBERS,
-                "_present": np.arange(len(state["classes_"])),
-                "_options": {},
-                "_paths": [()] * len(state["classes_"]),
-            }
-        super().__setstate__(added | state)
-        if "_trained" in state:
-            self.forest_ = self._assembled()
+        super().__setstate__(state)
+        if "_trained" not in state:
+            return
+        if "_form" not in state:  # it was fitted by version 0.1
+            self._form = inputs.FINITE if isinstance(self.estimator, str) else inputs.NUMBERS
+            self._present, self._options = np.arange(len(self.classes_)), {}
+        self._paths = state.get("_paths", [()] * len(self.classes_))
+        self.forest_ = self._assembled()
 
     def _rows(self, X: Table) -> Table:
         if not hasattr(self, "forest_"):
@@ -173,10 +183,7 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
         matter. With fewer than `k` classes, all are listed.
         """
         check_count("k", k)
-        only_decides = hasattr(self.estimator, "fit") and not hasattr(
-            self.estimator, "predict_proba"
-        )
-        if k > 1 and only_decides and self.prediction == "soft":
+        if k > 1 and self._lacks_probabilities:
             raise ValueError(
                 f"{self.estimator!r} has no predict_proba, so nothing ranks the classes below the "
                 'first. Fit with prediction="margin" to rank them by its decision_function.'
@@ -193,3 +200,21 @@ class BaseDichotomyClassifier(InspectionMixin, CoarseMixin, ClassifierMixin, Bas
         """Only for margins: the logarithms of `predict_proba`, or with two classes their gap."""
         scores = np.log(np.maximum(self.predict_proba(X), np.finfo(np.float64).tiny))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def _estimators(self) -> Iterator[list[BaseEstimator]]:
+        check_is_fitted(self)
+        return (node_classifiers(tree, self.forest_.width, self._options) for tree in self._trained)
+
+    @property
+    def estimators_(self) -> list[BaseEstimator]:
+        """A classifier for each of `structure_.splits()`. Its label 0 is the split's first set."""
+        return next(self._estimators())
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """The mean of the nodes' importances, each scaled to sum to 1, if the learner has them."""
+        by_tree, total = self._estimators(), np.zeros(self.n_features_in_)
+        for estimator in chain.from_iterable(by_tree):
+            importances = estimator.feature_importances_
+            total += importances / (importances.sum() or 1)
+        return total / (total.sum() or 1)

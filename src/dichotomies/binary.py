@@ -1,7 +1,5 @@
 """The compiled node learners as binary scikit-learn classifiers."""
 
-from __future__ import annotations
-
 import warnings
 from typing import Self
 
@@ -15,7 +13,7 @@ from dichotomies.kernels.node_predict import TREE
 from dichotomies.learners.base import Model, sigmoid
 from dichotomies.nodes import Nodes
 from dichotomies.validation import inputs, targets
-from dichotomies.validation.inputs import Matrix, all_or_nothing
+from dichotomies.validation.inputs import Matrix, Table, all_or_nothing
 from dichotomies.validation.parameters import checked_number
 
 
@@ -28,14 +26,7 @@ class _Compiled(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse, tags.classifier_tags.multi_class = True, False
         return tags
 
-    def _plain(self) -> Self:
-        """This learner as the class that `Nodes` compiles, even if it is of a subclass."""
-        kind = next(kind for kind in type(self).__mro__ if "_compiled_name" in vars(kind))
-        return kind(**self.checked_options())
-
-    def fit(
-        self, X: ArrayLike | Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
+    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Separate the two classes of y."""
         with all_or_nothing(self):
             self.classes_, codes = np.unique(targets.checked_labels(self, y), return_inverse=True)
@@ -49,14 +40,16 @@ class _Compiled(ClassifierMixin, BaseEstimator):
             weights = targets.row_weights(self.classes_, codes, sample_weight)
             if np.count_nonzero(np.bincount(codes, weights)) < 2:
                 raise ValueError("Two classes are needed, but the rows that count have one class.")
-            self._model = Nodes(self._plain(), X, codes, weights=weights).node(1, 2).fit.model
+            kind = CompiledCart if isinstance(self, CompiledCart) else CompiledLogistic
+            plain = kind(**self.checked_options())  # `Nodes` would call a subclass's fit again
+            self._model = Nodes(plain, X, codes, weights=weights).node(1, 2).fit.model
         return self
 
-    def _rows(self, X: ArrayLike | Matrix) -> Matrix:
+    def _rows(self, X: Table) -> Matrix:
         check_is_fitted(self)
         return inputs.checked(self, X, inputs.FINITE, reset=False)
 
-    def predict(self, X: ArrayLike | Matrix) -> np.ndarray:
+    def predict(self, X: Table) -> np.ndarray:
         """The more probable class, and the first of `classes_` in a tie."""
         second = self.predict_proba(X)[:, 0] < 0.5
         return self.classes_[second.astype(np.int64)]
@@ -108,11 +101,11 @@ class CompiledLogistic(_Compiled):
         check_is_fitted(self)
         return -self._model.dense(self.n_features_in_)[-1:]
 
-    def decision_function(self, X: ArrayLike | Matrix) -> np.ndarray:
+    def decision_function(self, X: Table) -> np.ndarray:
         """The logit of the second of `classes_`."""
         return self._rows(X) @ self.coef_[0] + self.intercept_
 
-    def predict_proba(self, X: ArrayLike | Matrix) -> np.ndarray:
+    def predict_proba(self, X: Table) -> np.ndarray:
         """The probabilities of `classes_`."""
         return sigmoid(self.decision_function(X)[:, None] * [-1, 1])
 
@@ -148,7 +141,7 @@ class CompiledCart(_Compiled):
         name = "min_impurity_decrease"
         return {name: checked_number(name, self.min_impurity_decrease, zero_allowed=True)}
 
-    def predict_proba(self, X: ArrayLike | Matrix) -> np.ndarray:
+    def predict_proba(self, X: Table) -> np.ndarray:
         """The shares of `classes_` in each row's leaf."""
         X = self._rows(X)
         p = self._model.first_side(X)

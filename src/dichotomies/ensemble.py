@@ -1,7 +1,7 @@
 """Several nested dichotomies that share their node models."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 from typing import Any, Self, TypeAlias
 
@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from dichotomies.base import BaseDichotomyClassifier
-from dichotomies.forest import Forest
 from dichotomies.learners import sklearn_checks
 from dichotomies.learners.choosing import compiled_name
 from dichotomies.nodes import Nodes
@@ -23,7 +21,7 @@ from dichotomies.validation.inputs import Seed, Table
 from dichotomies.validation.parameters import check_choice, check_count
 from dichotomies.validation.targets import ClassWeight, Taxonomy
 
-Heuristic: TypeAlias = str | Callable[[Nodes, np.random.Generator], Dichotomy] | Sequence[Dichotomy]
+Heuristic: TypeAlias = str | heuristics.Build | Sequence[Dichotomy]
 
 
 def check_pooling(pooling: object, playoff: object) -> None:
@@ -32,6 +30,7 @@ def check_pooling(pooling: object, playoff: object) -> None:
         raise ValueError(f"playoff must be None or a whole number of at least 2, not {playoff!r}.")
 
 
+@dataclass(repr=False, eq=False)
 class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
     """The pooled probabilities of several trees. A node that occurs in many is trained once.
 
@@ -67,38 +66,21 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
     feature_importances_ : ndarray
     """
 
-    def __init__(
-        self,
-        estimator: str | BaseEstimator,
-        *,
-        n_trees: int = 10,
-        heuristic: Heuristic = "random_pair",
-        k: int | None = None,
-        selection: str = "training",
-        engine: str = "auto",
-        prediction: str = "soft",
-        random_state: Seed = None,
-        class_weight: ClassWeight = None,
-        n_jobs: int | None = None,
-        pooling: str = "mean",
-        playoff: int | None = None,
-        playoff_estimator: str | BaseEstimator | None = None,
-        taxonomy: Taxonomy = None,
-    ) -> None:
-        self.estimator = estimator
-        self.pooling = pooling
-        self.playoff = playoff
-        self.playoff_estimator = playoff_estimator
-        self.taxonomy = taxonomy
-        self.n_trees = n_trees
-        self.heuristic = heuristic
-        self.k = k
-        self.selection = selection
-        self.engine = engine
-        self.prediction = prediction
-        self.random_state = random_state
-        self.class_weight = class_weight
-        self.n_jobs = n_jobs
+    estimator: str | BaseEstimator
+    _: KW_ONLY
+    n_trees: int = 10
+    heuristic: Heuristic = "random_pair"
+    k: int | None = None
+    selection: str = "training"
+    engine: str = "auto"
+    prediction: str = "soft"
+    random_state: Seed = None
+    class_weight: ClassWeight = None
+    n_jobs: int | None = None
+    pooling: str = "mean"
+    playoff: int | None = None
+    playoff_estimator: str | BaseEstimator | None = None
+    taxonomy: Taxonomy = None
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         check_count("n_trees", self.n_trees)
@@ -123,12 +105,7 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
         check_duellist(self.playoff_estimator)
         if self.playoff_estimator is not None and not self.playoff:
             raise ValueError("playoff_estimator needs a play-off. Pass playoff=12 too.")
-        has_probabilities = isinstance(self.estimator, str) or hasattr(
-            self.estimator, "predict_proba"
-        )
-        only_decides = self.prediction == "hard" or (
-            self.prediction == "soft" and not has_probabilities
-        )
+        only_decides = self.prediction == "hard" or self._lacks_probabilities
         if only_decides and (self.playoff or self.pooling == "geometric"):
             raise ValueError(
                 "Geometric pooling and a play-off need probabilities: a learner with predict_proba "
@@ -136,14 +113,11 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
             )
         return super().fit(X, y, sample_weight)
 
-    def _finish(self, nodes: Nodes) -> None:
-        self._pooling, self._playoff = self.pooling, None
+    def _finish(self, nodes: Nodes, structures: list[Dichotomy]) -> None:
+        self.structures_, self._pooling, self._playoff = structures, self.pooling, None
         if self.playoff:
             trees, places = self._assembled(), int(self.playoff)
             self._playoff = train_playoff(nodes, trees, places, self.playoff_estimator)
-
-    def _assembled(self) -> Forest:
-        return replace(super()._assembled(), pooling=self._pooling, playoff=self._playoff)
 
     def __sklearn_tags__(self) -> Tags:
         tags, duellist = super().__sklearn_tags__(), self.playoff_estimator
@@ -154,15 +128,7 @@ class DichotomyEnsembleClassifier(BaseDichotomyClassifier):
             tags.input_tags.sparse &= own.input_tags.sparse
         return tags
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        added = dict.fromkeys(["playoff", "_playoff", "playoff_estimator"])  # since version 0.2
-        super().__setstate__({**added, "pooling": "mean", "_pooling": "mean", **state})
-
-    def _publish(self, trees: list[Dichotomy]) -> None:
-        self.structures_ = trees
-
     @property
     def estimators_(self) -> list[list[BaseEstimator]]:
         """For each of `structures_`, its nodes' classifiers in the order of its `splits()`."""
-        check_is_fitted(self)
-        return [self._estimators(tree) for tree in range(len(self.structures_))]
+        return list(self._estimators())

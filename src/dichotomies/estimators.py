@@ -1,6 +1,7 @@
 """Classifiers that train one nested dichotomy."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 
 import numpy as np
@@ -16,6 +17,7 @@ from dichotomies.validation.parameters import check_count
 from dichotomies.validation.targets import ClassWeight, Taxonomy
 
 
+@dataclass(repr=False, eq=False)
 class NestedDichotomyClassifier(BaseDichotomyClassifier):
     """A tree of binary classifiers whose shape is given, random, or built by a heuristic.
 
@@ -59,26 +61,15 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
     ['c']
     """
 
-    def __init__(
-        self,
-        estimator: str | BaseEstimator,
-        structure: Dichotomy | Sequence[Nested] | str | Build | None = None,
-        engine: str = "auto",
-        random_state: Seed = None,
-        *,
-        prediction: str = "soft",
-        class_weight: ClassWeight = None,
-        n_jobs: int | None = None,
-        taxonomy: Taxonomy = None,
-    ) -> None:
-        self.estimator = estimator
-        self.taxonomy = taxonomy
-        self.structure = structure
-        self.engine = engine
-        self.random_state = random_state
-        self.prediction = prediction
-        self.class_weight = class_weight
-        self.n_jobs = n_jobs
+    estimator: str | BaseEstimator
+    structure: Dichotomy | Sequence[Nested] | str | Build | None = None
+    engine: str = "auto"
+    random_state: Seed = None
+    _: KW_ONLY
+    prediction: str = "soft"
+    class_weight: ClassWeight = None
+    n_jobs: int | None = None
+    taxonomy: Taxonomy = None
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         return [heuristics.run("uniform" if self.structure is None else self.structure, nodes, rng)]
@@ -90,6 +81,7 @@ class NestedDichotomyClassifier(BaseDichotomyClassifier):
         return None if is_built else [self.structure]
 
 
+@dataclass(repr=False, eq=False)
 class BestOfKClassifier(BaseDichotomyClassifier):
     """The best of `k` uniformly drawn nested dichotomies (Melnikov and Hüllermeier).
 
@@ -113,28 +105,16 @@ class BestOfKClassifier(BaseDichotomyClassifier):
     True
     """
 
-    def __init__(
-        self,
-        estimator: str | BaseEstimator,
-        k: int = 10,
-        engine: str = "auto",
-        n_jobs: int | None = None,
-        random_state: Seed = None,
-        *,
-        prediction: str = "soft",
-        selection: str = "training",
-        class_weight: ClassWeight = None,
-        taxonomy: Taxonomy = None,
-    ) -> None:
-        self.estimator = estimator
-        self.taxonomy = taxonomy
-        self.k = k
-        self.engine = engine
-        self.random_state = random_state
-        self.prediction = prediction
-        self.class_weight = class_weight
-        self.n_jobs = n_jobs
-        self.selection = selection
+    estimator: str | BaseEstimator
+    k: int = 10
+    engine: str = "auto"
+    n_jobs: int | None = None
+    random_state: Seed = None
+    _: KW_ONLY
+    prediction: str = "soft"
+    selection: str = "training"
+    class_weight: ClassWeight = None
+    taxonomy: Taxonomy = None
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         check_count("k", self.k)
@@ -144,6 +124,7 @@ class BestOfKClassifier(BaseDichotomyClassifier):
         return [trees[np.argmin(selection.scores(nodes, trees, self.selection, rng))]]
 
 
+@dataclass(repr=False, eq=False)
 class RandomPairClassifier(BaseDichotomyClassifier):
     """A nested dichotomy built by random-pair selection (RPND).
 
@@ -152,29 +133,20 @@ class RandomPairClassifier(BaseDichotomyClassifier):
     `NestedDichotomyClassifier`.
     """
 
-    def __init__(
-        self,
-        estimator: str | BaseEstimator,
-        engine: str = "auto",
-        random_state: Seed = None,
-        *,
-        prediction: str = "soft",
-        class_weight: ClassWeight = None,
-        n_jobs: int | None = None,
-        taxonomy: Taxonomy = None,
-    ) -> None:
-        self.estimator = estimator
-        self.taxonomy = taxonomy
-        self.engine = engine
-        self.random_state = random_state
-        self.prediction = prediction
-        self.class_weight = class_weight
-        self.n_jobs = n_jobs
+    estimator: str | BaseEstimator
+    engine: str = "auto"
+    random_state: Seed = None
+    _: KW_ONLY
+    prediction: str = "soft"
+    class_weight: ClassWeight = None
+    n_jobs: int | None = None
+    taxonomy: Taxonomy = None
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         return [heuristics.run("random_pair", nodes, rng)]
 
 
+@dataclass(repr=False, eq=False)
 class LocalSearchClassifier(BaseDichotomyClassifier):
     """A nested dichotomy improved by exchanging subtrees while its log-loss falls.
 
@@ -186,26 +158,15 @@ class LocalSearchClassifier(BaseDichotomyClassifier):
     The other parameters and the attributes are those of `NestedDichotomyClassifier`.
     """
 
-    def __init__(
-        self,
-        estimator: str | BaseEstimator,
-        engine: str = "auto",
-        random_state: Seed = None,
-        *,
-        prediction: str = "soft",
-        budget: int = 100,
-        class_weight: ClassWeight = None,
-        n_jobs: int | None = None,
-        taxonomy: Taxonomy = None,
-    ) -> None:
-        self.estimator = estimator
-        self.taxonomy = taxonomy
-        self.engine = engine
-        self.random_state = random_state
-        self.prediction = prediction
-        self.class_weight = class_weight
-        self.n_jobs = n_jobs
-        self.budget = budget
+    estimator: str | BaseEstimator
+    engine: str = "auto"
+    random_state: Seed = None
+    _: KW_ONLY
+    prediction: str = "soft"
+    budget: int = 100
+    class_weight: ClassWeight = None
+    n_jobs: int | None = None
+    taxonomy: Taxonomy = None
 
     def _choose(self, nodes: Nodes, rng: np.random.Generator) -> list[Dichotomy]:
         check_count("budget", self.budget)

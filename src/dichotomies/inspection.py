@@ -1,17 +1,18 @@
 """Looking inside a fitted tree classifier."""
 
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from dichotomies.binary import as_classifier
 from dichotomies.forest import Forest, Step
-from dichotomies.structure.taxonomies import group_names
+from dichotomies.structure.taxonomies import CoarseMixin, group_names
+from dichotomies.trained import TrainedTree
 from dichotomies.validation import inputs
 from dichotomies.validation.inputs import Floats, Table
 
@@ -29,54 +30,31 @@ def _strongest(estimator: BaseEstimator, names: Sequence[str] | None, count: int
     if strengths is None:
         if not hasattr(estimator, "coef_"):
             raise ValueError(f"{estimator!r} has neither feature_importances_ nor coef_ to show.")
-        coefficients = estimator.coef_
-        strengths = np.abs(
-            coefficients.toarray() if hasattr(coefficients, "toarray") else coefficients
-        ).ravel()
-    best = [
-        at
-        for at in np.argsort(-np.asarray(strengths, float), kind="stable")[:count]
-        if strengths[at] > 0
-    ]
+        weights = estimator.coef_
+        strengths = np.abs(weights.toarray() if hasattr(weights, "toarray") else weights).ravel()
+    ranking = np.argsort(-np.asarray(strengths, float), kind="stable")
+    best = [at for at in ranking[:count] if strengths[at] > 0]
     return [f"x{at}" if names is None else str(names[at]) for at in best]
 
 
-class InspectionMixin:
+def node_classifiers(
+    tree: TrainedTree, width: int, options: dict[str, float]
+) -> list[BaseEstimator]:
+    """A tree's nodes, root first. Compiled ones become classifiers with these `options`."""
+    return [
+        model.estimator if hasattr(model, "estimator") else as_classifier(model, options, width)
+        for model in reversed(tree.models)
+    ]
+
+
+class InspectionMixin(CoarseMixin):
     """Where a method takes `tree`, that picks one of an ensemble's `structures_`."""
 
-    classes_: NDArray
-    n_features_in_: int
     forest_: Forest
-    _paths: list[tuple[Any, ...]]
-    _options: dict[str, float]
 
     def _rows(self, X: Table) -> Table:
+        """X as `forest_` takes it."""
         raise NotImplementedError
-
-    def _estimators(self, tree: int) -> list[BaseEstimator]:
-        check_is_fitted(self)
-        return [
-            model.estimator
-            if hasattr(model, "estimator")
-            else as_classifier(model, self._options, self.n_features_in_)
-            for model in reversed(self.forest_.trees[tree].models)
-        ]
-
-    @property
-    def estimators_(self) -> list[BaseEstimator]:
-        """A classifier for each of `structure_.splits()`. Its label 0 is the split's first set."""
-        return self._estimators(0)
-
-    @property
-    def feature_importances_(self) -> Floats:
-        """The mean of the nodes' importances, each scaled to sum to 1, if the learner has them."""
-        check_is_fitted(self)
-        total = np.zeros(self.n_features_in_)
-        for tree in range(len(self.forest_.trees)):
-            for estimator in self._estimators(tree):
-                importances = estimator.feature_importances_
-                total += importances / (importances.sum() or 1)
-        return total / (total.sum() or 1)
 
     def explain(self, row: Table, label: Hashable = None, *, tree: int = 0) -> list[Step]:
         """The nodes from the root to a class, by default the predicted one, for an X of one row.
@@ -123,14 +101,13 @@ class InspectionMixin:
         structure = self.forest_.structure(tree)
         if (X is None) != (y is None):
             raise ValueError("The nodes' accuracies need both X and y.")
-        notes: list[list[str]] = group_names(
-            dict(zip(self.classes_.tolist(), self._paths, strict=True)), structure
-        )
+        notes = group_names(dict(zip(self.classes_.tolist(), self._paths, strict=True)), structure)
         if y is not None:
             for note, accuracy in zip(notes, self.node_accuracies(X, y, tree=tree), strict=True):
                 note.append("no rows" if np.isnan(accuracy) else f"{accuracy:.1%}")
         if features:
             names = getattr(self, "feature_names_in_", None) if names is None else names
-            for note, estimator in zip(notes, self._estimators(tree), strict=True):
+            estimators = node_classifiers(self.forest_.trees[tree], self.forest_.width, {})
+            for note, estimator in zip(notes, estimators, strict=True):
                 note += _strongest(estimator, names, features)
         return structure.draw(ax, notes=["\n".join(note) for note in notes])

@@ -1,10 +1,11 @@
 """An ensemble that chooses its own settings."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import product
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,29 +20,28 @@ from dichotomies.core.calibration import Calibration, log_shares
 from dichotomies.core.scaling import Scaling, as_stored, scalings_for
 from dichotomies.core.scoring import Scorer, Scoring
 from dichotomies.ensemble import DichotomyEnsembleClassifier, Heuristic, check_pooling
-from dichotomies.forest import Step, largest, widened
+from dichotomies.forest import Forest, largest, widened
+from dichotomies.inspection import InspectionMixin
 from dichotomies.playoff import check_duellist
-from dichotomies.structure.taxonomies import CoarseMixin, paths_of
+from dichotomies.structure.taxonomies import paths_of
 from dichotomies.tuning import FIRST_C, Duellist, Search, Setting, kernel_is_affordable
 from dichotomies.validation import inputs, targets
 from dichotomies.validation.inputs import Codes, Floats, Matrix, Seed, Table
 from dichotomies.validation.parameters import check_count
 from dichotomies.validation.targets import ClassWeight, Taxonomy
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 FOLDS, MANY_ROWS = 5, 5000
 PLAYOFFS, WIDE_PLAYOFF = (None, 10), 20
 
 
-class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator):
+@dataclass(repr=False, eq=False, kw_only=True)
+class DichotomyEnsembleClassifierCV(InspectionMixin, ClassifierMixin, BaseEstimator):
     """Trees of classes with logistic nodes, tuned and calibrated on held-out training rows.
 
     It chooses C, the pooling and the play-off of a `DichotomyEnsembleClassifier`, calibrates
     its probabilities, and then trains on all rows. It scales the columns too. Where most values
     are zero, as with word counts, held-out rows choose between a scale for each column and one
-    for all.
+    for all. `explain` and `draw` show the trees before calibration.
 
     Parameters
     ----------
@@ -69,14 +69,10 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
     scoring : str, callable or None
         What the settings are chosen by, as in scikit-learn. By default accuracy. It sees the
         probabilities before they are calibrated. A score of NaN loses.
-    class_weight : dict, "balanced" or None
-        A factor on the weight of each class's rows, which counts wherever `sample_weight` does.
-    taxonomy : dict or None
-        Each label's groups, the widest first. No node cuts across a group.
     random_state : int, Generator, RandomState or None
         Decides the trees and the held-out rows.
-    n_jobs : int or None
-        Workers that share the nodes. The result does not depend on it.
+
+    The other parameters are those of `NestedDichotomyClassifier`.
 
     Attributes
     ----------
@@ -104,34 +100,18 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
     True
     """
 
-    def __init__(
-        self,
-        *,
-        Cs: Sequence[float] | None = None,
-        poolings: Sequence[str] = ("geometric", "mean"),
-        playoffs: Sequence[int | None] | None = None,
-        playoff_estimators: Sequence[Duellist] = (None, "rbf"),
-        n_trees: int = 10,
-        heuristic: Heuristic = "kmeans",
-        cv: int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]] | None = None,
-        scoring: Scoring = None,
-        class_weight: ClassWeight = None,
-        taxonomy: Taxonomy = None,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.Cs = Cs
-        self.poolings = poolings
-        self.playoffs = playoffs
-        self.playoff_estimators = playoff_estimators
-        self.n_trees = n_trees
-        self.heuristic = heuristic
-        self.cv = cv
-        self.scoring = scoring
-        self.class_weight = class_weight
-        self.taxonomy = taxonomy
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    Cs: Sequence[float] | None = None
+    poolings: Sequence[str] = ("geometric", "mean")
+    playoffs: Sequence[int | None] | None = None
+    playoff_estimators: Sequence[Duellist] = (None, "rbf")
+    n_trees: int = 10
+    heuristic: Heuristic = "kmeans"
+    cv: int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]] | None = None
+    scoring: Scoring = None
+    class_weight: ClassWeight = None
+    taxonomy: Taxonomy = None
+    random_state: Seed = None
+    n_jobs: int | None = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -256,22 +236,25 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
         folds[sizes[codes] == 1] = -1
         yield from ((np.flatnonzero(folds != n), np.flatnonzero(folds == n)) for n in range(wanted))
 
-    def _inner(self, X: Table) -> Matrix:
+    @property
+    def forest_(self) -> Forest:  # type: ignore[override]
+        return self.best_estimator_.forest_
+
+    def _rows(self, X: Table) -> Matrix:
         check_is_fitted(self)
         X = inputs.checked(self, X, inputs.FINITE, reset=False)
         return Scaling(self.mean_, self.scale_).transform(X)
 
     def predict_proba(self, X: Table) -> Floats:
         """The calibrated probabilities of `classes_`."""
-        X = self._inner(X)
-        forest = self.best_estimator_.forest_
+        X = self._rows(X)
         calibration = Calibration(self.temperature_, self.even_share_)
-        shares = calibration.probabilities(log_shares(forest.predict_proba(X)))
-        return widened(shares, forest.labels, self.classes_)
+        shares = calibration.probabilities(log_shares(self.forest_.predict_proba(X)))
+        return widened(shares, self.forest_.labels, self.classes_)
 
     def predict(self, X: Table) -> NDArray:
         """The most probable class; the earliest of `classes_` wins a tie."""
-        X = self._inner(X)
+        X = self._rows(X)
         return self.best_estimator_.predict(X)
 
     def predict_top_k(self, X: Table, k: int = 5) -> tuple[NDArray, Floats]:
@@ -279,23 +262,3 @@ class DichotomyEnsembleClassifierCV(CoarseMixin, ClassifierMixin, BaseEstimator)
         check_count("k", k)
         codes, probabilities = largest(self.predict_proba(X), k)
         return self.classes_[codes], probabilities
-
-    def explain(self, row: Table, label: Hashable = None, *, tree: int = 0) -> list[Step]:
-        """As `DichotomyEnsembleClassifier.explain`, before calibration."""
-        X = self._inner(np.atleast_2d(row) if isinstance(row, np.ndarray | list) else row)
-        return self.best_estimator_.explain(X, label, tree=tree)
-
-    def draw(
-        self,
-        X: Table = None,
-        y: ArrayLike | None = None,
-        *,
-        names: Sequence[str] | None = None,
-        **options: Any,
-    ) -> "Axes":
-        """As `DichotomyEnsembleClassifier.draw`."""
-        check_is_fitted(self)
-        names = getattr(self, "feature_names_in_", None) if names is None else names
-        return self.best_estimator_.draw(
-            None if X is None else self._inner(X), y, names=names, **options
-        )

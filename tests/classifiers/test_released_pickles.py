@@ -23,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.Inconsistent
 @pytest.mark.parametrize("case", STORED["cases"], ids=range(len(STORED["cases"])))
 def test_they_open_whole_and_a_new_fit_gives_their_answers(case):
     old, new = pickle.loads(case["fitted"]), pickle.loads(case["unfitted"]).fit(X, Y)
-    assert vars(old).keys() == vars(new).keys()
+    assert vars(old).keys() <= vars(new).keys() <= {*vars(old), *dir(type(old))}
     assert repr(clone(old)) == repr(new)
     for model, tolerance in ((old, 1e-12), (pickle.loads(pickle.dumps(old)), 1e-12), (new, 1e-4)):
         assert model.predict(X[:20] + 0.3).tolist() == case["predict"]

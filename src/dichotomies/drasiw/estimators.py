@@ -1,6 +1,7 @@
 """DRASiW as scikit-learn classifiers."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
@@ -35,23 +36,15 @@ def _repeats(weights: np.ndarray, features: int) -> np.ndarray:
     return weights.astype(np.int64)
 
 
+@dataclass(repr=False, eq=False)
 class _DRASiW(ClassifierMixin, BaseEstimator):
-    def __init__(
-        self,
-        bits: int | Sequence[int] = 16,
-        levels: int = 256,
-        bleaching: str = "rdab",
-        random_state: Seed = None,
-        *,
-        encoding: str = "linear",
-        rams: int | None = None,
-    ) -> None:
-        self.bits = bits
-        self.levels = levels
-        self.bleaching = bleaching
-        self.random_state = random_state
-        self.encoding = encoding
-        self.rams = rams
+    bits: int | Sequence[int] = 16
+    levels: int = 256
+    bleaching: str = "rdab"
+    random_state: Seed = None
+    _: KW_ONLY
+    encoding: str = "linear"
+    rams: int | None = None
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Count the addresses of the training rows. A weight is a whole number of repeats."""
