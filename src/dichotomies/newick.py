@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 _BARE = r"[^\s()\[\]':;,]+"
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _TOKEN = re.compile(
     rf"(?P<skip>\s+|\[[^\]]*\]|:\s*(?P<length>{_BARE}))"
     rf"|'(?P<quoted>(?:[^']|'')*)'|(?P<bare>{_BARE})|(?P<mark>.)"
@@ -14,11 +15,8 @@ _TOKEN = re.compile(
 def quote(label: object) -> str:
     """A label as Newick. Underscores are quoted because other readers turn them into spaces."""
     text = str(label)
-    return (
-        text
-        if re.fullmatch(_BARE, text) and "_" not in text
-        else "'" + text.replace("'", "''") + "'"
-    )
+    is_bare = re.fullmatch(_BARE, text) and "_" not in text
+    return text if is_bare else "'" + text.replace("'", "''") + "'"
 
 
 def parse(text: str, label: Callable[[str], object]) -> Any:
@@ -26,9 +24,7 @@ def parse(text: str, label: Callable[[str], object]) -> Any:
     open_groups: list[list[Any]] = [[]]
     previous = "("
     for token in _TOKEN.finditer(text):
-        if token["length"] and not re.fullmatch(
-            r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", token["length"]
-        ):
+        if token["length"] and not _NUMBER.fullmatch(token["length"]):
             raise ValueError(
                 f"Not Newick: {token['length']!r} after a colon is no branch length. Put a label "
                 "that holds a colon in single quotes."

@@ -16,11 +16,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from dichotomies import DRASiWClassifier, HierarchicalDRASiWClassifier
+from dichotomies import DRASiWClassifier, HierarchicalDRASiWClassifier, NestedDichotomyClassifier
 from dichotomies.drasiw import memory
 from dichotomies.drasiw.encoding import TrainingSet
 from dichotomies.drasiw.informative import discriminants
-from dichotomies.drasiw.splits import ScoreReading, SplitSearch, mental_image_tree
+from dichotomies.drasiw.splits import ScoreReading, SplitSearch
 from dichotomies.errors import InputError
 from dichotomies.kernels import ram
 
@@ -221,6 +221,10 @@ def test_every_split_into_halves_is_scored(classes, count):
     assert len({frozenset([s.first, s.second]) for s in root}) == len(root) == count
     assert {len(split.first) for split in root} == {classes // 2}
     assert [split.score for split in root if split.chosen] == [max(s.score for s in root)]
+
+
+def mental_image_tree(X, y):
+    return NestedDichotomyClassifier("cart", "mental_images").fit(X, y).structure_
 
 
 def test_heuristic_separates_two_families_of_classes():

@@ -48,32 +48,30 @@ class _DRASiW(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Count the addresses of the training rows. A weight is a whole number of repeats."""
-        with all_or_nothing(self):
-            self._fit(X, y, sample_weight)
-        return self
-
-    def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> None:
         check_choice("bleaching", self.bleaching, BLEACHINGS)
         check_choice("encoding", self.encoding, ENCODINGS)
         widest, wires = max(ram_widths(self.bits)), None
         if self.rams is not None:
             check_count("rams", self.rams, MAX_ROW_BITS // widest)
             wires = int(self.rams) * widest
-        labels = targets.checked_labels(self, y)
-        values = validate_data(self, X, dtype=np.float64)
-        classes, codes = targets.classes_of(labels)
-        check_consistent_length(values, labels)
-        if sample_weight is not None:
-            repeats = _repeats(targets.row_weights(classes, codes, sample_weight), values.shape[1])
-            values, labels = values.repeat(repeats, axis=0), labels.repeat(repeats)
-        rows = TrainingSet.encode(values, labels, self.levels, self.encoding)
-        self.permutation_ = rows.permutation(self.random_state, wires)
-        self._memory = Memory.train(rows, self.permutation_, self.bits)
-        self._thermometer = rows.thermometer
-        self.classes_ = rows.classes
-        self.mental_images_ = rows.mental_images()
-        self._bleaching = self.bleaching
-        self._tree = self._choose_tree(rows.sizes)
+        with all_or_nothing(self):
+            labels = targets.checked_labels(self, y)
+            values = validate_data(self, X, dtype=np.float64)
+            classes, codes = targets.classes_of(labels)
+            check_consistent_length(values, labels)
+            if sample_weight is not None:
+                weights = targets.row_weights(classes, codes, sample_weight)
+                repeats = _repeats(weights, values.shape[1])
+                values, labels = values.repeat(repeats, axis=0), labels.repeat(repeats)
+            rows = TrainingSet.encode(values, labels, self.levels, self.encoding)
+            self.permutation_ = rows.permutation(self.random_state, wires)
+            self._memory = Memory.train(rows, self.permutation_, self.bits)
+            self._thermometer = rows.thermometer
+            self.classes_ = rows.classes
+            self.mental_images_ = rows.mental_images()
+            self._bleaching = self.bleaching
+            self._tree = self._choose_tree(rows.sizes)
+        return self
 
     def _choose_tree(self, sizes: np.ndarray) -> Dichotomy | None:
         return None

@@ -59,9 +59,8 @@ class Memory:
         # Read-only arrays, as from a memory map, would be a second signature for the kernel.
         stored = (self.wires, self.offsets, self.starts, self.counters)
         tables = [np.require(array, requirements=("C", "W")) for array in stored]
-        width = ram.TILE * (
-            -(-len(self.wires) // ram.TILE) | 1
-        )  # an odd stride spreads over the cache
+        tiles = -(-len(self.wires) // ram.TILE)
+        width = ram.TILE * (tiles | 1)  # an odd stride spreads over the cache
         # A small block stays in the cache, but every block reads the whole table again.
         block_size = min(max(32 * len(self.counters), 2**19), 2**23)
         step = min(max(block_size // (len(self.sizes) * width), 1), ram.CHUNK, codes.shape[1])

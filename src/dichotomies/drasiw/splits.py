@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dichotomies.drasiw.encoding import TrainingSet
 from dichotomies.kernels.image_sums import (
     DISTANCE,
     HAMMING,
@@ -147,14 +146,3 @@ class SplitSearch:
                 depth = int(depths[group[0]])
                 yield ScoredSplit(depth, node, first, second, float(scores[s]), rank == 0)
             depths[group] += 1
-
-
-def mental_image_tree(
-    X: np.ndarray, y: np.ndarray, levels: int = 256, weights: np.ndarray | None = None
-) -> Dichotomy:
-    """The tree that the mental images of these rows suggest, over the values that occur in y."""
-    rows = TrainingSet.encode(X, y, levels)
-    weights = np.ones(len(y)) if weights is None else weights[np.argsort(y, kind="stable")]
-    totals = np.add.reduceat(weights, rows.sizes.cumsum() - rows.sizes)
-    search = SplitSearch(rows.mental_images(weights), totals, ScoreReading())
-    return search.tree.relabel(rows.classes)

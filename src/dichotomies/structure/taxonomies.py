@@ -51,9 +51,8 @@ def within(
     built: dict[Path, list[Nested]] = {}  # a group's subtrees as nested pairs, one for each tree
     for group in sorted(groups, key=len, reverse=True):
         leaves = [label for label in groups[group] if paths[label] == group]
-        below = [
-            *dict.fromkeys(paths[c][: len(group) + 1] for c in groups[group] if paths[c] != group)
-        ]
+        deeper = [paths[label] for label in groups[group] if paths[label] != group]
+        below = dict.fromkeys(path[: len(group) + 1] for path in deeper)
         parts = [[label] for label in leaves] + [groups[child] for child in below]
         subtrees = [[label] for label in leaves] + [built.pop(child) for child in below]
         if len(parts) == 1:
@@ -76,7 +75,7 @@ def group_names(paths: Mapping[Label, Path], tree: Dichotomy) -> list[list[str]]
     named = defaultdict(list)
     for group, labels in members({label: paths[label] for label in tree.classes}).items():
         named[frozenset(labels)].append(str(group[-1]))
-    return [named.get(a | b, []) for a, b in tree.splits()] if named else [[] for _ in tree.merges]
+    return [named[a | b] for a, b in tree.splits()]
 
 
 def check_kept(paths: Sequence[Path], tree: Dichotomy) -> None:
@@ -104,9 +103,8 @@ class CoarseMixin:
     def _summed(self, shares: np.ndarray) -> np.ndarray:
         groups = [*self._groups().values()]
         starts, classes = np.cumsum([0, *map(len, groups)]), [c for group in groups for c in group]
-        belongs = sparse.csr_array(
-            (np.ones(len(classes)), classes, starts), (len(groups), shares.shape[1])
-        )
+        shape = len(groups), shares.shape[1]
+        belongs = sparse.csr_array((np.ones(len(classes)), classes, starts), shape)
         return (belongs @ shares.T).T
 
     def predict_group_proba(self, X: Table) -> np.ndarray:
@@ -122,13 +120,10 @@ class CoarseMixin:
         if not (isinstance(confidence, Real) and 0 <= float(confidence) <= 1):
             raise ValueError(f"confidence must be between 0 and 1, not {confidence!r}.")
         shares, groups = self.predict_proba(X), self._groups()
-        answers = [
-            (*path, label) for path, label in zip(self._paths, self.classes_.tolist(), strict=True)
-        ]
+        labels = self.classes_.tolist()
+        answers = [(*path, label) for path, label in zip(self._paths, labels, strict=True)]
         answers += [*reversed(groups), ()]  # of two with the same classes, the deeper comes first
-        sizes = np.array(
-            [1] * len(self.classes_) + [*map(len, reversed(groups.values())), len(answers)]
-        )
+        sizes = np.array([1] * len(labels) + [*map(len, reversed(groups.values())), len(answers)])
         shares = np.hstack([shares, self._summed(shares)[:, ::-1], np.ones((len(shares), 1))])
         costs = np.where(shares >= confidence * (1 - TIE), 2 * sizes - shares, np.inf)
         return [answers[at] for at in costs.argmin(axis=1)]

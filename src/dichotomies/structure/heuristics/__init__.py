@@ -19,21 +19,13 @@ NAMES = [module.name for module in iter_modules(__path__)]
 def _fault(tree: object, classes: list[int]) -> str | None:
     if not isinstance(tree, Dichotomy):
         return f"it returned {reprlib.repr(tree)}"
-    faults = {
-        "lacks": set(classes) - set(tree.classes),
-        "has the unknown": set(tree.classes) - set(classes),
-    }
-    found = [
-        f"{verb} classes {reprlib.repr(sorted(labels, key=str))}"
-        for verb, labels in faults.items()
-        if labels
-    ]
-    if found:
-        return "its tree " + " and ".join(found)
+    if unknown := set(tree.classes) - set(classes):
+        return f"its tree has the unknown classes {reprlib.repr(sorted(unknown, key=str))}"
+    if lacking := set(classes) - set(tree.classes):
+        return f"its tree lacks classes {reprlib.repr(sorted(lacking))}"
     try:  # the kernels check no index, and a Dichotomy can be put together by hand
-        whole = tree == Dichotomy.from_nested(tree.to_nested()) and all(
-            type(c) is int for c in tree.classes
-        )
+        is_numbered = all(type(label) is int for label in tree.classes)
+        whole = is_numbered and tree == Dichotomy.from_nested(tree.to_nested())
     except (LookupError, TypeError, ValueError):
         whole = False
     return None if whole else "its tree is malformed: build it with from_nested or from_splitter"

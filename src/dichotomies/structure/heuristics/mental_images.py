@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from dichotomies.drasiw.splits import mental_image_tree
+from dichotomies.drasiw.encoding import TrainingSet
+from dichotomies.drasiw.splits import ScoreReading, SplitSearch
 from dichotomies.nodes import Nodes
 from dichotomies.tree import Dichotomy
 
@@ -17,4 +18,5 @@ def build(nodes: Nodes, rng: np.random.Generator) -> Dichotomy:
             'The heuristic "mental_images" takes no missing values (NaN) and no infinite ones. '
             "Impute them before the classifier, or choose another heuristic."
         )
-    return mental_image_tree(nodes.X, nodes.y, weights=nodes.weights)
+    images = TrainingSet.encode(nodes.X, nodes.y, levels=256).mental_images(nodes.weights)
+    return SplitSearch(images, nodes.totals, ScoreReading()).tree
