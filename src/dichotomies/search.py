@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from numbers import Integral
 from typing import Any, Self
 
@@ -17,17 +17,17 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from dichotomies.binary import CompiledLogistic
 from dichotomies.core.calibration import Calibration, log_shares
-from dichotomies.core.scaling import Scaling, as_stored, scalings_for
+from dichotomies.core.scaling import Scaling, as_stored
 from dichotomies.core.scoring import Scorer, Scoring
 from dichotomies.ensemble import DichotomyEnsembleClassifier, Heuristic, check_pooling
 from dichotomies.forest import Forest, largest, widened
 from dichotomies.inspection import InspectionMixin
 from dichotomies.playoff import check_duellist
 from dichotomies.structure.taxonomies import paths_of
-from dichotomies.tuning import FIRST_C, Duellist, Search, Setting, kernel_is_affordable
+from dichotomies.tuning import Duellist, Grid, Search, Setting
 from dichotomies.validation import inputs, targets
 from dichotomies.validation.inputs import Codes, Floats, Matrix, Seed, Table
-from dichotomies.validation.parameters import check_count
+from dichotomies.validation.parameters import check_count, checked_number
 from dichotomies.validation.targets import ClassWeight, Taxonomy
 
 FOLDS, MANY_ROWS = 5, 5000
@@ -137,7 +137,7 @@ class DichotomyEnsembleClassifierCV(InspectionMixin, ClassifierMixin, BaseEstima
         groups: ArrayLike | None = None,
     ) -> Self:
         """Choose the settings and train. Rows that share a value of `groups` stay together."""
-        self._check_lists()
+        grid = self._grid()
         with inputs.all_or_nothing(self):
             y = targets.checked_labels(self, y)
             X = as_stored(inputs.checked(self, X, inputs.FINITE, reset=True))
@@ -159,12 +159,10 @@ class DichotomyEnsembleClassifierCV(InspectionMixin, ClassifierMixin, BaseEstima
                 for train, test in self._splits(X, y, groups, rng)
                 if weights[train].any() and weights[test].any()
             ]
-            playoffs = PLAYOFFS if self.playoffs is None else self.playoffs
-            wide = [WIDE_PLAYOFF] if self.playoffs is None else [n for n in playoffs if n]
-            scorer, lists = Scorer(self.scoring, classes), (self.poolings, playoffs, wide)
-            best = self._choose(
-                Search(ensemble, X, classes, codes, weights, scorer, *lists), splits
-            )
+            scorer = Scorer(self.scoring, classes)
+            search = Search(ensemble, X, classes, codes, weights, scorer, grid)
+            best, (self.temperature_, self.even_share_) = search.run(splits)
+            self._report(best, search.mean_scores())
             self.mean_, self.scale_ = scaling = Scaling.fit(best.scaling, X, weights)
             self.best_estimator_ = ensemble.set_params(
                 estimator__C=best.C,
@@ -175,45 +173,32 @@ class DichotomyEnsembleClassifierCV(InspectionMixin, ClassifierMixin, BaseEstima
             self.classes_, self.structures_ = classes, ensemble.structures_
         return self
 
-    def _check_lists(self) -> None:
+    def _grid(self) -> Grid:
         for name in ("Cs", "poolings", "playoffs", "playoff_estimators"):
             if (values := getattr(self, name)) is None and name in ("Cs", "playoffs"):
                 continue
             if not (isinstance(values, list | tuple) or np.ndim(values) == 1) or len(values) == 0:
                 raise ValueError(f"{name} must be a list with at least one value, not {values!r}.")
+        playoffs = PLAYOFFS if self.playoffs is None else self.playoffs
+        wide = [WIDE_PLAYOFF] if self.playoffs is None else [n for n in playoffs if n]
         for C in () if self.Cs is None else self.Cs:
-            CompiledLogistic(C).checked_options()
-        for pooling, playoff in product(
-            self.poolings, PLAYOFFS if self.playoffs is None else self.playoffs
-        ):
+            checked_number("C", C)
+        for pooling, playoff in product(self.poolings, playoffs):
             check_pooling(pooling, playoff)
         for duellist in self.playoff_estimators:
             check_duellist(duellist)
+        return Grid(self.Cs, self.poolings, playoffs, wide, self.playoff_estimators)
 
-    def _choose(self, search: Search, splits: list[tuple[Codes, Codes]]) -> Setting:
-        """Without rows to hold out, the first setting is taken, and nothing is calibrated."""
-        duellists = [*self.playoff_estimators]
-        if not kernel_is_affordable(search.X, np.bincount(search.codes[search.weights > 0])):
-            duellists = [each for each in duellists if each != "rbf"] or duellists
-        if splits:
-            search.run(splits, self.Cs, duellists)
-            best, calibration = search.best, search.calibration()
-        else:
-            C, places = FIRST_C if self.Cs is None else self.Cs[0], search.playoffs[0]
-            duellist, calibration = duellists[0] if places else None, Calibration()
-            best = Setting(C, self.poolings[0], places, duellist, scalings_for(search.X)[0])
-        scores = search.mean_scores()
+    def _report(self, best: Setting, scores: dict[Setting, float]) -> None:
         self.best_params_, self.best_score_ = best._asdict(), scores.get(best, np.nan)
-        if splits and np.isnan(self.best_score_):
+        if scores and np.isnan(self.best_score_):
             warnings.warn(
                 "Every held-out score is NaN, so the first setting is taken.", stacklevel=3
             )
-        self.temperature_, self.even_share_ = calibration
         self.cv_results_ = {
             "params": [setting._asdict() for setting in scores],
             "mean_test_score": np.array([*scores.values()]),
         }
-        return best
 
     def _splits(
         self, X: Matrix, y: NDArray, groups: ArrayLike | None, rng: np.random.Generator
@@ -227,7 +212,8 @@ class DichotomyEnsembleClassifierCV(InspectionMixin, ClassifierMixin, BaseEstima
         wanted = count if self.cv else 3 if len(y) < MANY_ROWS else 1
         if groups is not None:
             count = min(count, len(np.unique(groups)))
-            yield from [*GroupKFold(count).split(X, y, groups)][:wanted] if count > 1 else []
+            if count > 1:
+                yield from islice(GroupKFold(count).split(X, y, groups), wanted)
             return
         _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
         order = rng.permutation(len(y))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -34,6 +34,16 @@ MAX_KERNEL_CLASSES, MAX_PAIR_ROWS, MAX_KERNEL_WORK = 1000, 8000, 5e10
 ROUGH = 0.1  # the sparse solver's tolerance here: half the time, for nearly the same scores
 
 
+class Grid(NamedTuple):
+    """What the search may try."""
+
+    Cs: Sequence[float] | None
+    poolings: Sequence[str]
+    playoffs: Sequence[int | None]
+    wide: Sequence[int]  # the places for other learners than the nodes' own
+    duellists: Sequence[Duellist]
+
+
 class Setting(NamedTuple):
     C: float
     pooling: str
@@ -51,9 +61,8 @@ def kernel_is_affordable(X: Matrix, sizes: Codes) -> bool:
 
 def climb(ladders: Sequence[Sequence[float]], helps: Callable[[float], bool]) -> None:
     """Follow the first ladder while its steps help, or the next if its first step does not."""
-    for first, *rest in ladders:
-        if helps(first):
-            all(map(helps, rest))
+    for ladder in ladders:
+        if list(takewhile(helps, ladder)):
             return
 
 
@@ -73,7 +82,10 @@ class Fitted(NamedTuple):
 
 @dataclass
 class Split:
-    """One split under one scaling. It keeps its trees, and starts each node from an earlier C."""
+    """One split under one scaling. It keeps its trees, and starts each node from an earlier C.
+
+    `X`, `codes` and `weights` are those of the held-out rows.
+    """
 
     search: "Search"
     train: Codes
@@ -85,18 +97,15 @@ class Split:
 
     def __post_init__(self) -> None:
         X, codes, weights = self.search.X, self.search.codes, self.search.weights
-        self.scaling = Scaling.fit(self.kind, X[self.train], weights[self.train])
-        self.seen, self.codes = np.unique(codes[self.train], return_inverse=True)
-        self.X_held_out = self.scaling.transform(X[self.held_out])
+        self.train_weights, self.weights = weights[self.train], weights[self.held_out]
+        self.scaling = Scaling.fit(self.kind, X[self.train], self.train_weights)
+        self.seen, self.train_codes = np.unique(codes[self.train], return_inverse=True)
+        self.X, self.codes = self.scaling.transform(X[self.held_out]), codes[self.held_out]
 
     def _nodes(self, C: float, warm: dict[Groups, Start] | None = None) -> Nodes:
-        X, weights = self.search.X[self.train], self.search.weights[self.train]
-        return Nodes(
-            *(CompiledLogistic(C, tol=ROUGH), self.scaling.transform(X), self.codes),
-            weights=weights,
-            n_jobs=self.search.ensemble.n_jobs,
-            warm=warm,
-        )
+        X, y = self.scaling.transform(self.search.X[self.train]), self.train_codes
+        learner, n_jobs = CompiledLogistic(C, tol=ROUGH), self.search.ensemble.n_jobs
+        return Nodes(learner, X, y, weights=self.train_weights, n_jobs=n_jobs, warm=warm)
 
     def _playoff(self, nodes: Nodes, trees: Forest, places: int, duellist: Duellist) -> Playoff:
         if self.pairs is None:
@@ -128,6 +137,16 @@ class Split:
         """With a column for each class, also those that this split never saw."""
         return widened(shares, self.seen, np.arange(len(self.search.classes)))
 
+    def score(self, shares: Floats) -> float:
+        y = self.search.classes[self.codes]
+        return self.search.scorer(self.widened(shares), self.X, y, self.weights)
+
+    def recall(self, shares: Floats) -> float:
+        """The weight of the held-out rows whose class is among the leaders."""
+        shares, places = self.widened(shares), max(self.search.grid.wide, default=1)
+        true = np.take_along_axis(shares, self.codes[:, None], axis=1)
+        return self.weights @ ((shares >= true).sum(axis=1) <= places)
+
 
 class Leaders(NamedTuple):
     """The trees that keep the true class among the leaders most often."""
@@ -145,9 +164,7 @@ class Search:
     codes: Codes
     weights: Floats
     scorer: Scorer
-    poolings: Sequence[str]
-    playoffs: Sequence[int | None]
-    wide: Sequence[int]  # the places for other learners than the nodes' own
+    grid: Grid
     splits: list[Split] = field(default_factory=list)
     scores: dict[Setting, Floats] = field(default_factory=dict)  # on each split
     best_shares: list[Floats] = field(default_factory=list)
@@ -171,18 +188,21 @@ class Search:
         means, merit = self.mean_scores(), self.merit()
         return next((setting for setting in means if means[setting] == merit), next(iter(means)))
 
-    def run(
-        self,
-        rows: Sequence[tuple[Codes, Codes]],
-        Cs: Sequence[float] | None,
-        duellists: Sequence[Duellist],
-    ) -> None:
+    def run(self, rows: Sequence[tuple[Codes, Codes]]) -> tuple[Setting, Calibration]:
+        """Without rows to hold out, the first setting is taken, and nothing is calibrated."""
+        Cs, poolings, playoffs, wide, duellists = self.grid
+        if not kernel_is_affordable(self.X, np.bincount(self.codes[self.weights > 0])):
+            duellists = [each for each in duellists if each != "rbf"] or duellists
         C, kinds = FIRST_C if Cs is None else Cs[0], scalings_for(self.X[self.weights > 0])
-        others = [each for each in duellists if each is not None and self.wide]
-        own = [places for places in self.playoffs if places is None or None in duellists]
+        if not rows:
+            duellist = duellists[0] if playoffs[0] else None
+            return Setting(C, poolings[0], playoffs[0], duellist, kinds[0]), Calibration()
+        others = [each for each in duellists if each is not None and wide]
+        own = [places for places in playoffs if places is None or None in duellists]
         by_kind = {kind: [Split(self, *split, kind) for split in rows] for kind in kinds}
         if len(kinds) > 1:
-            for self.splits in by_kind.values():
+            for kind in kinds:
+                self.splits = by_kind[kind]
                 self._try_trees(C, [None])
             kinds, self.leaders = [self.best.scaling], None
             self.scores = self.scores if None in own else {}
@@ -190,22 +210,22 @@ class Search:
         by_kind.clear()
         self._try_trees(C, own)
         machine = self._machine(RBF_C, 1)
-        tried = [machine if isinstance(each, str) and each == "rbf" else each for each in others]
+        tried = [machine if each == "rbf" else each for each in others]
         self._try_duellists(tried)
         if Cs is None:
             # The nodes' own play-off costs as much as the trees, so it goes on only if it leads.
             leads = self.best.playoff and self.best.playoff_estimator is None
             own = own if leads else [places for places in own if places is None]
             is_text = not isinstance(self.X, np.ndarray) and self.X.shape[1] >= MANY_COLUMNS
-            climb(
-                TEXT_C_LADDERS if is_text else C_LADDERS,
-                lambda C: self._helps(C, own, bool(others)),
-            )
-        for C in [] if Cs is None else Cs[1:]:
-            self._try_trees(C, own)
+            ladders = TEXT_C_LADDERS if is_text else C_LADDERS
+            climb(ladders, lambda C: self._helps(C, own, bool(others)))
+        else:
+            for C in Cs[1:]:
+                self._try_trees(C, own)
         self._try_duellists(tried)
         if machine in tried:
             self._tune_kernel(machine)
+        return self.best, self._calibration()
 
     def _machine(self, C: float, factor: float) -> SVC:
         """Large weights act as a large C, under which an SVC can take hours."""
@@ -216,42 +236,26 @@ class Search:
         return self.scorer.is_accuracy and self.merit() == 1
 
     def _record(self, setting: Setting, shares: list[Floats]) -> None:
-        self.scores[setting] = self._scores(shares)
-        self.best_shares = shares if self.best == setting else self.best_shares
-
-    def _scores(self, shares: list[Floats]) -> Floats:
-        scores = []
-        for split, own in zip(self.splits, shares, strict=True):
-            y, weights = self.classes[self.codes[split.held_out]], self.weights[split.held_out]
-            scores.append(self.scorer(split.widened(own), split.X_held_out, y, weights))
-        return np.array(scores, np.float64)
-
-    def _recall(self, shares: list[Floats]) -> float:
-        """The weight of the held-out rows whose class is among the leaders."""
-        places, total = max(self.wide, default=1), 0.0
-        for split, own in zip(self.splits, shares, strict=True):
-            own = split.widened(own)
-            true = np.take_along_axis(own, self.codes[split.held_out, None], axis=1)
-            total += self.weights[split.held_out] @ ((own >= true).sum(axis=1) <= places)
-        return total
+        self.scores[setting] = np.array([*map(Split.score, self.splits, shares)], np.float64)
+        if self.best == setting:
+            self.best_shares = shares
 
     def _try_trees(self, C: float, playoffs: Sequence[int | None]) -> None:
         """One fit for each split serves every pooling and number of places."""
         fits = [split.fit(C, max(filter(None, playoffs), default=None)) for split in self.splits]
+        each, kind = list(zip(self.splits, fits, strict=True)), self.splits[0].kind
         pooled = {
-            pooling: [
-                fitted.trees.pooled(split.X_held_out, pooling)
-                for split, fitted in zip(self.splits, fits, strict=True)
-            ]
-            for pooling in self.poolings
+            pooling: [fitted.trees.pooled(split.X, pooling) for split, fitted in each]
+            for pooling in self.grid.poolings
         }
-        duels = [Duels(playoff, t.classes, t.width) for t, playoff in fits if playoff]
-        for places, pooling in product(playoffs, self.poolings):
-            setting = Setting(C, pooling, places, None, self.splits[0].kind)
+        duels = [Duels(playoff, trees.classes, trees.width) for trees, playoff in fits if playoff]
+        for places, pooling in product(playoffs, self.grid.poolings):
+            setting = Setting(C, pooling, places, None, kind)
             self._record(setting, self._decided(duels, pooled[pooling], places))
         for pooling, shares in pooled.items():
-            setting = Setting(C, pooling, None, None, self.splits[0].kind)
-            merit = self._recall(shares), float(np.mean(self.scores.get(setting, 0)))
+            setting = Setting(C, pooling, None, None, kind)
+            recall = sum(map(Split.recall, self.splits, shares))
+            merit = recall, float(np.mean(self.scores.get(setting, 0)))
             if not self.leaders or merit > self.leaders.merit:
                 self.leaders = Leaders(merit, setting, shares)
 
@@ -261,7 +265,7 @@ class Search:
         if not places:
             return shares
         each = zip(duels, self.splits, shares, strict=True)
-        return [held.decide(split.X_held_out, own, places) for held, split, own in each]
+        return [held.decide(split.X, own, places) for held, split, own in each]
 
     def _helps(self, C: float, playoffs: Sequence[int | None], wants_leaders: bool) -> bool:
         def merits() -> NDArray:
@@ -276,10 +280,10 @@ class Search:
 
     def _try_duellists(self, duellists: Sequence[Duellist]) -> None:
         assert self.leaders
-        for duellist, places in product(duellists, self.wide):
+        for duellist, places in product(duellists, self.grid.wide):
             setting = self.leaders.setting._replace(playoff=places, playoff_estimator=duellist)
             if setting not in self.scores and not self._is_settled():
-                duels = [split.duels_by(duellist, max(self.wide)) for split in self.splits]
+                duels = [split.duels_by(duellist, max(self.grid.wide)) for split in self.splits]
                 self._record(setting, self._decided(duels, self.leaders.shares, places))
 
     def _tune_kernel(self, best: SVC) -> None:
@@ -299,10 +303,10 @@ class Search:
             climb(RBF_C_LADDERS, lambda C: helps(C, 1))
             climb(GAMMA_LADDERS, lambda factor: helps(best_C, factor))
 
-    def calibration(self) -> Calibration:
+    def _calibration(self) -> Calibration:
         """A row whose class its split never saw says nothing of the final model, which saw all."""
         rows = np.concatenate([split.held_out for split in self.splits])
-        seen = np.concatenate([np.isin(self.codes[s.held_out], s.seen) for s in self.splits])
+        seen = np.concatenate([np.isin(split.codes, split.seen) for split in self.splits])
         if not seen.any():
             return Calibration()
         shares = np.vstack([*map(Split.widened, self.splits, self.best_shares)])[seen]
