@@ -90,10 +90,8 @@ class Forest:
     def _node_by_node(self, X: Table) -> bool:
         if not self.compiled:
             return True
-        batch = (
-            isinstance(X, np.ndarray) and len(X) >= packing.MANY_ROWS and X.shape[1] == self.width
-        )
-        return batch and self.classes <= FEW_CLASSES
+        is_dense = isinstance(X, np.ndarray) and X.shape[1] == self.width
+        return is_dense and len(X) >= packing.MANY_ROWS and self.classes <= FEW_CLASSES
 
     def _mean(self, X: Table) -> Floats:
         if self._node_by_node(X):

@@ -92,10 +92,8 @@ class Nodes:
         y: np.ndarray,
         engine: str = "auto",
         hard: bool = False,
-        cache_bytes: int = CACHE_BYTES,
-        *,
         margin: bool = False,
-        weights: np.ndarray | None = None,
+        weights: Floats | None = None,
         n_jobs: int | None = None,
         warm: Mapping[Groups, Start] | None = None,
     ) -> None:
@@ -105,8 +103,7 @@ class Nodes:
         self.data = inputs.take(X, by_class)  # as the learner gets it
         self.y, self.weights = y[by_class].astype(np.int64), weights[by_class]
         self.sparse = hasattr(X, "tocsr")
-        self._dense = isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "biuf"
-        if self._dense:
+        if isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "biuf":
             self.data = np.ascontiguousarray(self.data, dtype=np.float64)
         elif self.sparse:
             self.data = self.data.tocsr()
@@ -117,21 +114,17 @@ class Nodes:
         self.starts = np.append(0, np.cumsum(self.sizes))
         self.estimator, self.engine, self.hard = estimator, engine, hard
         self.margin, self.n_jobs, self.warm = margin, n_jobs, warm or {}
-        self._unequal = None if (self.weights == 1).all() else self.weights
-        self.learner = make_learner(
-            estimator, engine, self.data, self.starts, self._unequal, margin
-        )
+        unequal = None if (self.weights == 1).all() else self.weights
+        self.learner = make_learner(estimator, engine, self.data, self.starts, unequal, margin)
         # Errors are summed in whole units, so that the order of summing cannot break a tie.
-        self._unit = 1 if self._unequal is None else 2.0 ** (np.frexp(self.totals.sum())[1] - 50)
+        self._unit = 1 if unequal is None else 2.0 ** (np.frexp(self.totals.sum())[1] - 50)
         self._costs = np.maximum(np.rint(self.weights / self._unit), 1).astype(np.int64)
         self._cache: OrderedDict[tuple[int, int], Node] = OrderedDict()
-        self._free_bytes = cache_bytes
+        self._free_bytes = CACHE_BYTES
         self._computed: dict[object, Any] = {}
 
     @cached_property
     def _numbers(self) -> "Matrix | None":
-        if self._dense or self.sparse:
-            return self.data
         return inputs.numbers(self.data) if inputs.is_numeric(self.data) else None
 
     @property
@@ -234,11 +227,9 @@ class Nodes:
         return self.X[self.starts[label] : self.starts[label + 1]]
 
     def _of_rows(self, rows: np.ndarray, y: np.ndarray) -> "Nodes":
+        X, weights = self.take(rows), self.weights[rows]
         return Nodes(
-            *(self.estimator, self.take(rows), y, self.engine, self.hard),
-            margin=self.margin,
-            weights=self.weights[rows],
-            n_jobs=self.n_jobs,
+            self.estimator, X, y, self.engine, self.hard, self.margin, weights, self.n_jobs
         )
 
     def hold_out(self, rng: np.random.Generator) -> HeldOut:

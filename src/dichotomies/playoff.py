@@ -82,17 +82,10 @@ def train_playoff(
             pairs = np.ravel_multi_index(np.triu_indices(count, 1), (count, count))
         return Playoff(places, pairs, _support_vectors(nodes, pairs, machine))
     if estimator is not None:
-        compiled = compiled_name(estimator) is not None
-        nodes = Nodes(
-            estimator,
-            inputs.numbers(nodes.data, finite=True) if compiled else nodes.data,
-            nodes.y,
-            nodes.engine,
-            margin=hasattr(estimator, "decision_function")
-            and not hasattr(estimator, "predict_proba"),
-            weights=nodes.weights,
-            n_jobs=nodes.n_jobs,
-        )
+        X = inputs.numbers(nodes.data, finite=True) if compiled_name(estimator) else nodes.data
+        margin = hasattr(estimator, "decision_function") and not hasattr(estimator, "predict_proba")
+        y, weights, n_jobs = nodes.y, nodes.weights, nodes.n_jobs
+        nodes = Nodes(estimator, X, y, nodes.engine, margin=margin, weights=weights, n_jobs=n_jobs)
     models = nodes.models_of(groups_of_pairs(pairs, len(nodes.classes)))
     return Playoff(places, pairs, [*models.values()])
 
@@ -143,9 +136,8 @@ def _support_vectors(nodes: Nodes, pairs: Codes, machine: SVC) -> SupportVectors
         X = sparse.csr_matrix((X.data, X.indices, X.indptr), X.shape)
     elif (varies := np.ptp(X, axis=0) > 0).any():  # a constant column must have no effect
         columns, X = columns[varies], X[:, varies]
-    machine = clone(machine).set_params(
-        gamma=_gamma(machine.gamma, X, nodes.weights), random_state=0
-    )
+    gamma = _gamma(machine.gamma, X, nodes.weights)
+    machine = clone(machine).set_params(gamma=gamma, random_state=0)
     groups = np.column_stack(np.divmod(pairs, count))
     if count * (count - 1) / 2 == len(pairs):
         groups = np.arange(count)[None]
@@ -160,7 +152,7 @@ def _support_vectors(nodes: Nodes, pairs: Codes, machine: SVC) -> SupportVectors
         columns=columns,
         vectors=X[vectors],
         class_starts=vectors.searchsorted(nodes.starts),
-        gamma=float(machine.gamma),
+        gamma=float(gamma),
         starts=np.append(owners[order].searchsorted(pairs), len(order)),
         used=used.astype(np.int32),
         weights=weights[order],

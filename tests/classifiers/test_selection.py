@@ -1,6 +1,7 @@
 """Caches, early stops and workers against the plain loop."""
 
 from itertools import islice
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -26,7 +27,8 @@ learners = st.sampled_from(["cart", "logistic"])
 
 
 def check_same_choice(learner, X, y, seed, k, hard=False):
-    uncached = Nodes(learner, X, y, hard=hard, cache_bytes=0)
+    with patch("dichotomies.nodes.CACHE_BYTES", 0):
+        uncached = Nodes(learner, X, y, hard=hard)
     trees = list(islice(candidates(uncached.classes, seed), k))
     errors = [(uncached.train(tree).predict(X) != y).sum() for tree in trees]
     assert [uncached.errors(tree) for tree in trees] == errors
@@ -88,8 +90,9 @@ def test_workers_train_the_same_nodes(estimator, form):
         np.testing.assert_array_equal(one, two)
 
 
+@patch("dichotomies.nodes.CACHE_BYTES", 50_000)
 def test_the_cache_is_bounded_and_shared():
-    nodes = Nodes("cart", *problem("plain", 0, classes=8), cache_bytes=50_000)
+    nodes = Nodes("cart", *problem("plain", 0, classes=8))
     assert nodes.node(1, 6) is nodes.node(6, 1)
     for seed in range(30):
         nodes.errors(sample_dichotomy(nodes.classes, seed))

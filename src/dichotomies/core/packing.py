@@ -102,8 +102,5 @@ def rows_of(X: Matrix, width: int, as_sparse: bool) -> Rows:
         raise ValueError(f"X has {X.shape[1]} columns, but the model has {width}.")
     if isinstance(X, np.ndarray) and not as_sparse:
         return Rows(np.require(X, np.float64, ["C", "W"]), *NOT_SPARSE)
-    return Rows(np.zeros((1, 1 if as_sparse else width)), *csr_parts(_as_csr(X)))
-
-
-def _as_csr(X: Matrix) -> sparse.csr_array:
-    return sparse.csr_array(X) if isinstance(X, np.ndarray) else X
+    X = sparse.csr_array(X) if isinstance(X, np.ndarray) else X
+    return Rows(np.zeros((1, 1 if as_sparse else width)), *csr_parts(X))
