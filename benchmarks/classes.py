@@ -21,7 +21,6 @@ from threadpoolctl import threadpool_limits
 
 from dichotomies import NestedDichotomyClassifier
 
-VERSION_0_1 = "408b573"
 FIRST_FIT = """
 from time import process_time
 from sklearn.datasets import load_iris
@@ -79,12 +78,9 @@ def one_row() -> dict[str, float]:
     }
 
 
-def first_fit(commit: str) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        source = subprocess.check_output(["git", "archive", commit, "src"])
-        subprocess.run(["tar", "-x"], input=source, cwd=folder, check=True)
-        env = os.environ | {"PYTHONPATH": f"{folder}/src"}
-        env.pop("NUMBA_CACHE_DIR", None)
+def first_fit() -> float:
+    with tempfile.TemporaryDirectory() as empty:
+        env = os.environ | {"NUMBA_CACHE_DIR": empty}
         return float(subprocess.check_output([sys.executable, "-c", FIRST_FIT], env=env))
 
 
@@ -93,5 +89,4 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         print(pd.DataFrame(growth()).round(2).to_string(index=False))
         print("One row, in microseconds:", one_row())
-        now, then = np.median([[*map(first_fit, ("HEAD", VERSION_0_1))] for _ in range(5)], axis=0)
-        print(f"The first logistic fit takes {now:.1f} s, {now / then:.2f} of version 0.1's.")
+        print(f"The first logistic fit takes {np.median([first_fit() for _ in range(3)]):.1f} s.")
