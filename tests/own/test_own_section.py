@@ -19,7 +19,8 @@ from dichotomies.own.final_model import conclude
 from dichotomies.own.methods import Settings
 from dichotomies.own.section import section
 from dichotomies.report.labels import figure_labels
-from dichotomies.report.model import Command, Notice, Paragraph, Summary, Term
+from dichotomies.report.model import Command, Notice, Paragraph, Summary
+from dichotomies.report.pages import Section
 from dichotomies.report.stored import Run
 from dichotomies.tree import Dichotomy
 
@@ -92,7 +93,7 @@ def test_the_report_gives_the_command_that_predicts_and_explains_its_own_words(l
     (command,) = texts(learnable[1], Command)
     flags = predict_command._parser().parse_args(shlex.split(command)[1:])
     assert flags.model == Path("results", config()["run"], "models/mine.skops")
-    terms = {block.name for block in learnable[1] if isinstance(block, Term)}
+    terms = set(Section("own", "", learnable[1]).terms)
     assert {"RPND", "Log-loss"} <= terms and not {"Best-of-K", "Steps"} & terms
 
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from made_up_results import PROJECT, PUBLISHED, full_config, make_up
 
 from dichotomies.errors import InputError
-from dichotomies.report.model import Claim, Command, Paragraph, Summary, Term
+from dichotomies.report.model import Claim, Command, Paragraph, Summary
 from dichotomies.report.pages import Section, write_pages
-from dichotomies.report.stored import Run, read_table
+from dichotomies.report.stored import Run
 from dichotomies.report.style import styled
 from dichotomies.report.text import number
 from dichotomies.studies import drawing
@@ -231,7 +231,7 @@ def test_every_verdict_links_to_its_evidence(redrawn):
 
 
 def test_a_section_brings_its_own_terms_and_commands(tmp_path):
-    own = [Summary("Advice."), Term("Recall", "A share."), Command("predict <a> b", opening=True)]
+    own = [Summary("Advice."), Command("predict <a> b")]
     sections = [Section("own", "Yours", own), Section("beyond", "More", [Paragraph("Text.")])]
     for count in (1, 2):
         write_pages(tmp_path, "run", sections[:count], Section("provenance", "End", []))
@@ -240,13 +240,6 @@ def test_a_section_brings_its_own_terms_and_commands(tmp_path):
         )
         assert "<code>predict &lt;a&gt; b</code>" in html and "\n\n    predict <a> b\n" in text
         assert "Recall" in html and ("Mental image" in html) == (count == 2)
-
-
-def test_an_exact_read_keeps_every_digit(tmp_path):
-    values = np.random.default_rng(0).random(500)
-    pd.DataFrame({"n": 1, "x": [*values, np.nan]}).to_csv(tmp_path / "t.csv", index=False)
-    table = read_table(tmp_path / "t.csv", exact=True)
-    assert table["x"][:-1].tolist() == values.tolist() and table["n"].dtype == int
 
 
 @pytest.mark.parametrize("timed", [[], ["RPND", "mine"]])

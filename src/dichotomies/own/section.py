@@ -13,7 +13,6 @@ from dichotomies.evaluation.ranking import MODEL, ranking_on_folds, with_samplin
 from dichotomies.files import read_rows
 from dichotomies.own import figures
 from dichotomies.own.advice import rivals, scored
-from dichotomies.own.glossary import terms
 from dichotomies.own.methods import MODELS, SCALED
 from dichotomies.own.stability import STABLE_SHARE, recurrence
 from dichotomies.report import plots
@@ -28,7 +27,6 @@ from dichotomies.report.model import (
     Paragraph,
     Summary,
     Table,
-    Term,
 )
 from dichotomies.report.ranking import cost_figure
 from dichotomies.report.stored import Run, stored_file
@@ -66,7 +64,7 @@ def section(run: Run) -> Blocks:
         if saved:
             path = shlex.quote(f"results/{run.config['run']}/{MODELS}/{name}.skops")
             command = f"dichotomies --predict new.csv --model {path} --output predictions.csv"
-            yield Command(command, opening=True)
+            yield Command(command)
         yield Heading(f"{file}: {dataset.instances:,} rows, {dataset.classes} classes")
         yield from _warnings(facts.loc[facts["kind"] == "warning", "text"], advice.get("text", ""))
         folding = advice.get("folding", "groups" if "group" in set(facts["kind"]) else "")
@@ -102,8 +100,6 @@ def section(run: Run) -> Blocks:
             columns = columns.rename(columns={"name": "column", "text": "became"})
             columns = columns.set_index(["column", "became"])[[]]
             yield plain_table(f"columns_{name}", f"The columns of {file}.", columns)
-    scores = run.read("own/scores")
-    yield from (Term(*entry) for entry in terms([*scores["method"].unique(), *scores.columns]))
 
 
 def _explanation(run: Run, name: str, metric: str) -> Blocks:

@@ -19,44 +19,31 @@ Blocks = Iterator[Block]
 
 
 @dataclass
-class Heading(Block):
+class Text(Block):
     text: str
 
 
-@dataclass
-class Paragraph(Block):
-    text: str
+class Heading(Text):
+    """Of a part of a section."""
 
 
-@dataclass
-class Notice(Block):
+class Paragraph(Text):
+    """It stands where the section puts it."""
+
+
+class Notice(Text):
     """What a reader must know before the verdicts."""
 
-    text: str
+
+class Command(Text):
+    """A line to copy into a shell. It stands under the summary."""
 
 
 @dataclass
-class Summary(Block):
+class Summary(Text):
     """A finding in plain words. The report opens with those on the papers and on a user's data."""
 
-    text: str
     about: str = ""  # the study that it is told with, if not its own
-
-
-@dataclass
-class Command(Block):
-    """A line to copy into a shell."""
-
-    text: str
-    opening: bool = False  # it stands under the summary
-
-
-@dataclass
-class Term(Block):
-    """An entry of the glossary."""
-
-    name: str
-    meaning: str
 
 
 @dataclass
@@ -208,7 +195,7 @@ TOO_SMALL = "too small to judge"
 OTHER_SETTINGS = "other settings"
 OTHER_DATA = Notice("This is not the papers' data, so nothing is compared with published values.")
 
-_KINDS = [Heading, Paragraph, Notice, Summary, Command, Term, Claim, Panel, Table, Figure]
+_KINDS = [Heading, Paragraph, Notice, Summary, Command, Claim, Panel, Table, Figure]
 
 
 def to_json(blocks: Iterable[Block]) -> str:

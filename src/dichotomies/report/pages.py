@@ -1,5 +1,6 @@
 """The report: one self-contained HTML page, and in Markdown a front page and a page a study."""
 
+import re
 from base64 import b64encode
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,6 @@ from dichotomies.report.model import (
     Figure,
     Notice,
     Summary,
-    Term,
 )
 from dichotomies.report.outputs import STUDY_PAGE
 from dichotomies.report.rendering import render, stored_text
@@ -44,7 +44,7 @@ class Section:
 
     @property
     def commands(self) -> list[Command]:
-        return [block for block in self.all(Command) if block.opening]
+        return self.all(Command)
 
     @property
     def notices(self) -> list[Notice]:
@@ -53,9 +53,16 @@ class Section:
 
     @property
     def body(self) -> list[Block]:
-        elsewhere = [*self.all(Summary), *self.all(Term), *self.all(Claim)]
-        apart = {id(block) for block in [*elsewhere, *self.commands, *self.notices]}
-        return [block for block in self.blocks if id(block) not in apart]
+        rest = [block for block in self.blocks if not isinstance(block, Summary | Command | Claim)]
+        return [block for block in rest if not (self.notices and isinstance(block, Notice))]
+
+    @property
+    def terms(self) -> dict[str, str]:
+        """Its part of the glossary."""
+        glossary, text = stored_text("glossary"), str(self.blocks)
+        unused = [term for term, sign in glossary["signs"].items() if not re.search(sign, text)]
+        terms = glossary.get(self.name, glossary["papers"])
+        return {term: meaning for term, meaning in terms.items() if term not in unused}
 
     @property
     def numbered(self) -> list[Exhibit]:
@@ -109,7 +116,6 @@ def write_pages(
         figure = draw_overview(folder, effects, style)
     elif figure and not figure.label and len(sections) == 1:
         sections[0].blocks.remove(figure)  # it would stand twice on one screen
-    glossary = {} if all(section.all(Term) for section in sections) else stored_text("glossary")
 
     def embedded(stem: str) -> str:
         return "data:image/png;base64," + b64encode((folder / f"{stem}.png").read_bytes()).decode()
@@ -122,7 +128,7 @@ def write_pages(
             source=source,
             sections=sections,
             opening=[s for s in sections if s.name in _OPENING_STUDIES] or sections,
-            glossary=glossary | {t.name: t.meaning for s in sections for t in s.all(Term)},
+            glossary={term: meaning for s in sections for term, meaning in s.terms.items()},
             exhibits={block.stem: block for s in sections for block in s.all(Exhibit)},
             closing=closing,
             figure=figure,

@@ -4,10 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from dichotomies.files import atomic
+from dichotomies.files import atomic, read_yaml
 from dichotomies.report.outputs import STUDY_PAGE
 from dichotomies.report.text import latex, markdown
 
@@ -27,7 +26,7 @@ _TEMPLATES.globals.update(study_page=STUDY_PAGE)
 
 @cache
 def stored_text(name: str) -> dict[str, Any]:
-    return yaml.safe_load((Path(__file__).with_name("templates") / f"{name}.yaml").read_bytes())
+    return read_yaml(Path(__file__).with_name("templates") / f"{name}.yaml")
 
 
 def write_text(path: Path, text: str) -> None:
@@ -35,5 +34,5 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8")
 
 
-def render(template: str, path: Path, **values: Any) -> None:
+def render(template: str, path: Path, **values: object) -> None:
     write_text(path, _TEMPLATES.get_template(f"{template}.j2").render(values))

@@ -3,7 +3,6 @@
 import gzip
 import zlib
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,22 +10,16 @@ import pandas as pd
 
 from dichotomies.files import unguarded
 
-_TEXT = "dataset learner kind variant method structure class truth predicted first second choice"
-_TEXT += " column system methods"
-_HASHES = "fingerprint sha256 folds_sha256 reference_folds_sha256"
+_TEXT = """dataset learner kind variant method structure class truth predicted first second choice
+    column system methods name text reason class_order
+    fingerprint sha256 folds_sha256 reference_folds_sha256"""
 Item = TypeVar("Item")
 
 
-def read_table(path: Path, exact: bool = False) -> pd.DataFrame:
-    """Names and labels such as NA or 01 stay as written; only an empty cell is missing.
-
-    `exact` takes longer, and keeps a float's last digit.
-    """
-    text = dict.fromkeys(f"{_TEXT} {_HASHES}".split(), str)
-    read = partial(pd.read_csv, path, keep_default_na=False, na_values=[""])
-    table = read(dtype=text)
-    if exact and len(floats := table.select_dtypes(float).columns):
-        table[floats] = read(usecols=floats, dtype=object).astype(float)  # by Python's own parser
+def read_table(path: Path) -> pd.DataFrame:
+    """Names and labels such as NA or 01 stay as written; only an empty cell is missing."""
+    text = dict.fromkeys(_TEXT.split(), str)
+    table = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
     for name, column in table.select_dtypes(["object", "string"]).items():
         if any(cell != unguarded(cell) for cell in column.dropna().unique()):
             table[name] = column.map(unguarded)
@@ -70,15 +63,11 @@ class Run:
         chosen = map(plain_name, self.config["style"].get(key) or [])
         return [named[name] for name in dict.fromkeys(chosen) if name in named] or present
 
-    def has(self, name: str) -> bool:
-        """A folder of an earlier version lacks the tables that were added since."""
-        return stored_file(self.folder, name).exists()
-
     def has_rows(self, name: str) -> bool:
-        """A study's file is empty when the config gives that half of it no dataset."""
-        if not self.has(name):
-            return False
+        """A file is empty if the config gives it no dataset, and an older run may lack it."""
         path = stored_file(self.folder, name)
+        if not path.exists():
+            return False
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             return bool(file.readline() and file.readline())
 

@@ -3,16 +3,13 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import pandas as pd
 
-from dichotomies.learners import registry
-from dichotomies.learners.registry import title_of
+from dichotomies.learners.registry import LEARNERS, title_of
 
 MISSING = "–"
 NOT_LEGIBLE = "not legible"
-LEARNERS = {name: title_of(name) for name in ("cart", "logistic")}  # the first paper's
 
 _POWER = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RAISED = str.maketrans("-0123456789", _POWER)
@@ -90,11 +87,11 @@ def with_spread(cells: pd.DataFrame, form: str = ".3f", missing: str = MISSING) 
     return pd.Series([re.sub(r"\b0\.", ".", text) for text in texts], cells.index, str)
 
 
-def listing(items: Iterable[Any]) -> str:
+def listing(items: Iterable[object]) -> str:
     return ", ".join(map(str, items)) or "none"
 
 
-def in_words(items: Iterable[Any], last: str = "and") -> str:
+def in_words(items: Iterable[object], last: str = "and") -> str:
     """As "a, b and c"."""
     *others, final = map(str, items)
     return f"{', '.join(others)} {last} {final}" if others else final
@@ -106,7 +103,7 @@ def counted(count: int, noun: str) -> str:
 
 def learner_title(name: str) -> str:
     """A user's own learner goes by its name, in quotes if that is another's title."""
-    return f"“{name}”" if name in map(title_of, registry.LEARNERS) else title_of(name)
+    return f"“{name}”" if name in map(title_of, LEARNERS) else title_of(name)
 
 
 def markdown(text: str) -> str:

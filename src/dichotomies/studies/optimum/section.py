@@ -7,7 +7,7 @@ import pandas as pd
 
 from dichotomies.evaluation import plugins
 from dichotomies.evaluation.statistics import ALPHA, mean_interval, mean_intervals, paired_tests
-from dichotomies.report.model import Blocks, Heading, Notice, Paragraph, Summary, Term
+from dichotomies.report.model import Blocks, Heading, Notice, Paragraph, Summary
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import (
     Column,
@@ -22,13 +22,6 @@ from dichotomies.structure import MAX_OPTIMAL_CLASSES
 from dichotomies.studies.optimum import figures
 from dichotomies.studies.optimum.batches import OPTIMAL
 
-TERMS = {
-    "Optimal tree": "Of all trees, the one with the least loss on a fold's training rows.",
-    "Loss": "Over a tree's nodes, the sum of what logistic regression minimises: the log-loss of "
-    "the training rows, and half the squared weights.",
-    "Exceedance": "The share of uniformly random trees that are more accurate on a test fold. A "
-    "tie does not count, so where test folds are small, even a random tree has less than a half.",
-}
 _ESTIMATES = ("loss", "lead", "exceedance")
 
 
@@ -119,7 +112,6 @@ def section(run: Run) -> Blocks:
     shown = {key: frame.rename(columns=titles) for key, frame in means.items()}
     trees = counted(len(random) // random.groupby(["dataset", "fold"]).ngroups, "random tree")
 
-    yield from (Term(*term) for term in TERMS.items())
     yield from fold_notices(run.read("optimum/datasets"))
     yield left_on_the_table(table, datasets)
     yield generalisation(means, titles)
