@@ -36,7 +36,7 @@ def build(folder, config, studies, **options):
     config["style"] |= {"dpi": 30, "formats": ["png"]}
     make_up(folder, config, studies, **options)
     for study in studies:
-        drawing.draw_study(study, folder, config, PUBLISHED)
+        drawing.draw_study(Run(folder, config, PUBLISHED), study, folder)
     write_report(folder, config, studies, [])
     return folder
 
@@ -200,7 +200,9 @@ def test_a_learner_that_is_dropped_takes_only_its_own_figures_along(tmp_path, no
     (folder / "figure4_time_ratio_edited.pdf").touch()
     for learners, ends in ((["cart", "bayes"], {"", "_bayes"}), (["cart"], {""})):
         config["best_of_k"]["learners"] = learners
-        drawing.draw_printed("best-of-k", "figure4_time_ratio", tmp_path, config, PUBLISHED)
+        (folder / ".figure4_time_ratio.json").unlink(missing_ok=True)  # as Snakemake does
+        run = Run(tmp_path, config, PUBLISHED)
+        drawing.draw_printed(run, "best-of-k", "figure4_time_ratio", tmp_path)
         found = {file.stem.removeprefix("figure4_time_ratio") for file in folder.glob("*.pdf")}
         assert found == {*ends, "_edited"}
 
@@ -225,7 +227,7 @@ def test_a_numbered_one_needs_only_its_own_tables(tiny, tmp_path, no_pictures, s
     (tmp_path / study).mkdir()
     for table in tables:
         shutil.copy(tiny[0] / study / f"{table}.csv", tmp_path / study)
-    drawing.draw_printed(study, name, tmp_path, tiny[1], PUBLISHED, notices=["Spoiled."])
+    drawing.draw_printed(Run(tmp_path, tiny[1], PUBLISHED, ["Spoiled."]), study, name, tmp_path)
     alone, whole = (
         from_json((folder / study / f".{name}.json").read_bytes())[0]
         for folder in (tmp_path, tiny[0])

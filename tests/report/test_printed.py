@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -161,21 +162,21 @@ def test_the_average_is_of_the_datasets_shown():
 def test_a_choice_that_the_run_lacks_is_refused(run, choice):
     run.config["style"] |= choice
     with pytest.raises(InputError, match=f"style.{next(iter(choice))}: this run has no"):
-        drawing.draw_printed("best-of-k", "table2_accuracy", run.folder, run.config, PUBLISHED)
+        drawing.draw_printed(run, "best-of-k", "table2_accuracy", run.folder)
 
 
 def test_one_figure_gets_its_own_height(run):
     run.config["style"] |= {"heights": {"best_of_k_figure1": 1.5}, "dpi": 20, "formats": []}
     for name, pixels in (("figure1_example", 30), ("figure2_density", 76)):
-        drawing.draw_printed("best-of-k", name, run.folder, run.config, PUBLISHED)
+        drawing.draw_printed(run, "best-of-k", name, run.folder)
         header = (run.folder / f"best-of-k/{name}.png").read_bytes()
         assert int.from_bytes(header[20:24]) == pixels
 
 
 def test_a_numbered_one_is_not_drawn_twice(run, no_pictures):
-    drawing.draw_printed("best-of-k", "table1_datasets", run.folder, run.config, PUBLISHED)
+    drawing.draw_printed(run, "best-of-k", "table1_datasets", run.folder)
     (file := run.folder / "best-of-k/table1_datasets.md").write_text("kept")
-    drawing.draw_study("best-of-k", run.folder, run.config, PUBLISHED, notices=["Spoiled."])
+    drawing.draw_study(replace(run, notices=["Spoiled."]), "best-of-k", run.folder)
     page = (run.folder / "best-of-k/README.md").read_text(encoding="utf-8")
     assert file.read_text() == "kept" and "**Table 1.**" in page and "> Spoiled." in page
 
@@ -205,8 +206,8 @@ def test_latex_can_span_both_columns_and_hold_the_printed_values(run, tmp_path):
     config = full_config()
     config["style"] |= {"span_columns": True, "printed_values": True}
     for name in ("table1_root_splits", "table3_f1"):
-        drawing.draw_printed("mental-images", name, REFERENCE, config, PUBLISHED, tmp_path)
-    drawing.draw_printed("best-of-k", "table3_seconds", REFERENCE, config, PUBLISHED, tmp_path)
+        drawing.draw_printed(Run(REFERENCE, config, PUBLISHED), "mental-images", name, tmp_path)
+    drawing.draw_printed(Run(REFERENCE, config, PUBLISHED), "best-of-k", "table3_seconds", tmp_path)
     text = "".join(file.read_text(encoding="utf-8") for file in tmp_path.glob("*/*.tex"))
     assert r"\begin{table*}" in text and r"\begin{table}" not in text
     assert "(0.7100)" in text and "its 0 to 6 are our 2, 4" in text

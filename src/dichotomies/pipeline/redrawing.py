@@ -1,9 +1,7 @@
 """Drawing tables, figures and the report: of a run as it goes, or from its stored results alone."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from dichotomies.errors import InputError
 from dichotomies.files import replacing
@@ -16,12 +14,12 @@ from dichotomies.pipeline.stored_run import MENDING, damaged, open_run, spoiled
 from dichotomies.report.model import from_json
 from dichotomies.report.outputs import SECTION
 from dichotomies.report.pages import Section, write_pages
-from dichotomies.report.provenance_section import closing_section, measured_by
+from dichotomies.report.provenance_section import Facts, closing_section, measured_by
 from dichotomies.report.rendering import write_text
+from dichotomies.report.stored import Run
 from dichotomies.studies.registry import STUDIES
 from dichotomies.studies.study import PROJECT, Config
 
-Facts = dict[str, Any]
 _PUBLISHED = PROJECT / "data/published"
 
 
@@ -30,30 +28,20 @@ def _reads(study: str, name: str | None) -> list[str]:
     return [f"{study}/{table}" for table in (printed[0] if printed else STUDIES[study].inputs)]
 
 
-def _draw(
-    study: str,
-    name: str | None,
-    folder: Path,
-    config: Config,
-    target: Path | None = None,
-    faults: Iterable[str] = (),
-) -> None:
+def _draw(run: Run, study: str, name: str | None, target: Path) -> None:
     """One numbered table or figure or, without a `name`, the rest of the study's section."""
     from dichotomies.studies import drawing  # the report alone needs no plotting
 
-    notices = tuple(
-        f"These rows are not those of the run's config: {fault}. {MENDING}" for fault in faults
-    )
     if name:
-        drawing.draw_printed(study, name, folder, config, _PUBLISHED, target, notices=notices)
+        drawing.draw_printed(run, study, name, target)
     else:
-        drawing.draw_study(study, folder, config, _PUBLISHED, target, notices=notices)
+        drawing.draw_study(run, study, target)
 
 
 def draw(study: str, folder: str, config: Config, name: str | None = None) -> None:
     if fault := next(unplanned(Path(folder), config, _reads(study, name)), None):
         raise InputError(f"{folder}/{fault}. Delete that file, and run again.")
-    _draw(study, name, Path(folder), config)
+    _draw(Run(Path(folder), config, _PUBLISHED), study, name, Path(folder))
 
 
 def _draw_as_stored(
@@ -62,8 +50,9 @@ def _draw_as_stored(
     config = with_defaults(facts["config"]) | {"style": style}
     if faults := spoiled(stored, facts, _reads(study, None)):
         config = as_stored(stored, config)
+    notices = [f"These rows are not those of the run's config: {f}. {MENDING}" for f in faults]
     try:
-        _draw(study, name, stored, config, target, faults)
+        _draw(Run(stored, config, _PUBLISHED, notices), study, name, target)
     except InputError:
         raise
     except (LookupError, ValueError, TypeError) as error:

@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -49,7 +50,7 @@ class Run:
     folder: Path
     config: dict[str, Any]
     published_folder: Path
-    notices: tuple[str, ...] = ()  # what the page and every caption must say of these results
+    notices: Sequence[str] = ()  # what the page and every caption must say of these results
 
     def read(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
         """Given its `columns`, a table may be empty or absent."""

@@ -1,21 +1,11 @@
 """Drawing a study: each numbered table or figure by itself, and then the rest with its page."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 from dichotomies.errors import InputError
-from dichotomies.report.model import (
-    Block,
-    Exhibit,
-    Figure,
-    Notice,
-    Printed,
-    Table,
-    from_json,
-    to_json,
-)
+from dichotomies.report.model import Block, Figure, Notice, Printed, Table, from_json, to_json
 from dichotomies.report.outputs import ANALYSIS, SECTION, description
 from dichotomies.report.pages import Section, write_study_page
 from dichotomies.report.rendering import write_text
@@ -27,60 +17,40 @@ from dichotomies.studies.registry import STUDIES
 from dichotomies.studies.study import Config
 
 
-def draw_printed(
-    study: str,
-    name: str,
-    folder: Path,
-    config: Config,
-    published: Path,
-    target: Path | None = None,
-    *,
-    notices: Iterable[str] = (),
-) -> None:
+def draw_printed(run: Run, study: str, name: str, target: Path) -> None:
     """Draw one of a paper's tables or figures, such as "table2_accuracy", into `target`."""
-    run, target = Run(folder, config, published, tuple(notices)), target or folder
-    check_choice(config)
-    home, number, saved = target / study, name.partition("_")[0], []
-    module = import_module(f"{STUDIES[study].package}.{number.rstrip('0123456789')}s")
-    height = (config["style"].get("heights") or {}).get(f"{STUDIES[study].target}_{number}")
-    with styled(config["style"]):
-        for block in getattr(module, name)(run):
+    check_choice(run.config)
+    style, number = run.config["style"], name.partition("_")[0]
+    module = "tables" if name.startswith("table") else "figures"
+    function = resolve_name(f"{STUDIES[study].package}.{module}:{name}")
+    height = (style.get("heights") or {}).get(f"{STUDIES[study].target}_{number}")
+    saved = []
+    with styled(style):
+        for block in function(run):
             if height:
                 block.drawing.set_figheight(height)
             saved.append(_saved(block, run, study, target))
-    for file in _files(_described(home, name), home) - _files(saved, home):
-        file.unlink(missing_ok=True)
-    write_text(home / description(name), to_json(saved))
+    _remove_earlier_files(target / study / f".{name}.files", saved)
+    write_text(target / study / description(name), to_json(saved))
 
 
-def draw_study(
-    study: str,
-    folder: Path,
-    config: Config,
-    published: Path,
-    target: Path | None = None,
-    *,
-    notices: Iterable[str] = (),
-) -> None:
-    """Draw all that is not yet drawn into `target`, which is by default the results' `folder`."""
-    run, target = Run(folder, config, published, tuple(notices)), target or folder
+def draw_study(run: Run, study: str, target: Path) -> None:
+    """Draw the study's section into `target`, with the numbered ones that are not yet there."""
     blocks: list[Block] = [Notice(text) for text in run.notices]
-    with styled(config["style"]):
-        for block in import_module(f"{STUDIES[study].package}.section").section(run):
+    with styled(run.config["style"]):
+        for block in resolve_name(f"{STUDIES[study].package}.section:section")(run):
             if isinstance(block, Printed):
-                files = _files(_described(target / study, block.name), target / study)
-                if not files or not all(file.exists() for file in files):
-                    draw_printed(
-                        study, block.name, folder, config, published, target, notices=run.notices
-                    )
-                blocks += _described(target / study, block.name)
+                described = target / study / description(block.name)
+                if not described.exists():
+                    draw_printed(run, study, block.name, target)
+                blocks += from_json(described.read_bytes())
             elif isinstance(block, Table | Figure):
                 blocks.append(_saved(block, run, study, target))
             else:
                 blocks.append(block)
     write_text(target / study / SECTION, to_json(blocks))
     # A stored run is drawn as a whole, but a running one may not have its other studies yet.
-    finished = [name for name in STUDIES if target != folder and (folder / name).is_dir()]
+    finished = [name for name in STUDIES if target != run.folder and (run.folder / name).is_dir()]
     write_study_page(target, Section(study, STUDIES[study].title, blocks), finished)
 
 
@@ -95,7 +65,7 @@ def check_choice(config: Config) -> None:
             )
 
 
-def _saved(block: Table | Figure, run: Run, study: str, target: Path) -> Block:
+def _saved(block: Table | Figure, run: Run, study: str, target: Path) -> Table | Figure:
     if Path(block.name).name != block.name:
         raise InputError(f"{block.name!r} cannot be the name of a file.")
     stem = f"{study}/{block.name}" if block.label else f"{study}/{ANALYSIS}/{block.name}"
@@ -105,11 +75,10 @@ def _saved(block: Table | Figure, run: Run, study: str, target: Path) -> Block:
     return save_figure(block, target, stem, run.config["style"]["formats"])
 
 
-def _described(folder: Path, name: str) -> list[Block]:
-    file = folder / description(name)
-    return from_json(file.read_bytes()) if file.exists() else []
-
-
-def _files(blocks: list[Block], folder: Path) -> set[Path]:
-    exhibits = (block for block in blocks if isinstance(block, Exhibit))
-    return {folder / Path(f"{each.name}.{end}").name for each in exhibits for end in each.suffixes}
+def _remove_earlier_files(listed: Path, saved: list[Table | Figure]) -> None:
+    """Those of a learner or a format that has gone. Snakemake removes only a job's own outputs."""
+    files = {f"{block.name}.{suffix}" for block in saved for suffix in block.suffixes}
+    earlier = listed.read_text(encoding="utf-8").splitlines() if listed.exists() else []
+    for name in set(earlier) - files:
+        listed.with_name(name).unlink(missing_ok=True)
+    write_text(listed, "\n".join(sorted(files)))
