@@ -1,17 +1,17 @@
 """The config's `style` section, as matplotlib's settings."""
 
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 import matplotlib
-import seaborn as sns
 from matplotlib import font_manager, rcsetup
 
 from dichotomies.errors import InputError
 
 # Where installed, these supply the Chinese, Japanese and Korean letters that most fonts lack.
 _FURTHER_FONTS = ["Noto Sans CJK JP", "WenQuanYi Zen Hei", "PingFang SC", "Microsoft YaHei"]
-_LARGE = ["axes.labelsize", "axes.titlesize", "legend.title_fontsize"]
+_BASE = str(Path(__file__).with_name("templates") / "figures.mplstyle")
 _SMALL = ["xtick.labelsize", "ytick.labelsize", "legend.fontsize"]
 _LABELS_STAY_TEXT = {"text.parse_math": False, "text.usetex": False}
 
@@ -27,9 +27,13 @@ def _fonts(wanted: str) -> list[str]:
     return list(dict.fromkeys([wanted, "DejaVu Sans", *further]))
 
 
-def _palette(palette: str | list[str]) -> Any:
+def _palette(palette: str | list[str]) -> dict[str, object]:
+    if palette == "colorblind":  # the base style has it, which spares a slow import
+        return {}
+    import seaborn as sns
+
     try:
-        return rcsetup.cycler(color=sns.color_palette(palette))
+        return {"axes.prop_cycle": rcsetup.cycler(color=sns.color_palette(palette))}
     except ValueError as error:
         raise InputError(f"Bad config at style.palette: {error}") from None
 
@@ -46,19 +50,13 @@ def _from_file(path: str) -> dict[Any, Any]:
 
 def settings(style: dict[str, Any]) -> dict[Any, Any]:
     return {
-        **sns.axes_style("whitegrid"),
-        **sns.plotting_context("paper"),
-        **dict.fromkeys(_LARGE, "medium"),
+        **_from_file(_BASE),
+        **_palette(style["palette"]),
         **dict.fromkeys(_SMALL, 0.92 * style["font_size"]),
-        "axes.prop_cycle": _palette(style["palette"]),
         "figure.figsize": (style["width"], 4),
         "font.family": _fonts(style["font"]),
         "font.size": style["font_size"],
-        "grid.color": "0.92",
-        "legend.frameon": False,
-        "pdf.fonttype": 42,
         "savefig.dpi": style["dpi"],
-        "svg.hashsalt": "fixed",  # the same figure gives the same file
         **(_from_file(style["file"]) if style["file"] else {}),
         **_LABELS_STAY_TEXT,
     }

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.artist import setp
-from matplotlib.colors import to_rgb
+from matplotlib.colors import LinearSegmentedColormap
 
 from dichotomies.evaluation.ranking import over_folds
 from dichotomies.report import plots
@@ -37,6 +36,8 @@ def figure1_example(run: Run) -> Iterator[Figure]:
 
 
 def figure2_density(run: Run) -> Iterator[Figure]:
+    import seaborn as sns  # which is slow to import, and the other figures do without
+
     results = Results(run)
     density = results.density
     measured = [name for name in results.learners if name in set(density["learner"])]
@@ -133,7 +134,8 @@ def bars(
     datasets = cells.index.unique("dataset")
     methods = cells["value"].dropna().index.unique("method").drop(baseline, errors="ignore")
     sampled = [method for method in methods if re.fullmatch(r"Bo\d+", method)]
-    shades = sns.blend_palette(["white", to_rgb("C0"), "black"], len(sampled) + 4)[2:-2]
+    blend = LinearSegmentedColormap.from_list("blend", ["white", "C0", "black"])
+    shades = blend(np.linspace(0, 1, len(sampled) + 4))[2:-2]
     colours = plots.colours(["Best-of-K", *methods.drop(sampled)])
     colours |= dict(zip(sampled, shades, strict=True))
     count = len(datasets) * (len(methods) + 1)
