@@ -17,6 +17,7 @@ from dichotomies.evaluation.statistics import (
     over_seeds,
     paired_tests,
     sd_ratio,
+    wilson,
 )
 from dichotomies.report.text import with_interval
 
@@ -33,6 +34,13 @@ def test_interval_is_close_to_the_normal_one_and_repeatable():
     assert estimate == mean_interval(sample)
     assert estimate.high - estimate.low == pytest.approx(3.92 * sample.std() / 200**0.5, rel=0.05)
     assert with_interval(mean_interval([0.5])) == "+0.500"
+
+
+@pytest.mark.parametrize("rows", [1, 7, 500])
+def test_wilsons_interval_is_scipys(rows):
+    shares = pd.Series([0, 0.3, 0.98, 1])
+    theirs = [stats.binomtest(round(s * rows), rows).proportion_ci(method="wilson") for s in shares]
+    np.testing.assert_allclose(wilson(shares, rows), theirs, atol=1e-11)
 
 
 def test_sd_ratio_covers_the_true_ratio():

@@ -1,4 +1,6 @@
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import matplotlib
@@ -95,6 +97,12 @@ def test_the_report_gives_the_command_that_predicts_and_explains_its_own_words(l
     assert flags.model == Path("results", config()["run"], "models/mine.skops")
     terms = set(Section("own", "", learnable[1]).terms)
     assert {"RPND", "Log-loss"} <= terms and not {"Best-of-K", "Steps"} & terms
+
+
+def test_drawing_a_users_report_loads_none_of_the_slow_packages():
+    code = "import sys, dichotomies.studies.drawing, dichotomies.own.section; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "pandas" in loaded and not {"scipy.stats", "seaborn", "sklearn", "numba"} & set(loaded)
 
 
 def test_precision_and_recall_are_scikit_learns(learnable):

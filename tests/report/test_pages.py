@@ -26,6 +26,7 @@ from dichotomies.report.stored import Run, read_table
 from dichotomies.report.style import styled
 from dichotomies.report.text import as_shown, markdown, number
 from dichotomies.studies import drawing
+from dichotomies.studies.many_classes.section import against_rivals
 from dichotomies.studies.registry import STUDIES
 
 PAPERS = ["best-of-k", "mental-images"]
@@ -371,6 +372,17 @@ def test_beyond_copes_with_one_method_of_a_users_learner(tmp_path):
     assert found["tests_held_out"].numbers[["family", "comparison"]].values.tolist() == [
         ["bayes", "centroids"]
     ]
+
+
+def test_the_ensemble_meets_each_rival_only_where_both_ran():
+    cells = [("toy", "tuned"), ("toy", "rbf_svc"), ("toy", "extra_trees"), ("text", "tuned")]
+    means = pd.DataFrame(
+        {"accuracy": [0.7, 0.8, 0.7, 0.1], "row_seconds": [1, 30, 2, 1]},
+        pd.MultiIndex.from_tuples(cells, names=["dataset", "method"]),
+    ).assign(search_seconds=1, calibrated_log_loss=1, kernel=0)
+    svc, trees, table = against_rivals(means)
+    assert "on 0 of 1 dataset, with a lead of −0.100" in svc.text and "30.0 times" in svc.text
+    assert "on 1 of 1 dataset" in trees.text and set(table.numbers["dataset"]) == {"toy"}
 
 
 def test_time_counts_only_the_jobs_of_the_current_config(tmp_path):

@@ -1,13 +1,16 @@
 import matplotlib
 import pandas as pd
 import pytest
+import seaborn as sns
 from made_up_results import PROJECT, full_config
+from matplotlib.colors import to_rgb
 
 from dichotomies.errors import InputError
 from dichotomies.pipeline.config import checked
 from dichotomies.pipeline.report_settings import check_style
 from dichotomies.report import plots
 from dichotomies.report.model import Figure
+from dichotomies.report.ranking import rank_diagram
 from dichotomies.report.saving import save_figure
 from dichotomies.report.style import styled
 
@@ -29,6 +32,11 @@ def test_the_style_reaches_the_files(tmp_path):
     assert (title.get_fontname(), title.get_fontsize()) == ("DejaVu Serif", 12)
     assert matplotlib.image.imread(tmp_path / "f.png").shape[:2] == (50, 200)
     assert "#123456" in (tmp_path / "f.svg").read_text()
+
+
+def test_the_default_palette_is_seaborns_of_that_name():
+    with styled(full_config()["style"]):
+        assert [to_rgb(f"C{at}") for at in range(10)] == sns.color_palette("colorblind")
 
 
 def test_a_style_file_has_the_last_word_but_labels_stay_text(tmp_path):
@@ -59,7 +67,7 @@ def test_a_size_from_the_command_line_is_a_number():
 def test_a_rank_diagram_of_two_methods_has_room_for_its_title(tmp_path, second):
     scores = pd.DataFrame({"a": [0.5, 0.5], "b" * 60: second})
     with styled(full_config()["style"] | {"dpi": 30}):
-        save_figure(plots.rank_diagram("f", "accuracy", {"CART": scores}), tmp_path, "f", [])
+        save_figure(rank_diagram("f", "accuracy", {"CART": scores}), tmp_path, "f", [])
     assert (tmp_path / "f.png").stat().st_size
 
 

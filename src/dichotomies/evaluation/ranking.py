@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtr, stdtrit  # Student's t, without the slow import of scipy.stats
 
 from dichotomies.evaluation.metrics import METRICS
 from dichotomies.evaluation.statistics import ALPHA, wilson
@@ -23,7 +23,7 @@ def standard_error(by_fold: pd.DataFrame) -> pd.Series:
 def over_folds(by_fold: pd.DataFrame) -> pd.DataFrame:
     """Each row's mean over the folds, with its corrected 95% interval."""
     mean = by_fold.mean(axis=1)
-    margin = standard_error(by_fold) * stats.t.ppf(1 - ALPHA / 2, by_fold.shape[1] - 1)
+    margin = standard_error(by_fold) * stdtrit(by_fold.shape[1] - 1, 1 - ALPHA / 2)
     return pd.DataFrame({"value": mean, "low": mean - margin, "high": mean + margin})
 
 
@@ -31,7 +31,7 @@ def p_values(differences: pd.DataFrame) -> pd.Series:
     """The two-sided corrected t-test of each row's mean against zero."""
     differences = differences.round(10)  # rounding noise is no difference
     t = (differences.mean(axis=1) / standard_error(differences)).abs()
-    p = pd.Series(2 * stats.t.sf(t, differences.shape[1] - 1), differences.index)
+    p = 2 * stdtr(differences.shape[1] - 1, -t)
     return p.mask((differences == 0).all(axis=1), 1.0)
 
 
@@ -76,5 +76,7 @@ def with_sampling_error(table: pd.DataFrame, metric: str, rows: int) -> pd.DataF
     """A share's interval is at least Wilson's for the rows, even if all folds score alike."""
     if METRICS[metric].lower_is_better:
         return table
-    _, low, high = np.transpose([wilson(share, rows) for share in table[metric]])
-    return table.assign(low=np.minimum(table["low"], low), high=np.maximum(table["high"], high))
+    ends = wilson(table[metric], rows)
+    return table.assign(
+        low=table["low"].clip(upper=ends["low"]), high=table["high"].clip(lower=ends["high"])
+    )

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy  # it loads scipy.stats, which is slow, only when that is used
 from numpy.typing import ArrayLike
-from scipy import stats
 
 ALPHA = 0.05
 RESAMPLES = 10_000
@@ -22,7 +22,7 @@ def mean_interval(values: ArrayLike) -> Estimate:
     sample = pd.Series(values, dtype=float).dropna()
     if len(sample) < 2:
         return Estimate(sample.mean(), np.nan, np.nan)
-    result = stats.bootstrap(
+    result = scipy.stats.bootstrap(
         [sample.to_numpy()], np.mean, n_resamples=RESAMPLES, method="percentile", rng=0
     )
     return Estimate(sample.mean(), *result.confidence_interval)
@@ -33,10 +33,12 @@ def mean_intervals(samples: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame([mean_interval(column) for _, column in samples.items()], samples.columns)
 
 
-def wilson(share: float, rows: int) -> Estimate:
-    """A share of so many rows, with Wilson's 95% interval."""
-    test = stats.binomtest(round(share * rows), int(rows))
-    return Estimate(share, *test.proportion_ci(1 - ALPHA, "wilson"))
+def wilson(shares: pd.Series, rows: pd.Series | int) -> pd.DataFrame:
+    """The ends `low` and `high` of Wilson's 95% interval, for shares of so many rows."""
+    hits, z = (shares * rows).round(), scipy.special.ndtri(1 - ALPHA / 2)
+    centre = (hits + z**2 / 2) / (rows + z**2)
+    reach = z * np.sqrt(hits * (rows - hits) / rows + z**2 / 4) / (rows + z**2)
+    return pd.DataFrame({"low": centre - reach, "high": centre + reach}).round(12)
 
 
 def sd_ratio(top: np.ndarray, bottom: np.ndarray) -> Estimate:
@@ -59,7 +61,7 @@ def paired_tests(differences: pd.DataFrame, tie: float = 0) -> pd.DataFrame:
         wins=(differences > tie).sum(),
         ties=(differences.abs() <= tie).sum(),
         losses=(differences < -tie).sum(),
-        p=[stats.wilcoxon(sample).pvalue if len(sample) else 1.0 for sample in changed],
+        p=[scipy.stats.wilcoxon(sample).pvalue if len(sample) else 1.0 for sample in changed],
     )
     rising = tests["p"].sort_values()
     return tests.assign(p_holm=(rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1))
@@ -77,7 +79,7 @@ def friedman_p(scores: pd.DataFrame) -> float:
     if not centred.any():
         return 1.0
     statistic = (methods - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum()
-    return stats.chi2.sf(statistic, methods - 1)
+    return scipy.stats.chi2.sf(statistic, methods - 1)
 
 
 def not_told_apart(scores: pd.DataFrame) -> pd.DataFrame:
@@ -90,7 +92,7 @@ def not_told_apart(scores: pd.DataFrame) -> pd.DataFrame:
 
 def critical_difference(datasets: int, methods: int) -> float:
     """The least difference in mean rank that Nemenyi's test finds significant."""
-    quantile = stats.studentized_range.ppf(1 - ALPHA, methods, np.inf)
+    quantile = scipy.stats.studentized_range.ppf(1 - ALPHA, methods, np.inf)
     return quantile * np.sqrt(methods * (methods + 1) / (12 * datasets))
 
 

@@ -78,7 +78,7 @@ class Claim(Block):
     brief: str = ""  # one sentence with one figure
     repeats: str = ""  # how often other seeds give the same verdict
     repeated: list[str] = field(default_factory=list)  # their verdicts and figures
-    effect: tuple[Any, ...] = ()  # for the first figure: a label, the paper's value, and ours
+    effect: tuple[str | float, ...] = ()  # for the overview: a label, the paper's value, and ours
 
     @property
     def details(self) -> dict[str, str]:

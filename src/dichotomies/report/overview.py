@@ -13,7 +13,7 @@ from dichotomies.report.style import styled
 STEM = "overview"
 
 
-def draw_overview(folder: Path, effects: list[Any], style: dict[str, Any]) -> Figure:
+def draw_overview(folder: Path, effects: list[tuple], style: dict[str, Any]) -> Figure:
     """Each effect is a label, the paper's value, and ours with the ends of its interval."""
     ours = pd.DataFrame(effects, columns=["row", "paper", "value", "low", "high"])
     theirs = pd.DataFrame({"row": ours["row"], "value": ours["paper"], "kind": "The paper reports"})

@@ -11,15 +11,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure as Drawing
 from matplotlib.ticker import LogLocator
 
-from dichotomies.evaluation.statistics import (
-    critical_difference,
-    friedman_p,
-    mean_ranks,
-    not_told_apart,
-)
 from dichotomies.report.labels import short
-from dichotomies.report.model import Figure
-from dichotomies.report.text import p_value
 from dichotomies.tree import Dichotomy
 
 _NAMED_POINTS = 4
@@ -40,11 +32,11 @@ def canvas(height: float, rows: int = 1, columns: int = 1, **shared: Any) -> tup
     return drawing, drawing.subplots(rows, columns, squeeze=False, **shared).ravel()
 
 
-def colours(names: Iterable[Any]) -> dict[Any, Any]:
+def colours(names: Iterable[str]) -> dict[str, Any]:
     return {name: f"C{i}" for i, name in enumerate(dict.fromkeys(names))}
 
 
-def looks(names: Iterable[Any]) -> dict[Any, dict[str, str]]:
+def looks(names: Iterable[str]) -> dict[str, dict[str, str]]:
     """A colour and a marker for each series, so that they differ in grey too."""
     found = {}
     for at, (name, colour) in enumerate(colours(names).items()):
@@ -58,7 +50,7 @@ def is_grey() -> bool:
     return all(np.ptp(to_rgb(colour)) < 0.05 for colour in palette)
 
 
-def log_axis(ax: Any, axis: str) -> None:
+def log_axis(ax: Axes, axis: str) -> None:
     """The usual labels of a logarithmic axis are mathtext, which is switched off."""
     ax.set(**{f"{axis}scale": "log"})
     ticks = getattr(ax, f"{axis}axis")
@@ -69,17 +61,19 @@ def log_axis(ax: Any, axis: str) -> None:
         ticks.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
-def legend_columns(labels: list[str]) -> int:
-    """As many as fit across the page."""
-    entry = lines(2.5 + 0.35 * max(map(len, labels)))
-    return max(1, int(0.85 * page_width() / entry))
+def name_lines(ax: Axes, names: Iterable[str]) -> None:
+    """Put the names at the heights 0, 1, 2 and so on, from the top down."""
+    labels = ["\n".join(map(short, name.splitlines())) for name in names]
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set_ylim(len(labels) - 0.5, -0.5)
 
 
 def legend_above(ax: Axes) -> None:
     """One legend over the whole drawing, for the labelled series of all its axes."""
     series = (zip(*each.get_legend_handles_labels(), strict=True) for each in ax.figure.axes)
     if handles := {label: handle for pairs in series for handle, label in pairs}:
-        room = {"ncols": legend_columns(list(handles)), "columnspacing": 1.2, "handletextpad": 0.4}
+        fitting = int(0.85 * page_width() / lines(2.5 + 0.35 * max(map(len, handles))))
+        room = {"ncols": max(1, fitting), "columnspacing": 1.2, "handletextpad": 0.4}
         ax.figure.legend(handles.values(), handles, loc="outside upper center", **room)
 
 
@@ -118,25 +112,24 @@ def dots(points: pd.DataFrame, label: str, spacing: float = 1.5, size: float = 4
             ax.plot(series["value"], line, ls="", ms=size, mew=0.7, label=kind, **look)
         for line in range(1, len(rows), 2):
             ax.axhspan(line - 0.5, line + 0.5, color="0.96", zorder=0)
-        ax.set_yticks(range(len(rows)), ["\n".join(map(short, row.splitlines())) for row in rows])
+        name_lines(ax, rows)
         ax.set_title(title, loc="right")
-        ax.set_ylim(len(rows) - 0.5, -0.5)
         ax.grid(False, axis="y")
     drawing.supxlabel(label, size="medium")
     legend_above(axes[0])
     return drawing
 
 
-def _name_points(ax: Any, points: pd.DataFrame) -> None:
+def _name_points(ax: Axes, points: pd.DataFrame) -> None:
     """Names go one to a line in the empty corner on their point's side of the diagonal."""
     leader = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.5}
     for above, side in points.groupby(points["ours"] > points["paper"]):
         for line, row in enumerate(side.sort_values("ours", ascending=not above).itertuples()):
-            inset = np.array([0.03, 0.95 - 0.065 * line])
+            x, y = 0.03, 0.95 - 0.065 * line
             ax.annotate(
                 row.dataset,
                 (row.paper, row.ours),
-                inset if above else 1 - inset,
+                (x, y) if above else (1 - x, 1 - y),
                 textcoords="axes fraction",
                 arrowprops=leader | {"relpos": (int(above), 0.5)},
                 ha="left" if above else "right",
@@ -172,26 +165,3 @@ def ours_against_theirs(points: pd.DataFrame, band: float = 0, log: bool = False
             log_axis(ax, axis)
     legend_above(axes[0])
     return drawing
-
-
-def rank_diagram(name: str, subject: str, scores: dict[str, pd.DataFrame]) -> Figure:
-    """One line for each method, in a panel for each titled frame of datasets × methods."""
-    heights = [1.1 + lines(frame.shape[1]) for frame in scores.values()]
-    drawing, axes = canvas(sum(heights), len(scores), height_ratios=heights)
-    for ax, (title, frame) in zip(axes, scores.items(), strict=True):
-        ranks, reach = mean_ranks(frame).sort_values(), critical_difference(*frame.shape) / 2
-        places = range(len(ranks))
-        colour = np.where(not_told_apart(frame)[ranks.index[0]][ranks.index], "C0", "0.6")
-        ax.hlines(places, ranks - reach, ranks + reach, list(colour))
-        ax.scatter(ranks, places, c=colour, zorder=3)
-        ax.set_yticks(places, [short(str(method)) for method in ranks.index])
-        ax.set(xlabel="Mean rank", xlim=(0.5, len(ranks) + 0.5), ylim=(len(ranks) - 0.4, -0.6))
-        test = f"p = {p_value(friedman_p(frame), 0.001)}".replace("= <", "<")
-        ax.set_title(f"{short(title)}\n{len(frame)} datasets, Friedman's {test}")
-    caption = (
-        f"Mean ranks by {subject}; the lowest is best. Each line spans the critical "
-        "difference of Nemenyi's test at the 5% level, so two methods differ significantly if "
-        "their lines do not overlap and Friedman's p is below 0.05. Grey methods are "
-        "significantly worse than the first."
-    )
-    return Figure(name, caption, drawing)

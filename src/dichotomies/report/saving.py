@@ -12,7 +12,7 @@ from dichotomies.report.model import Figure, Table
 from dichotomies.report.rendering import render, write_text
 
 _MOST_PIXELS = 16_000  # on a side; a tree of hundreds of classes is very tall
-_UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 def save_table(table: Table, folder: Path, stem: str, style: dict[str, Any]) -> Table:

@@ -72,6 +72,10 @@ def with_interval(
     return value if math.isnan(estimate[1]) else f"{value} [{low}, {high}]"
 
 
+def span(low: float, high: float) -> str:
+    return MISSING if math.isnan(low) else f"{number(low)} to {number(high)}"
+
+
 def seconds(value: float) -> str:
     """Three significant digits, without an exponent."""
     digits = 2 - math.floor(math.log10(value)) if value > 0 else 0

@@ -39,7 +39,7 @@ class Finding(NamedTuple):
     verdict: str
     remark: str = ""
     brief: str = ""
-    effect: tuple[Any, ...] = ()
+    effect: tuple[str | float, ...] = ()
 
 
 Checks = dict[str, Callable[[], Finding]]  # by the claim's id in report/templates/claims.yaml
@@ -58,7 +58,7 @@ class NotInRunError(Exception):
     """A reduced run lacks something that the claim is about."""
 
 
-def require(labels: Iterable[Any], among: Iterable[Any]) -> None:
+def require(labels: Iterable[object], among: Iterable[object]) -> None:
     if missing := set(labels) - set(among):
         raise NotInRunError(missing)
 

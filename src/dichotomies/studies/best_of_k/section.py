@@ -9,6 +9,7 @@ from dichotomies.evaluation import plugins
 from dichotomies.evaluation.statistics import over_seeds
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Paragraph, Printed, Summary, Table
+from dichotomies.report.ranking import rank_diagram
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import fold_notices, reuse_notes, tests_table
 from dichotomies.report.text import counted, in_words, learner_title, listing, number, seconds
@@ -220,4 +221,4 @@ def _tests(results: Results, printed: dict[str, pd.DataFrame]) -> Blocks:
         learner_title(learner): means.loc[:, named].rename(columns=results.titles)
         for learner, means in ours.items()
     }
-    yield plots.rank_diagram("critical_difference", "accuracy", titled)
+    yield rank_diagram("critical_difference", "accuracy", titled)

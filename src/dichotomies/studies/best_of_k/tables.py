@@ -1,7 +1,7 @@
 """The three tables of Melnikov and Hüllermeier."""
 
 from collections.abc import Iterator
-from itertools import count, product
+from itertools import cycle
 from string import ascii_lowercase
 
 import numpy as np
@@ -121,8 +121,7 @@ def panels(
     """One panel for each learner. The best cell of a row is that with the lowest `cost`."""
     twins, marks = ({} if each is None else by_learner(each) for each in (printed, marked))
     costs, found = by_learner(cost), []
-    letters = ("".join(word) for n in count(1) for word in product(ascii_lowercase, repeat=n))
-    for letter, (learner, ours) in zip(letters, by_learner(cells).items(), strict=False):
+    for letter, (learner, ours) in zip(cycle(ascii_lowercase), by_learner(cells).items()):
         title, best = f"({letter}) {learner_title(learner)}", best_of(costs[learner], lowest=True)
         found.append(Panel.of(ours, title, marks.get(learner), best, twins.get(learner)))
         found[-1].header[1:] = [results.titles.get(name, name) for name in ours]

@@ -1,6 +1,7 @@
 """Methods that neither paper tried, beside those that they did."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 import pandas as pd
@@ -8,20 +9,11 @@ import pandas as pd
 from dichotomies.evaluation.methods import title_of
 from dichotomies.evaluation.ranking import MODEL, means_by, ranking
 from dichotomies.evaluation.statistics import mean_interval, mean_intervals
-from dichotomies.report import plots
-from dichotomies.report.model import OTHER_DATA, Blocks, Heading, Panel, Paragraph, Summary, Table
-from dichotomies.report.ranking import cost_figure, ranking_table
+from dichotomies.report.model import OTHER_DATA, Blocks, Heading, Paragraph, Summary
+from dichotomies.report.ranking import cost_figure, rank_diagram, ranking_table, titled
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import plain_table, tests_table
-from dichotomies.report.text import (
-    MISSING,
-    counted,
-    in_words,
-    learner_title,
-    listing,
-    number,
-    with_interval,
-)
+from dichotomies.report.text import counted, in_words, learner_title, listing, number, with_interval
 from dichotomies.studies.beyond.claims import validation_claim
 from dichotomies.studies.protocol import has_papers_data
 
@@ -57,11 +49,9 @@ def section(run: Run) -> Blocks:
 
 
 def _summary(subject: str, means: pd.DataFrame) -> Summary:
-    table = ranking(means)
-    leaders = in_words(
-        f"{title_of(*model)} with {number(accuracy)}"
-        for model, accuracy in table["accuracy"].head(3).items()
-    )
+    table = titled(ranking(means))
+    best = table["accuracy"].head(3)
+    leaders = in_words(f"{title} with {number(accuracy)}" for title, accuracy in best.items())
     return Summary(
         f"Of {counted(len(table), 'method')}, the mean accuracy on {subject} is highest for "
         f"{leaders}."
@@ -83,27 +73,29 @@ def _disclosure(groups: dict[str, pd.DataFrame]) -> Paragraph:
 
 def _group(group: str, subject: str, means: pd.DataFrame, opening: bool) -> Blocks:
     table, names = ranking(means), means.index.unique("dataset")
-    titles = pd.Series([title_of(*model) for model in table.index], table.index)
     caption = f"Means over {listing(names)}. Seconds to fit are geometric means."
     yield ranking_table(f"ranking_{group}", caption, table)
     accuracy = means["accuracy"].unstack("dataset").loc[table.index, names]
+    complete = accuracy.dropna()
     # Datasets differ far more than methods do, so each is shifted to the same mean.
-    leads = accuracy.dropna() - accuracy.dropna().mean()
-    ends = mean_intervals(leads.T + accuracy.dropna().mean(axis=None))[["low", "high"]]
-    cost = cost_figure(f"cost_{group}", subject, table.join(ends), "accuracy", titles)
-    cost.caption += " They are over the datasets, each shifted to the same mean accuracy."
-    cost.opening = opening
-    yield cost
-    detail = plain_table(
-        f"datasets_{group}", f"Accuracy on each of {subject}.", accuracy, best_along=0
+    shifted = complete - complete.mean() + complete.mean(axis=None)
+    caption = (
+        f"The accuracy and the cost on {subject}. Lines are 95% intervals over the datasets, each "
+        "shifted to the same mean accuracy."
     )
-    detail.numbers = means.reset_index()
-    yield detail
-    complete = accuracy.dropna().T
-    complete.columns = titles[complete.columns].tolist()
+    estimates = titled(mean_intervals(shifted.T).join(table["fit_seconds"]))
+    yield replace(cost_figure(f"cost_{group}", caption, estimates, "accuracy"), opening=opening)
+    caption = f"Accuracy on each of {subject}."
+    detail = plain_table(f"datasets_{group}", caption, accuracy, best_along=0)
+    yield replace(detail, numbers=means.reset_index())
     if min(complete.shape) > 1:
-        yield plots.rank_diagram(f"ranks_{group}", "accuracy", {subject.capitalize(): complete})
-    # A method without an RPND of its own learner, such as a flat one, meets every learner's.
+        yield rank_diagram(f"ranks_{group}", "accuracy", {subject.capitalize(): titled(complete).T})
+    if group != "development" and len(names) > 1 and (families := _against_rpnd(accuracy)):
+        yield tests_table(f"tests_{group}", f"Accuracy minus RPND's on {subject}.", families)
+
+
+def _against_rpnd(accuracy: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """A method without an RPND of its own learner, such as a flat one, meets every learner's."""
     trees = [learner for learner, method in accuracy.index if method == "RPND"]
     families = {}
     for learner in sorted(trees):
@@ -112,8 +104,7 @@ def _group(group: str, subject: str, means: pd.DataFrame, opening: bool) -> Bloc
         leads.index = [m if other == learner else title_of(other, m) for other, m in leads.index]
         if len(leads := leads.dropna(how="all")):
             families[learner_title(learner)] = leads.T
-    if families and group != "development" and len(names) > 1:
-        yield tests_table(f"tests_{group}", f"Accuracy minus RPND's on {subject}.", families)
+    return families
 
 
 def _drasiw(scores: pd.DataFrame, average: str) -> Blocks:
@@ -127,23 +118,22 @@ def _drasiw(scores: pd.DataFrame, average: str) -> Blocks:
 
 def _leads(scores: pd.DataFrame, groups: dict[str, pd.DataFrame]) -> Blocks:
     """How far the best single trees are ahead, on the data that chose them and on the rest."""
-    by_group = [means["accuracy"].unstack(MODEL) for means in groups.values()]
+    wide = [means["accuracy"].unstack(MODEL) for means in groups.values()]
     rows = []
     for (learner, method), baseline in product(_best_trees(scores), BASELINES):
-        pairs = (
-            each.reindex(columns=[(learner, baseline), (learner, method)]) for each in by_group
-        )
-        leads = [with_interval(mean_interval(pair.diff(axis=1).iloc[:, 1])) for pair in pairs]
-        if set(leads) != {MISSING}:
-            rows.append([f"{method} ({learner})", baseline, *leads])
+        pairs = [each.reindex(columns=[(learner, method), (learner, baseline)]) for each in wide]
+        leads = [pair[learner, method] - pair[learner, baseline] for pair in pairs]
+        if any(lead.count() for lead in leads):
+            cells = [with_interval(mean_interval(lead)) for lead in leads]
+            rows.append([f"{method} ({learner})", baseline, *cells])
     if rows:
         header = ["model", "against", *(group.replace("_", " ") for group in groups)]
         caption = (
             "The lead in accuracy of local search, and of each learner's best further single tree "
             "on the development datasets, with 95% bootstrap intervals over datasets."
         )
-        numbers = pd.DataFrame(rows, columns=header)
-        yield Table("reach", caption, numbers, [Panel("", header, rows, 2)])
+        numbers = pd.DataFrame(rows, columns=header).set_index(["model", "against"])
+        yield plain_table("reach", caption, numbers)
 
 
 def _best_trees(scores: pd.DataFrame) -> Iterator[tuple[str, str]]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Claim, Figure, Heading, Paragraph, Printed, Summary
+from dichotomies.report.ranking import rank_diagram
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import fold_notices, plain_table, reuse_notes, tests_table
 from dichotomies.report.text import counted, listing, number
@@ -131,7 +132,7 @@ def _tests(results: Results) -> Blocks:
         }
         subject = "F1 of each further method minus that of the paper's systems."
         yield tests_table("further_tests", subject, families, claims.TIE)
-        yield plots.rank_diagram("further_ranks", "F1", {"All methods": results.every_method})
+        yield rank_diagram("further_ranks", "F1", {"All methods": results.every_method})
 
 
 def _permutations(deltas: pd.DataFrame) -> Figure:

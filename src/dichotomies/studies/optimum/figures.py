@@ -1,4 +1,4 @@
-"""The figures of the study `optimum`."""
+"""Where each method lies among the random trees."""
 
 import numpy as np
 import pandas as pd
@@ -33,8 +33,7 @@ def density(random: pd.DataFrame, accuracy: pd.DataFrame, optimum: str) -> Figur
         ax.locator_params("x", nbins=3)
         ax.tick_params(labelsize="x-small")
         ax.grid(False, axis="x")
-    axes[0].set_yticks(lines, [*map(short, accuracy.columns)])
-    axes[0].set_ylim(len(lines) - 0.4, -0.6)
+    plots.name_lines(axes[0], accuracy.columns)
     for ax in axes[len(accuracy) :]:
         ax.remove()
     drawing.supxlabel("Test accuracy", size="medium")
@@ -44,20 +43,3 @@ def density(random: pd.DataFrame, accuracy: pd.DataFrame, optimum: str) -> Figur
         "all folds, without its lowest 0.5% and what is shifted above 1."
     )
     return Figure("density", caption, drawing)
-
-
-def accuracy_against_time(table: pd.DataFrame) -> Figure:
-    """`table` has each method's `seconds`, and its `lead` between `lead_low` and `lead_high`."""
-    drawing, (ax,) = plots.canvas(3.2 + plots.lines(len(table) * 1.6 / plots.page_width()))
-    ax.axhline(0, color="0.3", linewidth=0.8)
-    for (title, row), look in zip(table.iterrows(), plots.looks(table.index).values(), strict=True):
-        ax.vlines(row["seconds"], row["lead_low"], row["lead_high"], look["color"], linewidth=0.8)
-        ax.plot(row["seconds"], row["lead"], ls="", ms=6, label=short(str(title)), **look)
-    plots.log_axis(ax, "x")
-    ax.set(xlabel="CPU seconds to choose and train", ylabel="Accuracy minus the optimal tree's")
-    plots.legend_above(ax)
-    caption = (
-        "Accuracy against time, over the datasets. Lines are 95% bootstrap intervals of the mean "
-        "difference in accuracy, and times are geometric means."
-    )
-    return Figure("accuracy_against_time", caption, drawing, opening=True)

@@ -1,13 +1,15 @@
 """How much the heuristics leave on the table, and whether the least loss generalises best."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from dichotomies.evaluation import plugins
 from dichotomies.evaluation.statistics import ALPHA, mean_interval, mean_intervals, paired_tests
-from dichotomies.report.model import Blocks, Heading, Notice, Paragraph, Summary
+from dichotomies.report.model import Blocks, Figure, Heading, Notice, Paragraph, Summary
+from dichotomies.report.ranking import cost_figure
 from dichotomies.report.stored import Run
 from dichotomies.report.tables import (
     Column,
@@ -98,6 +100,13 @@ def _correlation(means: dict[str, pd.DataFrame]) -> Blocks:
         )
 
 
+def _cost(table: pd.DataFrame) -> Figure:
+    leads = table.rename(columns={"lead": "value", "lead_low": "low", "lead_high": "high"})
+    caption = "Means over the datasets. Lines are 95% intervals, and times are geometric means."
+    label, costs = "accuracy minus the optimal tree's", {"seconds": "CPU seconds to fit"}
+    return replace(cost_figure("accuracy_against_time", caption, leads, label, costs), opening=True)
+
+
 def section(run: Run) -> Blocks:
     if not run.has_rows("optimum/scores"):
         yield Notice(f"The config has no dataset with at most {MAX_OPTIMAL_CLASSES} classes.")
@@ -132,7 +141,7 @@ def section(run: Run) -> Blocks:
         f"have geometric means. The exceedance rests on {trees} in each fold."
     )
     yield column_table("methods", caption, table.rename(titles), columns)
-    yield figures.accuracy_against_time(table.rename(titles))
+    yield _cost(table.rename(titles))
     yield figures.density(random, shown["accuracy"], titles[OPTIMAL])
 
     yield Heading("Does the least loss generalise best?")

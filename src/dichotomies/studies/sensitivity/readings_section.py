@@ -1,8 +1,6 @@
 """How the results change under other readings of the papers."""
 
-import pandas as pd
-
-from dichotomies.evaluation.statistics import f1_gains, mean_interval, mean_intervals, over_seeds
+from dichotomies.evaluation.statistics import f1_gains, mean_interval, over_seeds
 from dichotomies.report import plots
 from dichotomies.report.model import Blocks, Figure, Heading, Panel, Paragraph, Table
 from dichotomies.report.stored import Run
@@ -50,15 +48,15 @@ def mental_images(run: Run) -> Blocks:
     yield Heading("Other readings of the mental images")
     gains = f1_gains(run.read("sensitivity/mental_images"), ["selection", "variant", "dataset"])
     readings = gains.groupby(["selection", "variant"], sort=False)
-    means = pd.DataFrame({key: mean_intervals(f1).stack() for key, f1 in readings}).T
-    means.index.names = ["selection", "variant"]
-    means.columns = [f"{name}.{part}" for name, part in means.columns]
+    means = readings[["f1_flat", "f1_hierarchical"]].mean()
+    means[["value", "low", "high"]] = [mean_interval(rows["delta_r"]) for _, rows in readings]
+    means[["gain", "gain_low", "gain_high"]] = [mean_interval(rows["gain"]) for _, rows in readings]
     means = means.assign(wins=readings["delta_r"].agg(lambda d: sum(d > TIE)), of=readings.size())
     columns = [
-        Column("flat", "f1_flat.value", ".4f"),
-        Column("hierarchical", "f1_hierarchical.value", ".4f"),
-        Column("Δr", "delta_r.value delta_r.low delta_r.high", interval("+.4f")),
-        Column("Gain", "gain.value gain.low gain.high", interval("+.3f")),
+        Column("flat", "f1_flat", ".4f"),
+        Column("hierarchical", "f1_hierarchical", ".4f"),
+        Column("Δr", "value low high", interval("+.4f")),
+        Column("Gain", "gain gain_low gain_high", interval("+.3f")),
         Column("wins", "wins of", "{} of {}".format),
     ]
     panels = [column_panel(means.loc[key], columns, name) for key, name in SELECTIONS.items()]
@@ -75,8 +73,7 @@ def mental_images(run: Run) -> Blocks:
     )
     yield Table("readings", caption, gains.reset_index(), panels)
 
-    points = means.rename(columns=lambda name: name.removeprefix("delta_r."))
-    points = points.rename(SELECTIONS, level="selection").rename_axis(["kind", "row"])
+    points = means.rename(SELECTIONS, level="selection").rename_axis(["kind", "row"])
     drawing = plots.dots(points.reset_index(), "Mean Δr", spacing=2.3)
     caption = "Hierarchical minus flat F1 under each reading, with 95% bootstrap intervals."
     printed = run.published("mental_images_table3_f1").set_index("dataset")["delta_r"]

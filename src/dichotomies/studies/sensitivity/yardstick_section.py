@@ -15,12 +15,12 @@ from dichotomies.studies.protocol import gaps, papers_datasets
 POINT = ["bits", "levels"]
 SYSTEMS = ["f1_flat", "f1_hierarchical"]
 GAINS = {
-    "published": "as published",
-    "delta_r": "hierarchy − flat, at the nested n and z, permutations averaged",
-    "both_chosen": "hierarchy − flat, each at its own best run",
-    "hierarchy_chosen": "hierarchy's best run − flat",
-    "flat_chosen": "flat's best run − flat",
-    "flat_point_chosen": "flat's best n and z of one permutation − flat",
+    "published": "published Δr",
+    "delta_r": "our mean Δr",
+    "both_chosen": "best hierarchy − best flat",
+    "hierarchy_chosen": "best hierarchy − flat",
+    "flat_chosen": "best flat − flat",
+    "flat_point_chosen": "best flat n and z − flat",
 }
 
 
@@ -93,32 +93,25 @@ def blocks(run: Run) -> Blocks:
         "does not, and the control grows with the number of runs. The paper says that both "
         "systems share one configuration, and nothing here is evidence about how it was set."
     )
-    headings = {
-        "published": "published Δr",
-        "delta_r": "our mean Δr",
-        "delta_r_sd": "its sd over permutations",
-        "both_chosen": "best − best",
-        "hierarchy_chosen": "best hierarchy − flat",
-        "flat_chosen": "best flat − flat",
-        "flat_point_chosen": "best flat n and z − flat",
-    }
+    headings = GAINS | {"delta_r_sd": "its sd over permutations"}
     yield plain_table("yardstick", "The yardsticks on each dataset.", table, ".4f", None, headings)
 
 
 def _means(table: pd.DataFrame, permutations: int) -> Table:
     gains = table.filter(GAINS).rename(columns=GAINS).rename_axis(columns="difference")
     numbers = mean_intervals(gains).rename(columns={"value": "mean"})
+    numbers["wins"] = (gains > TIE).sum()
     columns = [
         Column("mean in F1", "mean low high", interval("+.4f")),
         Column("above 0", "wins", lambda wins: f"{wins} of {len(table)}"),
     ]
     caption = (
-        f"Mean differences over the datasets, with {permutations} permutations. A best run is "
-        f"chosen on the test folds from {table['runs'].min()} to {table['runs'].max()} runs."
+        f"Mean differences over the datasets. Our Δr is at the nested n and z, averaged over "
+        f"{permutations} permutations. A best run is chosen on the test folds from "
+        f"{table['runs'].min()} to {table['runs'].max()} runs, and a best n and z from those of "
+        "one permutation."
     )
-    return column_table(
-        "yardstick_means", caption, numbers.assign(wins=(gains > TIE).sum()), columns
-    )
+    return column_table("yardstick_means", caption, numbers, columns)
 
 
 def _comparison(table: pd.DataFrame) -> str:
@@ -137,36 +130,16 @@ def _comparison(table: pd.DataFrame) -> str:
 
 
 def _figure(table: pd.DataFrame, deltas: pd.DataFrame) -> Figure:
-    table = table.sort_values("flat_chosen", kind="stable")
-    rows = np.arange(len(table))
-    drawing, (ax,) = plots.canvas(1.3 + 0.22 * len(table))
-    ax.axvline(0, color="0.3", linewidth=0.8)
-    ax.use_sticky_edges = False
-    spread = "our Δr: mean ± 2 sd over permutations"
-    ax.barh(
-        rows,
-        4 * table["delta_r_sd"],
-        left=table["delta_r"] - 2 * table["delta_r_sd"],
-        height=0.6,
-        color="0.8",
-        linewidth=0,
-        label=spread,
-    )
-    ax.plot(deltas.loc[table.index], rows, "|", color="0.45", markersize=5, markeredgewidth=0.8)
-    ax.plot(
-        table["flat_chosen"],
-        rows,
-        "D",
-        color="C1",
-        mfc="white",
-        mew=1,
-        label="control: flat over itself",
-    )
-    if "published" in table:
-        ax.plot(table["published"], rows, "o", color="C0", label="published Δr")
-    ax.set_yticks(rows, map(plots.short, table.index))
-    ax.set(xlabel="Difference in F1", ylim=(-0.7, len(table) - 0.3))
-    ax.locator_params("x", nbins=round(plots.page_width()) + 1)
-    plots.legend_above(ax)
+    table = table.sort_values("flat_chosen", ascending=False, kind="stable").rename_axis("row")
+    kinds = {
+        "published": "published Δr",
+        "delta_r": "our Δr: mean ± 2 sd over permutations",
+        "flat_chosen": "control: flat over itself",
+    }
+    points = table.filter(kinds).melt(var_name="kind", ignore_index=False)
+    reach = (2 * table.loc[points.index, "delta_r_sd"]).where(points["kind"] == "delta_r")
+    points = points.assign(low=points["value"] - reach, high=points["value"] + reach)
+    drawing = plots.dots(points.replace({"kind": kinds}).reset_index(), "Difference in F1", 1.8)
+    drawing.axes[0].plot(deltas.loc[table.index], range(len(table)), "|", color="0.45", mew=0.8)
     caption = "Δr against both yardsticks. Each tick is our Δr under one permutation."
     return Figure("yardstick", caption, drawing)
