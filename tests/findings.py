@@ -20,10 +20,6 @@ PHRASES = {
         "On {reached} of the first paper's datasets it was more accurate than Best-of-100 by "
         "{gap[Bo100]:.3f} on average",
     ],
-    "docs/choosing.md": [
-        "ahead of Best-of-100 by {gap[Bo100]:.3f}, and of local search by only "
-        "{gap[local_search]:.3f}, in {slower:.0f} times the latter's time",
-    ],
     "docs/optimum.md": [
         "means over {reached} datasets",
         "tree by {gap[Bo100]:.3f} [{least_gap[Bo100]:.3f}, {most_gap[Bo100]:.3f}], and RPND by "
@@ -166,7 +162,6 @@ def optimum(redrawn):
         "unbeaten": (accuracy.max(axis=1) - accuracy["optimal"] < 1e-10).sum(),
         "exceedance": exceedance.mean(),
         "random_trees": stored("optimum/density")["tree"].nunique(),
-        "slower": slower,
         "quicker": 1 / slower,
         "loss_against_accuracy": loss.corrwith(accuracy, axis=1, method="spearman"),
     }
