@@ -17,6 +17,7 @@ from dichotomies.report.model import (
     Figure,
     Notice,
     Summary,
+    Table,
 )
 from dichotomies.report.outputs import STUDY_PAGE
 from dichotomies.report.rendering import render, stored_text
@@ -59,7 +60,7 @@ class Section:
     @property
     def terms(self) -> dict[str, str]:
         """Its part of the glossary."""
-        glossary, text = stored_text("glossary"), str(self.blocks)
+        glossary, text = stored_text("glossary"), str([t.panels for t in self.all(Table)])
         unused = [term for term, sign in glossary["signs"].items() if not re.search(sign, text)]
         terms = glossary.get(self.name, glossary["papers"])
         return {term: meaning for term, meaning in terms.items() if term not in unused}

@@ -1,5 +1,6 @@
 """Drawing a study: each numbered table or figure by itself, and then the rest with its page."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -30,7 +31,7 @@ def draw_printed(run: Run, study: str, name: str, target: Path) -> None:
             if height:
                 block.drawing.set_figheight(height)
             saved.append(_saved(block, run, study, target))
-    _remove_earlier_files(target / study / f".{name}.files", saved)
+    _remove_earlier_files(target / study / f".{name}.files.json", saved)
     write_text(target / study / description(name), to_json(saved))
 
 
@@ -78,7 +79,7 @@ def _saved(block: Table | Figure, run: Run, study: str, target: Path) -> Table |
 def _remove_earlier_files(listed: Path, saved: list[Table | Figure]) -> None:
     """Those of a learner or a format that has gone. Snakemake removes only a job's own outputs."""
     files = {f"{block.name}.{suffix}" for block in saved for suffix in block.suffixes}
-    earlier = listed.read_text(encoding="utf-8").splitlines() if listed.exists() else []
+    earlier = json.loads(listed.read_bytes()) if listed.exists() else []
     for name in set(earlier) - files:
         listed.with_name(name).unlink(missing_ok=True)
-    write_text(listed, "\n".join(sorted(files)))
+    write_text(listed, json.dumps(sorted(files)))

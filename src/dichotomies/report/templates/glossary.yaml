@@ -40,7 +40,7 @@ own:
   rDAB_r: A network that counts patterns of bits. H_rDAB_r is a tree of them.
   RBF SVC: A support vector machine with a Gaussian kernel.
 
-# These words are explained only if the section holds a match of their pattern.
+# These words are explained only if one of the section's tables holds a match of their pattern.
 signs:
   Balanced accuracy: balanced accuracy
   Steps: error in steps
