@@ -138,14 +138,9 @@ def _calibrated(g: Graph, shares: Name, temperature: float, even_share: float, c
     return g.Add(g.Mul(g.Softmax(scores, axis=1), 1.0 - even_share), even_share / count)
 
 
-def forest_of(model: Exported) -> Forest:
-    is_search = isinstance(model, DichotomyEnsembleClassifierCV)
-    return model.best_estimator_.forest_ if is_search else model.forest_
-
-
 def answers(g: Graph, model: Exported, X: Name) -> tuple[Name, Name]:
     """From rows of doubles, each one's position in `classes_`, and its probabilities."""
-    forest = forest_of(model)
+    forest = model.forest_
     X = g.finite(X, forest.width, float)
     if isinstance(model, DichotomyEnsembleClassifierCV):
         X = g.Div(g.Sub(X, model.mean_), model.scale_)

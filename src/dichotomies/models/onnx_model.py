@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from dichotomies import estimators
 from dichotomies.ensemble import DichotomyEnsembleClassifier
 from dichotomies.learners.stock import StockModel
-from dichotomies.models.onnx_forest import answers, forest_of
+from dichotomies.models.onnx_forest import answers
 from dichotomies.models.onnx_graph import Graph, declared
 from dichotomies.models.onnx_steps import Column, columns_of, joined, refuse, transformed
 from dichotomies.search import DichotomyEnsembleClassifierCV
@@ -35,7 +35,7 @@ def _check_classifier(model: Any) -> None:
     if type(model) not in EXPORTED:
         refuse(model, "only trees and ensembles of classes can")
     check_is_fitted(model)
-    forest = forest_of(model)
+    forest = model.forest_
     if forest.classes < 2:
         refuse(model, "it has one class")
     duels = forest.playoff.models if forest.playoff else []
