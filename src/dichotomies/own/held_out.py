@@ -30,9 +30,9 @@ class HeldOut(NamedTuple):
     reliability: tuple[Row, ...] = ()
 
 
-def held_out(dataset: Dataset, method: Method, scores: pd.DataFrame, settings: Settings) -> HeldOut:
-    own = scores[(scores["learner"] == method.key[0]) & (scores["method"] == method.name)]
-    chosen = dict(zip(own["fold"].astype(int), own["chosen"], strict=True))
+def held_out(
+    dataset: Dataset, method: Method, chosen: dict[int, str], settings: Settings
+) -> HeldOut:
     losses, parts, has_probabilities = defaultdict(list), [], False
     sizes: Counter[int] = Counter()
     predicted: set[int] = set()
