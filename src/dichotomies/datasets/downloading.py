@@ -1,12 +1,11 @@
 """Putting a dataset's file in place, from its site, its fallback or a mirror."""
 
 import hashlib
+import io
 import json
 import logging
 import os
-import shutil
 import zipfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -22,7 +21,7 @@ from dichotomies.tables.options import Options
 log = logging.getLogger(__name__)
 
 _PATIENCE = Patience()
-Fetch = Callable[[Path], None]  # writes the dataset's file at this path
+_ON_THE_WEB = ("http://", "https://")
 
 
 def _mirror(configured: str | None) -> str | None:
@@ -62,22 +61,26 @@ def download(
     else:
         places = [f"{catalogue.sites[source]}/{entry.get('openml_id', path.name)}"]
         places += [entry["fallback_url"]] if "fallback_url" in entry else []
+
+    def attempt(place: str) -> None:
+        with atomic(path) as scratch:
+            if not place.startswith(_ON_THE_WEB):
+                content = _copied(place)
+            elif source == "openml" and not mirror and place == places[0]:
+                notes = None if "fingerprint" in entry else path.with_suffix(".json")
+                content = _from_openml(place, patience, notes)
+            elif path.suffix == ".zip" and not place.endswith(".zip"):
+                content = _packed(place, patience)
+            else:
+                content = get(place, patience)
+            scratch.write_bytes(content)
+            _check(scratch, dataset, entry, place)
+
     problems = []
     for place in places:
-        remote = place.startswith(("http://", "https://"))
-        fetch: Fetch
-        if not remote:
-            fetch = partial(_copy, place)
-        elif source == "openml" and not mirror and place == places[0]:
-            notes = None if "fingerprint" in entry else path.with_suffix(".json")
-            fetch = partial(_from_openml, place, patience, notes)
-        elif path.suffix == ".zip" and not place.endswith(".zip"):
-            fetch = partial(_pack, place, patience)
-        else:
-            fetch = partial(_save, place, patience)
-        attempt = partial(_attempt, fetch, place, path, dataset, entry)
+        tries = patience if place.startswith(_ON_THE_WEB) else Patience(attempts=1)
         try:
-            retried(attempt, patience if remote else Patience(attempts=1))
+            retried(partial(attempt, place), tries)
         except InputError as error:
             problems.append(f"  {error}")
         else:
@@ -91,44 +94,38 @@ def download(
     )
 
 
-def _attempt(fetch: Fetch, place: str, path: Path, dataset: str, entry: Entry) -> None:
-    with atomic(path) as scratch:
-        fetch(scratch)
-        try:
-            if "fingerprint" in entry:
-                prepare_pinned(dataset, entry, scratch)
-            elif "sha256" in entry:
-                check_bytes(scratch, entry["sha256"])
-            else:
-                read_cells(scratch, Options(encoding="latin-1"))  # which takes every byte
-        except InputError as error:
-            # An overloaded site may send an error page, or half a file, as if all were well.
-            reason = str(error).removeprefix(f"{scratch}: ")
-            raise TransientError(f"{place}: refused as {dataset}: {reason}") from None
-
-
-def _copy(place: str, to: Path) -> None:
+def _check(file: Path, dataset: str, entry: Entry, place: str) -> None:
+    """An overloaded site may send an error page, or half a file, as if all were well."""
     try:
-        shutil.copyfile(_on_disk(place), to)
+        if "fingerprint" in entry:
+            prepare_pinned(dataset, entry, file)
+        elif "sha256" in entry:
+            check_bytes(file, entry["sha256"])
+        else:
+            read_cells(file, Options(encoding="latin-1"))  # which takes every byte
+    except InputError as error:
+        reason = str(error).removeprefix(f"{file}: ")
+        raise TransientError(f"{place}: refused as {dataset}: {reason}") from None
+
+
+def _copied(place: str) -> bytes:
+    try:
+        return _on_disk(place).read_bytes()
     except OSError as error:
         raise InputError(f"{place}: {error.strerror}.") from None
 
 
-def _save(url: str, patience: Patience, to: Path) -> None:
-    to.write_bytes(get(url, patience))
-
-
-def _pack(url: str, patience: Patience, to: Path) -> None:
-    """Make KEEL's archive from a copy of its whole table, or of its five test folds."""
-    parts = dict.fromkeys(url.replace("{fold}", fold) for fold in "12345")
-    with zipfile.ZipFile(to, "w") as archive:
-        for part in parts:
+def _packed(url: str, patience: Patience) -> bytes:
+    """KEEL's archive, made from a copy of its whole table or of its five test folds."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for part in dict.fromkeys(url.replace("{fold}", fold) for fold in "12345"):
             # A ZipInfo has a fixed date, so the archive's hash is the same in every run.
             name = zipfile.ZipInfo(f"{PurePosixPath(part).stem}.dat")
             archive.writestr(name, get(part, patience))
+    return content.getvalue()
 
 
-def _from_openml(url: str, patience: Patience, notes: Path | None, to: Path) -> None:
+def _from_openml(url: str, patience: Patience, notes: Path | None) -> bytes:
     """Follow the description to the file. `notes` is where to keep what it says of the columns."""
     answer = get(url, patience)
     try:
@@ -137,14 +134,14 @@ def _from_openml(url: str, patience: Patience, notes: Path | None, to: Path) -> 
     except (ValueError, LookupError, TypeError, AttributeError):
         raise TransientError(f"{url}: the answer does not describe a dataset.") from None
     try:
-        _save(file_url, patience, to)
+        content = get(file_url, patience)
     except InputError as error:
         if isinstance(error, TransientError) or not description.get("parquet_url"):
             raise
-        _save(file_url := description["parquet_url"], patience, to)
+        content = get(file_url := description["parquet_url"], patience)
     if notes is None:  # a pinned fingerprint is the better check
-        return
-    checksum = hashlib.md5(to.read_bytes(), usedforsecurity=False).hexdigest()
+        return content
+    checksum = hashlib.md5(content, usedforsecurity=False).hexdigest()
     is_arff = file_url != description.get("parquet_url")  # the checksum is the ARFF file's
     if is_arff and checksum != description.get("md5_checksum", checksum):
         raise TransientError(f"{file_url}: the content does not match OpenML's checksum.")
@@ -155,3 +152,4 @@ def _from_openml(url: str, patience: Patience, notes: Path | None, to: Path) -> 
     defaults = {"target": description.get("default_target_attribute"), "ignore": ignored}
     with atomic(notes) as scratch:
         scratch.write_text(json.dumps(defaults), encoding="utf-8")
+    return content
