@@ -1,26 +1,26 @@
 """From a user's file to a checked `Dataset`."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dichotomies.datasets.assembling import assemble, coded
+from dichotomies.datasets.assembling import assemble, positions
 from dichotomies.datasets.catalogue import Entry
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.datasets.fingerprints import file_hash, fingerprint
 from dichotomies.errors import InputError
 from dichotomies.tables import leakage
 from dichotomies.tables.cells import naming
+from dichotomies.tables.columns import in_order
 from dichotomies.tables.data_warnings import about_measurements, data_warnings
 from dichotomies.tables.limits import check_limit
 from dichotomies.tables.matrix import learn_plan, to_matrix
 from dichotomies.tables.options import options_among
+from dichotomies.tables.schema import named
 from dichotomies.tables.table import Table, read_table
 
 
@@ -38,16 +38,18 @@ def read_own(
     with naming(path):
         _leave_out(table)
         _check_folds(table, folds)
-        facts: dict[str, Any] = {
-            "folding": _folding(table),
-            "ordered": bool(table.options.class_order),
-        }
-        facts |= {"source": "own", "sha256": file_hash(path), "file": Path(path).name}
-        dataset = _assembled(name, table, facts)
-        dataset = _in_order(dataset, table.options.class_order) if facts["ordered"] else dataset
+        dataset = _assembled(name, table)
         _check_size(dataset, table)
-    doubts = data_warnings(table, folds, guess_groups=False)
-    dataset.facts.update(schema=table.schema, warnings=doubts, fingerprint=fingerprint(dataset))
+    dataset.facts.update(
+        source="own",
+        file=Path(path).name,
+        sha256=file_hash(path),
+        fingerprint=fingerprint(dataset),
+        schema=table.schema,
+        folding=_folding(table),
+        ordered=bool(table.options.class_order),
+        warnings=data_warnings(table, folds, guess_groups=False),
+    )
     return dataset, table
 
 
@@ -84,24 +86,16 @@ def _leave_out(table: Table) -> None:
     table.warnings += [f"column {name!r} is left out: {why}." for name, why in reasons.items()]
 
 
-def _in_order(dataset: Dataset, given: Sequence[str]) -> Dataset:
-    labels = [label for label in given if label in dataset.classes]
-    places = np.array([labels.index(label) for label in dataset.classes])
-    return replace(dataset, classes=labels, y=places[dataset.y])
-
-
-def _assembled(name: str, table: Table, facts: dict[str, Any]) -> Dataset:
-    """The user's table with every category one-hot, and with its size when it is encoded."""
-    columns = table.schema["columns"]
-    texts = [column["name"] for column in columns if column["kind"] == "text"]
+def _assembled(name: str, table: Table) -> Dataset:
+    """The user's table, with its size when it is encoded."""
+    texts, groups = named(table.schema, "text"), table.groups
     X = table.X.drop(columns=texts)
-    one_hot = [at for at, kind in enumerate(X.dtypes) if kind == "category"]
     dataset = replace(
-        assemble(name, X, table.y, table.folds, one_hot, facts),
-        groups=np.empty(0, np.int64) if table.groups is None else coded(table.groups)[1],
+        assemble(name, X, table.y, table.folds, table.options.class_order),
+        groups=np.empty(0, np.int64) if groups is None else positions(groups, in_order(groups)),
         order=np.empty(0) if table.order is None else table.order.to_numpy(),
         texts=[table.X[name].fillna("").tolist() for name in texts],
-        sparse=None if table.sparse is None else table.sparse[:, columns[0]["first"] :],
+        sparse=table.sparse,
     )
     plan = learn_plan(dataset.features, dataset.one_hot)
     for name, words in zip(texts, plan["texts"], strict=True):

@@ -1,6 +1,7 @@
 """From a dataset's file to a checked `Dataset`."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +18,11 @@ from dichotomies.tables.table import read_table
 log = logging.getLogger(__name__)
 
 
-def prepare(dataset: str, recipe: Entry, path: str | Path | None = None, folds: int = 5) -> Dataset:
+def prepare(dataset: str, recipe: Entry, path: str | Path | None = None) -> Dataset:
     """Prepare `source/name` by its catalogue entry or, if it is the user's own, by its settings."""
     source, name = dataset.split("/")
     if source == "own" and path:
-        return prepare_own(name, recipe, path, folds)
+        return prepare_own(name, recipe, path)
     try:
         return prepare_pinned(dataset, recipe, path)
     except InputError as error:
@@ -37,20 +38,18 @@ def prepare_pinned(dataset: str, entry: Entry, path: str | Path | None) -> Datas
         X, y, folds = table.X, table.y, table.folds
     else:
         X, y, folds = *load_builtin(name), np.empty(0, np.int64)
-    one_hot = [number - 1 for number in entry.get("one_hot", [])]
-    prepared = assemble(
-        name, X, y, folds, one_hot, {"source": source, "sha256": file_hash(path) if path else ""}
-    )
-    prepared.facts["fingerprint"] = fingerprint(prepared)
-    shape = dict(zip(("rows", "features"), X.shape, strict=True))
-    shape["classes"] = len(prepared.classes)
-    if (found := prepared.facts["fingerprint"]) != entry["fingerprint"]:
+    prepared = assemble(name, X, y, folds)
+    shape = {"rows": len(y), "features": X.shape[1], "classes": len(prepared.classes)}
+    if (found := fingerprint(prepared)) != entry["fingerprint"]:
         raise InputError(
             f"{path or name}: wrong content. It has {_described(shape)} and the fingerprint "
             f"{found}, but should have {_described(entry['shape'])} and {entry['fingerprint']}."
         )
     log.info("%s has %s, and the pinned fingerprint.", dataset, _described(shape))
-    if "folds" in entry and not len(prepared.given_folds):
+    facts = {"source": source, "sha256": file_hash(path) if path else "", "fingerprint": found}
+    one_hot = np.isin(np.arange(X.shape[1]) + 1, entry.get("one_hot", []))
+    prepared = replace(prepared, one_hot=one_hot, facts=facts)
+    if "folds" in entry and not len(folds):
         log.info("The file has no folds, so it gets those of the reference results.")
         return with_folds(prepared, entry["folds"])
     return prepared

@@ -11,11 +11,11 @@ import scipy.sparse
 from dichotomies.errors import DataWarning, InputError
 from dichotomies.tables.cells import Cells, listing
 from dichotomies.tables.columns import Column, category_values
-from dichotomies.tables.libsvm import resized
-from dichotomies.tables.matrix import Features, plan_width, to_matrix
+from dichotomies.tables.matrix import Sparse, to_matrix
 from dichotomies.tables.options import Options
-from dichotomies.tables.schema import NewRows
+from dichotomies.tables.schema import NewRows, named
 from dichotomies.tables.values import Advice
+from dichotomies.validation.inputs import Matrix, Table
 
 Encoding = dict[str, Any]  # plain JSON
 _MISSING_TO_PANDAS = ["NA", "N/A", "n/a", "#N/A", "None", "NULL", "null", "NaN", "nan", "<NA>"]
@@ -26,13 +26,12 @@ _ADVICE = Advice(
 )
 
 
-def encode(table: Any, encoding: Encoding) -> Any:
+def encode(table: Table, encoding: Encoding) -> Matrix:
     """The matrix for a DataFrame, whose columns are found by name and may be text or typed."""
-    columns = encoding["schema"]["columns"]
+    columns, sparse = encoding["schema"]["columns"], None
     if columns[0]["kind"] == "sparse":
-        matrix = _by_index(table, columns[0]["first"], columns[0]["last"])
-        features = Features(np.empty((matrix.shape[0], 0)), sparse=matrix)
-        return to_matrix(features, encoding["plan"], encoding["sparse"])
+        sparse = _by_index(table, columns[0]["first"], columns[0]["last"])
+        table = pd.DataFrame(index=range(sparse.shape[0]))
     if not isinstance(table, pd.DataFrame):
         raise InputError(
             f"The model finds its columns by name, so it needs a DataFrame, not a "
@@ -40,7 +39,7 @@ def encode(table: Any, encoding: Encoding) -> Any:
         )
     reader = NewRows(encoding["schema"], Options(), _ADVICE)
     places = pd.RangeIndex(len(table), name="the row at position")
-    features = reader.features(Cells(table.set_axis(places)))
+    features = reader.features(Cells(table.set_axis(places), sparse=sparse))
     for doubt in (*reader.warnings(), *_lost_categories(table, columns)):
         warnings.warn(doubt, DataWarning, stacklevel=3)
     return to_matrix(features, encoding["plan"], encoding["sparse"])
@@ -48,31 +47,20 @@ def encode(table: Any, encoding: Encoding) -> Any:
 
 def encoded_columns(encoding: Encoding) -> list[tuple[str, str]]:
     """For each column of the matrix, the file's column that it comes from and a name of its own."""
-    plan, columns = encoding["plan"], encoding["schema"]["columns"]
-    plain, texts = (
-        [c for c in columns if c["kind"] in kinds]
-        for kinds in (("number", "date", "category"), ("text",))
-    )
-    found = []
-    for about, learned in zip(plain, plan["columns"], strict=True):
-        name, categories = about["name"], about.get("categories", [])
+    plan, schema = encoding["plan"], encoding["schema"]
+    about = {column["name"]: column for column in schema["columns"]}
+    plain, found = named(schema, "number", "date", "category"), []
+    for name, learned in zip(plain, plan["columns"], strict=True):
+        categories = about[name].get("categories", [])
         text_of = dict(zip(category_values(categories), categories, strict=False))
-        named = [f"{name} = {text_of[level]}" for level in learned.get("levels", [])]
-        found += [(name, each) for each in named or [name]]
-    found += [(plain[at]["name"], f"{plain[at]['name']} is missing") for at in plan.get("gaps", [])]
-    for about, words in zip(texts, plan["texts"], strict=True):
-        found += [(about["name"], f"{about['name']}: {term}") for term in words["terms"]]
-    for about in (c for c in columns if c["kind"] == "sparse"):
-        found += [(about["name"], str(at)) for at in range(about["first"], about["last"] + 1)]
+        levels = [f"{name} = {text_of[level]}" for level in learned.get("levels", [])]
+        found += [(name, each) for each in levels or [name]]
+    found += [(plain[at], f"{plain[at]} is missing") for at in plan.get("gaps", [])]
+    for name, words in zip(named(schema, "text"), plan["texts"], strict=True):
+        found += [(name, f"{name}: {term}") for term in words["terms"]]
+    for name in named(schema, "sparse"):
+        found += [(name, str(at)) for at in range(about[name]["first"], about[name]["last"] + 1)]
     return found
-
-
-def entries_per_row(encoding: Encoding) -> int:
-    """About how many values one encoded row holds in memory, beyond those of its file."""
-    columns = encoding["schema"]["columns"]
-    if encoding["sparse"]:
-        return len(columns)
-    return plan_width(encoding["plan"]) + columns[0].get("last", 0)
 
 
 def _lost_categories(table: pd.DataFrame, columns: list[Column]) -> Iterator[str]:
@@ -89,7 +77,7 @@ def _lost_categories(table: pd.DataFrame, columns: list[Column]) -> Iterator[str
             )
 
 
-def _by_index(table: Any, first: int, last: int) -> Any:
+def _by_index(table: Table, first: int, last: int) -> Sparse:
     """A LIBSVM model's features, from columns named by index or a matrix that starts at `first`."""
     if isinstance(table, pd.DataFrame):
         table = table.loc[:, [str(name).isdecimal() for name in table.columns]]
@@ -99,12 +87,11 @@ def _by_index(table: Any, first: int, last: int) -> Any:
         found = scipy.sparse.coo_matrix(
             table.sparse.to_coo() if is_sparse else table.to_numpy(float)
         )
-        places = np.array([int(name) for name in table.columns])[found.col] - first
-        if (places < 0).any():
-            raise InputError("The table counts its features from 0, but the model counts from 1.")
-        shape = (len(table), places.max(initial=0) + 1)
-        table = scipy.sparse.coo_matrix((found.data, (found.row, places)), shape)
-    matrix = resized(scipy.sparse.csr_matrix(table, dtype=np.float64), last + 1 - first)
-    if not np.isfinite(matrix.data).all():
-        raise InputError("Sparse features cannot be NaN or infinite.")
-    return matrix
+        indices = np.array([int(name) for name in table.columns])[found.col]
+    else:
+        found = scipy.sparse.coo_matrix(table, dtype=float)
+        indices = found.col + first
+    if (indices < first).any():
+        raise InputError("The table counts its features from 0, but the model counts from 1.")
+    shape = found.shape[0], indices.max(initial=0) + 1
+    return scipy.sparse.csr_matrix((found.data, (found.row, indices)), shape)

@@ -4,23 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from dichotomies.errors import InputError
 from dichotomies.files import guarded
-from dichotomies.models.encoding import encode, entries_per_row
+from dichotomies.models.encoding import encoded_columns
 from dichotomies.models.table_classifier import TableClassifier
 from dichotomies.own.writing import write_table
 from dichotomies.tables import libsvm
-from dichotomies.tables.cells import Cells, as_text, listing, matching, naming, stripped
+from dichotomies.tables.cells import Cells, as_text, listing, matching, named_by, naming
 from dichotomies.tables.formats import stream_cells
 from dichotomies.tables.margins import TOTAL
 from dichotomies.tables.matrix import to_matrix
 from dichotomies.tables.options import Options
 from dichotomies.tables.schema import NewRows, Schema, places_among
-from dichotomies.tables.values import Advice, without
+from dichotomies.tables.values import Advice, cleaned
 
 PREDICTION, PROBABILITY = "prediction", "probability_"
 _BATCH_VALUES = 2_000_000  # in the encoded rows and their probabilities, at one time
@@ -39,6 +38,9 @@ class Predictions:
         if options.header_row is None and not self.schema["has_header"]:
             self._options = self._options._replace(header_row=0)
         self._reader = NewRows(self.schema, self._options, _ADVICE)
+        is_sparse = model.encoding["sparse"]
+        held = self.schema["columns"] if is_sparse else encoded_columns(model.encoding)
+        self._batch_rows = 1 + _BATCH_VALUES // (len(held) + 10 * len(model.classes_))
         self.rows = 0
         self.pairs: Counter[tuple[str, str]] = Counter()  # true and predicted, where the file says
         self._notes: dict[str, None] = {}
@@ -48,11 +50,9 @@ class Predictions:
         with naming(self.path):
             for cells in stream_cells(self.path, self._options):
                 self._notes |= dict.fromkeys(cells.warnings)
-                cells = _named_like(cells, self.schema)
-                for batch in _batches(cells, self.model):
+                for batch in _batches(_named_like(cells, self.schema), self._batch_rows):
                     batch = _unpacked(batch, self.schema)
-                    kept, truth = _kept(batch.text, self._options.keep), self._truth(batch.text)
-                    answer = _predicted(self.model, self._matrix(batch), kept)
+                    answer, truth = self._answers(batch), self._truth(batch.text)
                     self.pairs.update(zip(truth, answer[PREDICTION][truth.index], strict=True))
                     yield answer, truth
                 self.rows += len(cells.text)
@@ -60,20 +60,23 @@ class Predictions:
                 raise InputError("there are no rows of data.")
             self._notes |= dict.fromkeys(_about_last_row(cells.text))
 
-    def _matrix(self, cells: Cells) -> Any:
-        encoding, first = self.model.encoding, self.schema["columns"][0]
-        if first["kind"] != "sparse":
-            return to_matrix(self._reader.features(cells), encoding["plan"], encoding["sparse"])
-        if cells.sparse is None:
-            raise InputError("the model was fitted on a wide LIBSVM file, and needs that format.")
-        matrix = libsvm.resized(cells.sparse, first["last"] + 1)
-        return encode(matrix[:, first["first"] :], encoding)
+    def _answers(self, cells: Cells) -> pd.DataFrame:
+        model, kept = self.model, _kept(cells.text, self._options.keep)
+        features = self._reader.features(cells)
+        matrix = to_matrix(features, model.encoding["plan"], model.encoding["sparse"])
+        answers = pd.DataFrame({PREDICTION: model.labels_of(matrix)}, kept.index, dtype="str")
+        if hasattr(model, "predict_proba"):
+            names = [f"{PROBABILITY}{label}" for label in model.classes_]
+            answers = answers.join(pd.DataFrame(model.probabilities_of(matrix), kept.index, names))
+        if len(clash := kept.columns.intersection(answers.columns)):
+            raise InputError(f"`keep` names {listing(clash)}, which the output has too. Rename it.")
+        return kept.join(answers)
 
     def _truth(self, text: pd.DataFrame) -> pd.Series:
         found = matching([self.schema["target"]], text.columns, self.schema["file_columns"])
         if (column := text[[*found.values()]]).shape[1] != 1:
             return pd.Series([], text.index[:0], "str")
-        labels = without(stripped(column.iloc[:, 0]), self._reader.missing).dropna()
+        labels = cleaned(column.iloc[:, 0], self._reader.missing).dropna()
         known = [*map(str, self.model.classes_)]
         places = places_among(known, distinct := [*labels.unique()])
         spelled = {label: known[at] for label, at in zip(distinct, places, strict=True) if at >= 0}
@@ -125,9 +128,8 @@ def _named_like(cells: Cells, schema: Schema) -> Cells:
     return replace(cells, text=text.set_axis(names, axis=1))
 
 
-def _batches(cells: Cells, model: TableClassifier) -> Iterator[Cells]:
+def _batches(cells: Cells, size: int) -> Iterator[Cells]:
     """So few rows at a time that they stay small when they are encoded."""
-    size = 1 + _BATCH_VALUES // (entries_per_row(model.encoding) + 10 * len(model.classes_))
     for start in range(0, len(cells.text), size):
         rows = slice(start, start + size)
         sparse = None if cells.sparse is None else cells.sparse[rows]
@@ -149,24 +151,9 @@ def _unpacked(cells: Cells, schema: Schema) -> Cells:
 
 
 def _kept(text: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
-    found = matching(keep, text.columns)
-    if absent := [name for name in keep if name not in found]:
-        raise InputError(
-            f"`keep` names {listing(absent)}, but the columns are {listing(text.columns)}."
-        )
-    if (kept := text[list(found.values())]).columns.has_duplicates:
+    if (kept := text[named_by("`keep`", keep, text.columns)]).columns.has_duplicates:
         raise InputError("`keep` names a column whose name stands twice. Rename one.")
     return pd.DataFrame({name: as_text(column) for name, column in kept.items()}, kept.index)
-
-
-def _predicted(model: TableClassifier, matrix: Any, kept: pd.DataFrame) -> pd.DataFrame:
-    answers = pd.DataFrame({PREDICTION: model.labels_of(matrix)}, kept.index, dtype="str")
-    if hasattr(model, "predict_proba"):
-        names = [f"{PROBABILITY}{label}" for label in model.classes_]
-        answers = answers.join(pd.DataFrame(model.probabilities_of(matrix), kept.index, names))
-    if len(clash := kept.columns.intersection(answers.columns)):
-        raise InputError(f"`keep` names {listing(clash)}, which the output has too. Rename it.")
-    return kept.join(answers)
 
 
 def _guarded(table: pd.DataFrame, notes: dict[str, None]) -> pd.DataFrame:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import pandas as pd
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import Cells, chunk_rows, composed, first_of, text_frame
+from dichotomies.tables.cells import Cells, composed, first_of, named_by, text_frames
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _COMMENT = re.compile(rf"(?:^|(?<=[\s,{{]))(?:({_QUOTED})|%.*)|(?<=}})%.*")
@@ -24,11 +23,8 @@ _DATE_CODES = {
     **{"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "a": "%p"},
     **{"mm": "%M", "ss": "%S", "SSS": "%f", "Z": "%z", "XXX": "%z"},
 }
-_KINDS = dict.fromkeys(("numeric", "real", "integer"), "number") | {
-    "string": "nominal",
-    "date": "date",
-    "relational": "relational",
-}
+_KINDS = dict.fromkeys(("numeric", "real", "integer"), "number")
+_KINDS |= {"string": "category", "date": "date", "relational": "nested"}
 
 
 class _Attribute(NamedTuple):
@@ -47,48 +43,38 @@ def read_arff(lines: Iterable[str]) -> Iterator[Cells]:
     numbered = enumerate(lines, 1)
     declarations = _declarations(numbered)
     attributes = _attributes(declarations)
-    inputs, outputs = (_named(declarations, role, attributes) for role in ("@input", "@output"))
     names = [attribute.name for attribute in attributes]
+    inputs, outputs = (_listed(declarations, role, names) for role in ("@input", "@output"))
     used = {*inputs, *outputs} if inputs and outputs else {*names}
+    left_out = {name: "it is not among the file's @inputs" for name in names if name not in used}
     declared = {a.name: a.kind for a in attributes if a.kind != "date"}
-    rows = _rows(numbered, attributes)
-    while chunk := list(islice(rows, chunk_rows(len(names)))):
-        places, values, weights = zip(*chunk, strict=True)
-        yield Cells(
-            _checked(text_frame(names, values, places, "line"), attributes),
-            declared,
-            outputs,
-            left_out={n: "it is not among the file's @inputs" for n in names if n not in used},
-            warnings=["its rows have weights, which are not used."] if any(weights) else [],
-        )
+    notes: list[str] = []
+    for text in text_frames(names, _rows(numbered, attributes, notes), "line", trim=False):
+        for name, kind, values, detail in attributes:
+            if kind == "date" and detail:
+                text[name] = _iso_dates(text[name], detail)
+            if values and len(odd := text[name][~text[name].isin(values)].dropna()):
+                raise InputError(f"{first_of(odd)}, a value that the header does not declare.")
+        yield Cells(text, declared, outputs, left_out=left_out, warnings=notes)
 
 
 def _rows(
-    lines: Iterable[tuple[int, str]], attributes: list[_Attribute]
-) -> Iterator[tuple[int, list[str | None], bool]]:
-    """Each row's line number, its values, and whether it has a weight."""
+    lines: Iterable[tuple[int, str]], attributes: list[_Attribute], notes: list[str]
+) -> Iterator[tuple[int, list[str | None]]]:
     zeros: list[str | None] = [a.values[0] if a.values else "0" for a in attributes]
     for number, line in lines:
         # Most lines need no tokenizer.
-        row: list = [] if _SPECIAL.search(line) else [v.strip() or None for v in line.split(",")]
-        weights = 0
+        row = [] if _SPECIAL.search(line) else [v.strip() or None for v in line.split(",")]
         if len(row) != len(attributes) or row == [None]:
             line, weights = _WEIGHT.subn("", _without_comment(line))
             if not line:
                 continue
-            line = line.rstrip(", \t") if weights else line
+            if weights:
+                line = line.rstrip(", \t")
+                notes[:] = ["its rows have weights, which are not used."]
             is_sparse = line.startswith("{") and line.endswith("}")
-            row = _sparse_row(line, zeros, number) if is_sparse else _row(line, attributes, number)
-        yield number, row, bool(weights)
-
-
-def _checked(frame: pd.DataFrame, attributes: list[_Attribute]) -> pd.DataFrame:
-    for name, kind, values, detail in attributes:
-        if kind == "date" and detail:
-            frame[name] = _iso_dates(frame[name], detail)
-        if values and len(undeclared := frame[name][~frame[name].isin(values)].dropna()):
-            raise InputError(f"{first_of(undeclared)}, a value that the header does not declare.")
-    return frame
+            row = _sparse_row(line, zeros, number) if is_sparse else _row(line, len(zeros), number)
+        yield number, row
 
 
 def _declarations(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str, str]]:
@@ -118,42 +104,33 @@ def _attributes(declarations: list[tuple[int, str, str]]) -> list[_Attribute]:
                 f"line {number} does not give an attribute's name and type. "
                 "A name with spaces needs quotes."
             )
-        kind = _KINDS[match[3].lower()] if match[3] else "nominal"
+        kind = _KINDS[match[3].lower()] if match[3] else "category"
         if not depth:
             listed = match[2] or ""
             tokens = (_FIELD if "," in listed else _WORD).findall(listed)
             name, detail = composed(_unquoted(match[1])), _unquoted(match[4] or "")
             attributes.append(_Attribute(name, kind, [*map(_unquoted, tokens)], detail))
-        depth += kind == "relational"
+        depth += kind == "nested"
     return attributes
 
 
-def _named(
-    declarations: list[tuple[int, str, str]], role: str, attributes: list[_Attribute]
-) -> list[str]:
+def _listed(declarations: list[tuple[int, str, str]], role: str, names: list[str]) -> list[str]:
     """The attributes that KEEL's @inputs or @outputs line lists."""
-    known = {attribute.name.casefold(): attribute.name for attribute in attributes}
-    known |= {attribute.name: attribute.name for attribute in attributes}
-    names = []
+    found = []
     for number, keyword, rest in declarations:
-        for name in map(
-            _unquoted, _WORD.findall(composed(rest)) if keyword.startswith(role) else []
-        ):
-            if name not in known and name.casefold() not in known:
-                raise InputError(f"line {number} names {name!r}, which is not an attribute.")
-            names.append(known.get(name) or known[name.casefold()])
-    return names
+        if keyword.startswith(role):
+            words = [_unquoted(word) for word in _WORD.findall(composed(rest))]
+            found += named_by(f"line {number}", words, names)
+    return found
 
 
-def _row(line: str, attributes: list[_Attribute], number: int) -> list[str | None]:
+def _row(line: str, width: int, number: int) -> list[str | None]:
     tokens = _FIELD.findall(line)
-    if len(tokens) != len(attributes) and len(words := _WORD.findall(line)) == len(attributes):
+    if len(tokens) != width and len(words := _WORD.findall(line)) == width:
         # Weka also takes tabs and spaces for commas, and allows a comma at the end.
         tokens = words if len(tokens) == 1 or line.endswith(",") else tokens
-    if len(tokens) != len(attributes):
-        raise InputError(
-            f"the header has {len(attributes)} attributes, but line {number} has {len(tokens)}."
-        )
+    if len(tokens) != width:
+        raise InputError(f"the header has {width} attributes, but line {number} has {len(tokens)}.")
     return [*map(_value, tokens)]
 
 

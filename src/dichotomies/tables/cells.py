@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from dichotomies.errors import InputError
 from dichotomies.tables.limits import check_width
+from dichotomies.tables.matrix import Sparse
 
 Floats = NDArray[np.float64]
 CHUNK_CELLS = 250_000  # files are read in chunks of about this many cells
@@ -24,13 +25,13 @@ SAMPLE_ROWS = 200  # from which a file's layout is found; and the fewest in a ch
 @dataclass
 class Cells:
     text: pd.DataFrame  # NaN where the file has no value; the index says where each row stands
-    declared: dict[str, str] = field(default_factory=dict)  # "number", "nominal" or "relational"
+    declared: dict[str, str] = field(default_factory=dict)  # a column's kind, "nested" or ""
     outputs: list[str] = field(default_factory=list)  # the targets that the file names
-    folds: pd.Series | None = None  # each row's test fold, if the file has a partition
+    folds: Sequence[int] = ()  # each row's member of an archive of test folds, counted from 0
     unnamed: list[str] = field(default_factory=list)  # columns that are called by their position
     left_out: dict[str, str] = field(default_factory=dict)  # columns that are no features, and why
     warnings: list[str] = field(default_factory=list)
-    sparse: Any = None  # LIBSVM's features, as a CSR matrix whose columns are the file's indices
+    sparse: Sparse = None  # LIBSVM's features, each in the column of its index
     is_grid: bool = False  # people edit such a file by hand, and add notes and totals
     may_group_with_points: bool = False  # whether 1.234 may well mean 1234
 
@@ -47,22 +48,21 @@ def naming(path: str | Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
-def text_frame(
-    names: Sequence[str],
-    rows: Sequence[Sequence[str | None]],
-    places: Sequence[int],
-    unit: str,
-    trim: bool = False,
-) -> pd.DataFrame:
-    """Rows of text, indexed by their number in the file. `unit` is "line" or "row"."""
+def text_frames(
+    names: list[str], rows: Iterator[tuple[int, Sequence[str | None]]], unit: str, trim: bool
+) -> Iterator[pd.DataFrame]:
+    """Chunks of rows of text, indexed by their number in the file. `unit` is "line" or "row"."""
     check_width(len(names))
-    cells = pa.array(rows, pa.list_(pa.large_string())).flatten()
-    cells = cells.take(np.arange(len(cells)).reshape(len(rows), -1).T.ravel())
-    cells = trimmed(cells) if trim else _with_nulls(cells)
-    columns = {str(at): cells.slice(at * len(rows), len(rows)) for at in range(len(names))}
-    frame = pa.table(columns).to_pandas(use_threads=False)
-    frame.index, frame.columns = pd.Index(np.array(places), name=unit), [*map(composed, names)]
-    return frame
+    while chunk := list(islice(rows, chunk_rows(len(names)))):
+        places = pd.Index([number for number, _ in chunk], name=unit)
+        cells = pa.array([row for _, row in chunk], pa.list_(pa.large_string())).flatten()
+        del chunk  # as Python's strings they take five times the room
+        cells = cells.take(np.arange(len(cells)).reshape(len(places), -1).T.ravel())  # by column
+        cells = trimmed(cells) if trim else _with_nulls(cells)
+        columns = {str(at): cells.slice(at * len(places), len(places)) for at in range(len(names))}
+        frame = pa.table(columns).to_pandas(use_threads=False)
+        frame.index, frame.columns = places, [*map(composed, names)]
+        yield frame
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -85,11 +85,6 @@ def _with_nulls(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.equal(cells, ""), pa.scalar(None, cells.type), cells)
 
 
-def stripped(column: pd.Series) -> pd.Series:
-    text = as_text(column).str.strip()
-    return text.mask(text == "")
-
-
 def composed(text: str) -> str:
     """One spelling for an accented letter, which macOS stores as two characters."""
     return unicodedata.normalize("NFC", text)
@@ -100,22 +95,28 @@ def folded(name: str) -> str:
 
 
 def matching(
-    wanted: Iterable[str], names: Collection[str], others: Collection[str] = ()
+    wanted: Collection[str], names: Collection[str], others: Collection[str] = ()
 ) -> dict[str, str]:
     """Each wanted column's name among `names`: its own, or the only one that differs just in case
     and is not another column's."""
-    wanted, present = list(wanted), set(names)
-    taken = {*wanted, *others}
+    present, found = set(names), {}
     loose: dict[str, list[str]] = {}
-    for name in present - taken:
+    for name in present - {*wanted, *others}:
         loose.setdefault(folded(name), []).append(name)
-    found = {}
     for name in wanted:
         if name in present:
             found[name] = name
         elif len(alike := loose.pop(folded(name), [])) == 1:
             found[name] = alike[0]
     return found
+
+
+def named_by(source: str, wanted: Collection[str], names: Collection[str]) -> list[str]:
+    """The columns that an option or a line names, as the file spells them."""
+    found = matching(wanted, names)
+    if absent := [name for name in wanted if name not in found]:
+        raise InputError(f"{source} names {listing(absent)}, but the columns are {listing(names)}.")
+    return [*found.values()]
 
 
 def first_of(values: pd.Series) -> str:

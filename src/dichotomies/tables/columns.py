@@ -1,6 +1,7 @@
 """Deciding what a column holds, and reading numbers and dates alike in training and afterwards."""
 
 import re
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,11 @@ from pandas.api import types
 
 from dichotomies.errors import InputError
 from dichotomies.tables import dates, values
-from dichotomies.tables.cells import Cells, Floats, as_text, first_of, stripped
+from dichotomies.tables.cells import Cells, Floats, as_text, first_of
 from dichotomies.tables.options import Options
 
 Column = dict[str, Any]  # plain JSON: its name, its kind, and what training has shown of it
 _ADVICE = values.Advice(column=" Or list the column under `categorical` or `ignore`.")
-_DECLARED = {"number": "number", "nominal": "category", "text": "text"}
 _FIRST_COMPACT_DATE = 19_000_101
 
 
@@ -25,13 +25,14 @@ class ColumnReader:
     def __init__(self, options: Options, advice: values.Advice, usual_decimal: str = ".") -> None:
         self.options, self.advice, self.usual_decimal = options, advice, usual_decimal
         self.decimal = options.decimal
-        self.units: dict[str, str] = {}
-        self.formats: dict[str, str] = {}
+        self.noted: defaultdict[str, Column] = defaultdict(dict)  # each column's unit or format
 
     def read(self, columns: list[tuple[Column, pd.Series]], cells: Cells) -> dict[str, Floats]:
-        """Floats for numbers, and days since 1970 for dates. A column may be typed already."""
+        """Floats for the numbers among them, and days since 1970 for the dates, typed or not."""
         found, written = {}, []
         for about, column in columns:
+            if about["kind"] not in ("number", "date"):
+                continue
             if column.dtype == object or column.dtype == "category":  # which may hide either
                 column = column.astype(object).infer_objects()
             if about["kind"] == "date":
@@ -46,8 +47,9 @@ class ColumnReader:
             mark = "." if _is_declared(digits, cells) else self.decimal or "."
             numbers = values.numbers(digits, mark, self.advice)
             found[about["name"]] = self._finite(numbers, digits.written)
-        if self.options.wanted:  # a DataFrame may come from `read_dataset`, which drops the sign
-            for about, column in columns:
+        for about, column in columns:
+            # A DataFrame may come from `read_dataset`, which drops the sign.
+            if about.get("unit") == "%" and self.options.wanted:
                 self._check_percent(about, found[about["name"]], column)
         return found
 
@@ -58,11 +60,13 @@ class ColumnReader:
             if not (unit := values.unit_of(digits, self.advice)):
                 continue
             # Plain numbers up to 1 in training may have been the same shares.
-            known = about.get("unit", "fractions" * (unit == "%" and about.get("high", 2) <= 1))
-            if unit != (known := self.units.setdefault(about["name"], known or unit)):
+            were_shares = unit == "%" and about.get("high", 2) <= 1
+            known = about.get("unit", "fractions" if were_shares else unit)
+            if unit != (known := self.noted[about["name"]].setdefault("unit", known)):
                 first = digits.first(pc.is_valid(digits.units))
                 raise InputError(f"{first}, which was in {known} before. Use one unit.")
-            usual |= {digits.written.name: self.usual_decimal} if "unit" in about else {}
+            if "unit" in about:
+                usual[digits.written.name] = self.usual_decimal
         if not self.decimal:
             large = {d.written.name for about, d in written if self._may_be_large(about, cells)}
             self.decimal = values.decimal_mark((d for _, d in written), self.advice, large, usual)
@@ -75,7 +79,7 @@ class ColumnReader:
 
     def _check_percent(self, about: Column, numbers: Floats, column: pd.Series) -> None:
         """A spreadsheet stores 17% as 0.17."""
-        if about.get("unit") != "%" or "low" not in about or about["name"] in self.units:
+        if "low" not in about or "unit" in self.noted[about["name"]]:
             return
         as_share = 1.5 * max(about["high"], -about["low"]) / 100
         if (is_given := np.abs(numbers) > 0).any() and np.nanmax(np.abs(numbers)) <= as_share:
@@ -87,11 +91,12 @@ class ColumnReader:
     def _finite(self, numbers: Floats, written: pd.Series) -> Floats:
         if self.options.missing:
             numbers = values.without(pd.Series(numbers), self.options.missing).to_numpy()
-        values.check_finite(numbers, written, self.advice)
+        if (is_infinite := np.abs(numbers) > values.LARGEST).any():
+            cause = f"{first_of(written[is_infinite])}, which is infinite or beyond 3.4e38"
+            raise InputError(f"{cause}. {self.advice.value}")
         return numbers
 
     def _days(self, about: Column, column: pd.Series) -> Floats:
-        name = about["name"]
         if types.is_datetime64_any_dtype(column):
             return dates.days(column).to_numpy(float, na_value=np.nan)
         if types.is_float_dtype(column):
@@ -99,10 +104,12 @@ class ColumnReader:
             if not (numbers >= _FIRST_COMPACT_DATE).any():
                 return numbers  # days since 1970, as `read_dataset` gives them
             column = column.map("{:.0f}".format).mask(np.isnan(numbers))
-        texts = values.present(values.without(stripped(column), self.options.missing))
-        usual, order = self.formats.get(name, about.get("format")), self.options.date_order
-        days, spelling = dates.dates(texts, usual, order, self.advice, name in self.formats)
-        self.formats |= {name: spelling} if spelling else {}
+        texts = values.present(values.cleaned(column, self.options.missing))
+        noted, order = self.noted[about["name"]], self.options.date_order
+        usual = noted.get("format", about.get("format"))
+        days, spelling = dates.dates(texts, usual, order, self.advice, "format" in noted)
+        if spelling:
+            noted["format"] = spelling
         return days.reindex(column.index).to_numpy(float)
 
 
@@ -110,24 +117,19 @@ def typed(
     table: pd.DataFrame, cells: Cells, options: Options
 ) -> tuple[pd.DataFrame, list[Column], str]:
     """The training file's features, their description, and its decimal mark."""
-    given = dict(table.items())
-    kinds = {
-        name: _DECLARED.get(cells.declared.get(name, "")) or _kind(column)
-        for name, column in given.items()
-    }
-    measured = [name for name in given if kinds[name] in ("number", "date")]
-    reader = ColumnReader(options, _ADVICE)
-    found: dict[str, Any] = reader.read(
-        [({"name": name, "kind": kinds[name]}, given[name]) for name in measured], cells
-    )
-    for name in [name for name in given if name not in found]:
-        column = as_text(given[name]).str.normalize("NFC")
-        column = column if name in cells.declared else column.mask(column == "?")
-        found[name] = column if kinds[name] == "text" else column.astype("category")
-    columns = [_described(name, kinds[name], found[name]) for name in given]
-    for about in columns:
-        for key, noted in (("unit", reader.units), ("format", reader.formats)):
-            about |= {key: noted[about["name"]]} if about["name"] in noted else {}
+    given = [
+        ({"name": name, "kind": cells.declared.get(name) or _kind(column)}, column)
+        for name, column in table.items()
+    ]
+    reader, columns = ColumnReader(options, _ADVICE), []
+    found: dict[str, Floats | pd.Series] = {**reader.read(given, cells)}
+    for about, column in given:
+        name, kind = about["name"], about["kind"]
+        if kind in ("category", "text"):
+            column = as_text(column).str.normalize("NFC")
+            column = column if cells.declared.get(name) else column.mask(column == "?")
+            found[name] = column if kind == "text" else column.astype("category")
+        columns.append(about | _described(kind, found[name]) | reader.noted[name])
     return pd.DataFrame(found, table.index, table.columns), columns, reader.decimal or "."
 
 
@@ -169,8 +171,8 @@ def _kind(column: pd.Series) -> str:
     return "number" if values.are_mostly_numbers(digits) else "category"
 
 
-def _described(name: str, kind: str, column: Floats | pd.Series) -> Column:
-    about: Column = {"name": name, "kind": kind}
+def _described(kind: str, column: Floats | pd.Series) -> Column:
+    about: Column = {}
     if kind == "category":
         about["categories"] = in_order(column)
     elif kind == "number" and len(known := column[~np.isnan(column)]):

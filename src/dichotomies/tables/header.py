@@ -9,7 +9,7 @@ from itertools import chain, islice, pairwise
 import pandas as pd
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import SAMPLE_ROWS, Cells, chunk_rows, folded, listing, text_frame
+from dichotomies.tables.cells import SAMPLE_ROWS, Cells, folded, listing, text_frames
 from dichotomies.tables.limits import check_width
 from dichotomies.tables.options import Options
 from dichotomies.tables.values import NO_NUMBER, NUMBER
@@ -40,7 +40,7 @@ def read_grid(
             log.info("The header is %s %d; what stands above it is left out.", unit, start)
         if _lacks_row_names(header, [cells for _, cells in sample[at + 1 :]], separator):
             header = ["", *header]
-        width = len(_trimmed(header))
+        width = max(at for at, name in enumerate(header, 1) if name)
     names = [name or f"column {at}" for at, name in enumerate(header, 1)]
     unnamed = [name for name, given in zip(names, header, strict=True) if not given]
     below: Iterator[Row] = chain((row for row in head if row[0] > start), rows)
@@ -48,10 +48,7 @@ def read_grid(
     below = _without_repeats(_skipping(below, options), header[:width], unit, notes)
     below = _without_blanks(below, width if options.wanted else None)
     table = _fitted(below, header, width, unit, options)
-    while chunk := list(islice(table, chunk_rows(len(names)))):
-        places, values = zip(*chunk, strict=True)
-        text = text_frame(names, values, places, unit, trim=not options.keep)
-        del chunk, values  # as Python's strings they take five times the room
+    for text in text_frames(names, table, unit, trim=not options.keep):
         yield Cells(text, unnamed=unnamed, warnings=notes[:1], is_grid=True)
 
 
@@ -170,10 +167,6 @@ def _fitted(
                 )
             cells = (cells + [""] * length)[:length]
         yield number, cells
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(at for at, cell in enumerate(cells, 1) if cell)]
 
 
 def _lacks_row_names(header: list[str], below: list[list[str]], separator: str) -> bool:

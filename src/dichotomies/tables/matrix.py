@@ -1,12 +1,16 @@
 """From a dataset's columns to the matrix that a classifier takes. Dense ones need only numpy."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from dichotomies.tables.limits import check_limit
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+Sparse: TypeAlias = "csr_matrix"
 MOST_TERMS = 100_000  # words and word pairs, for each column of free text
 Plan = dict[str, Any]  # plain JSON: what was learned from the training rows
 
@@ -14,7 +18,7 @@ Plan = dict[str, Any]  # plain JSON: what was learned from the training rows
 class Features(NamedTuple):
     values: np.ndarray  # rows × columns of floats; categories are codes and NaN is missing
     texts: Sequence[np.ndarray] = ()  # each column of free text
-    sparse: Any = None  # further columns, as a CSR matrix
+    sparse: Sparse = None  # further columns
 
     def take(self, rows: np.ndarray) -> "Features":
         sparse = None if self.sparse is None else self.sparse[rows]
@@ -38,9 +42,8 @@ def learn_plan(training: Features, one_hot: np.ndarray, gaps: bool = False) -> P
 def to_matrix(features: Features, plan: Plan, sparse: bool) -> Any:
     """An array or, with `sparse`, a CSR matrix.
 
-    A missing number becomes the median, and may have an indicator.
-    A missing or unseen category has no column, so all its
-    indicators are 0. A column that had no values in training is 0.
+    A missing number becomes the median, and may have an indicator. A missing or unseen category
+    has no column, so all its indicators are 0. A column that had no values in training is 0.
     """
     extra = [_word_weights(*pair) for pair in zip(features.texts, plan["texts"], strict=True)]
     extra += [] if features.sparse is None else [features.sparse]
@@ -62,16 +65,6 @@ def to_matrix(features: Features, plan: Plan, sparse: bool) -> Any:
         np.put_along_axis(dense, places, entries, axis=1)
         return np.hstack([dense, *(block.toarray() for block in extra)]) if extra else dense
     return entries
-
-
-def plan_width(plan: Plan) -> int:
-    """How many columns the plan makes."""
-    widths = [len(column.get("levels", [0])) for column in plan["columns"]]
-    return (
-        sum(widths)
-        + len(plan.get("gaps", []))
-        + sum(len(words["terms"]) for words in plan["texts"])
-    )
 
 
 def _entries(values: np.ndarray, columns: list[dict]) -> tuple[np.ndarray, np.ndarray, int]:

@@ -1,10 +1,9 @@
 """Parquet files, or a folder of them, whose columns have types already."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -15,41 +14,47 @@ from dichotomies.errors import InputError
 from dichotomies.tables.cells import Cells, chunk_rows
 from dichotomies.tables.limits import check_limit
 from dichotomies.tables.options import Options
-from dichotomies.tables.records import typed_cells
+from dichotomies.tables.records import Typed, typed_cells
 
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
 def read_parquet(path: Path, options: Options) -> Iterator[Cells]:
+    """pyarrow.dataset would read the folder y=01 as the number 1, and fill up absent columns."""
     start, names = 1, None
     for part in _files(path):
         # A folder named site=north stands for a column.
         keys = re.findall(r"([^/=]+)=([^/]*)/", part.relative_to(path).as_posix())
         keys = [(unquote(k), None if v == _NO_VALUE else unquote(v)) for k, v in keys]
-        with _opened(part) as file:
-            index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-            done = 0
-            for batch in file.iter_batches(
-                chunk_rows(file.metadata.num_columns), use_threads=False
-            ):
-                first = [*_index_columns(index, batch, done)]
-                columns = [
-                    _column(n, c)
-                    for n, c in zip(batch.column_names, batch.columns, strict=True)
-                    if n not in index
-                ]
-                columns += [(key, "", [value] * len(batch)) for key, value in keys]
-                cells = typed_cells(
-                    first + columns, range(start, start + len(batch)), "row", options
-                )
-                if {*cells.text} != (names := names or {*cells.text}):
-                    raise InputError(f"{part.name} has other columns than the files before it.")
-                for name in cells.text.columns[: len(first)]:
-                    cells.left_out[name] = "it is the table's index"
-                    if not options.wanted:
-                        cells.warnings.append(f"the index {name!r} is no feature.")
-                yield cells
-                start, done = start + len(batch), done + len(batch)
+        for rows, index, columns in _batches(part):
+            columns += [(key, "", [value] * rows) for key, value in keys]
+            cells = typed_cells(index + columns, range(start, start + rows), "row", options)
+            if {*cells.text} != (names := names or {*cells.text}):
+                raise InputError(f"{part.name} has other columns than the files before it.")
+            for name in cells.text.columns[: len(index)]:
+                cells.left_out[name] = "it is the table's index"
+                if not options.wanted:
+                    cells.warnings.append(f"the index {name!r} is no feature.")
+            yield cells
+            start += rows
+
+
+def _batches(path: Path) -> Iterator[tuple[int, list[Typed], list[Typed]]]:
+    """Each batch's length, the named levels of pandas' index, and the other columns."""
+    with _opened(path) as file:
+        levels, done = (file.schema_arrow.pandas_metadata or {}).get("index_columns", []), 0
+        for batch in file.iter_batches(chunk_rows(file.metadata.num_columns), use_threads=False):
+            index: list[Typed] = []
+            for level in levels:
+                if isinstance(level, str) and not level.startswith("__index_level_"):
+                    index.append(_column(level, batch[level]))
+                elif isinstance(level, dict) and level["name"] is not None:  # the ends of a range
+                    numbers = range(level["start"], level["stop"], level["step"])[done:]
+                    if len(numbers) >= len(batch):
+                        index.append((str(level["name"]), "number", numbers[: len(batch)]))
+            named = zip(batch.column_names, batch.columns, strict=True)
+            yield len(batch), index, [_column(*pair) for pair in named if pair[0] not in levels]
+            done += len(batch)
 
 
 def checked_cell_count(path: Path) -> int:
@@ -85,21 +90,10 @@ def _opened(path: Path) -> Iterator[pq.ParquetFile]:
         raise InputError(f"is not a readable Parquet file ({error}).") from None
 
 
-def _index_columns(index: list[Any], batch: pa.RecordBatch, done: int) -> Iterator[Any]:
-    """The levels of pandas' index that have a name. Of a range it stores only the ends."""
-    for level in index:
-        if isinstance(level, dict) and level["name"] is not None:
-            numbers = range(level["start"], level["stop"], level["step"])[done : done + len(batch)]
-            if len(numbers) == len(batch):
-                yield str(level["name"]), "number", numbers
-        elif isinstance(level, str) and not level.startswith("__index_level_"):
-            yield _column(level, batch[level])
-
-
-def _column(name: str, column: pa.Array) -> tuple[str, str, Iterable[Any]]:
+def _column(name: str, column: pa.Array) -> Typed:
     kind, types = column.type, pa.types
     if types.is_nested(kind):
-        return name, "relational", [None] * len(column)
+        return name, "nested", [None] * len(column)
     if types.is_floating(kind):
         column = column.cast(pa.float64())
         return name, "number", pc.if_else(pc.is_nan(column), None, column)
@@ -110,6 +104,6 @@ def _column(name: str, column: pa.Array) -> tuple[str, str, Iterable[Any]]:
         try:
             values = column.cast(pa.string()).to_pylist()
         except pa.ArrowException:  # such as a picture
-            return name, "relational", [None] * len(column)
-    declared = "nominal" if types.is_dictionary(kind) else "number" * types.is_decimal(kind)
+            return name, "nested", [None] * len(column)
+    declared = "category" if types.is_dictionary(kind) else "number" * types.is_decimal(kind)
     return name, declared, values

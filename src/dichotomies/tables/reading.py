@@ -8,7 +8,6 @@ import pandas as pd
 
 from dichotomies.errors import DataWarning
 from dichotomies.tables.data_warnings import data_warnings
-from dichotomies.tables.libsvm import sparse_frame
 from dichotomies.tables.options import options_among
 from dichotomies.tables.table import read_table
 
@@ -107,7 +106,9 @@ def read_dataset(
         warnings.warn(f"{path}: {doubt}", DataWarning, stacklevel=2)
     X, y = table.X, table.y
     if table.sparse is not None:
-        X = sparse_frame(table.sparse, table.schema["columns"][-1]["first"])
+        block = table.schema["columns"][-1]
+        names = [str(index) for index in range(block["first"], block["last"] + 1)]
+        X = pd.DataFrame.sparse.from_spmatrix(table.sparse, columns=names).fillna(0.0)
     if table.options.class_order:
         y = y.astype(pd.CategoricalDtype(table.options.class_order, ordered=True))
     if table.groups is not None:

@@ -2,35 +2,32 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import Cells, chunk_rows, composed
+from dichotomies.tables.cells import Cells, composed
 from dichotomies.tables.limits import check_limit, check_width
 from dichotomies.tables.options import Options
 
+Typed = tuple[str, str, Iterable[object]]  # a column's name, any declared kind, and its values
 LABEL_MARK = "__label__"
 _CHUNK_LINES = 5_000
 
 
 def typed_cells(
-    columns: Iterable[tuple[str, str, Iterable[Any]]],
-    places: Sequence[int],
-    unit: str,
-    options: Options,
+    columns: Iterable[Typed], places: Sequence[int], unit: str, options: Options
 ) -> Cells:
-    """Cells from each column's name, declared kind and values. Arrow's numbers stay numbers."""
-    names, arrays = [], []
-    declared: dict[str, str] = {}
+    """Arrow's numbers stay numbers, and all else becomes text."""
+    names, arrays, declared = [], [], {}
     tidy = str if options.keep else lambda value: str(value).strip()
     for name, kind, values in columns:
         names.append(composed(name.strip()))
-        declared |= {names[-1]: kind} if kind else {}
+        declared[names[-1]] = kind
         if isinstance(values, pa.Array):
             arrays.append(pd.arrays.ArrowExtensionArray(values))
         else:  # NaN alone differs from itself
@@ -43,30 +40,31 @@ def typed_cells(
 
 def read_json_lines(lines: Iterable[str], options: Options) -> Iterator[Cells]:
     names: dict[str, None] = {}
-    for places, texts in _chunks(lines):
-        records = [*map(_record, places, texts)]
+    for chunk in _chunks(lines):
+        records = [_record(number, line) for number, line in chunk.items()]
         # The fullest record comes first, or a key that the first lacks would become the target.
         names |= dict.fromkeys(name for r in sorted(records, key=len, reverse=True) for name in r)
-        check_limit("columns", len(names) - 1, "Keep fewer columns.")
+        check_width(len(names))
         columns = []
         for name in names:
             values = [record.get(name) for record in records]
             types = {*map(type, values)} - {type(None)}
             kind = "number" if types and types <= {int, float} else ""
-            columns.append((name, "relational" if types & {list, dict} else kind, values))
-        yield typed_cells(columns, places, "line", options)
+            columns.append((name, "nested" if types & {list, dict} else kind, values))
+        yield typed_cells(columns, [*chunk], "line", options)
 
 
 def read_fasttext(lines: Iterable[str], options: Options) -> Iterator[Cells]:
-    for places, chunk in _chunks(lines):
+    for chunk in _chunks(lines):
         labels, texts = [], []
-        for number, line in zip(places, chunk, strict=True):
+        for number, line in chunk.items():
             found = [w.removeprefix(LABEL_MARK) for w in line.split() if w.startswith(LABEL_MARK)]
             if len(found) > 1:
                 raise InputError(f"line {number} has several labels. Keep one.")
             labels.append(found[0] if found else None)
             texts.append(line.replace(f"{LABEL_MARK}{labels[-1]}", "", 1).strip())
-        yield typed_cells([("text", "text", texts), ("label", "", labels)], places, "line", options)
+        columns: list[Typed] = [("text", "text", texts), ("label", "", labels)]
+        yield typed_cells(columns, [*chunk], "line", options)
 
 
 def read_labelled(path: Path, options: Options) -> Iterator[Cells]:
@@ -83,31 +81,31 @@ def read_labelled(path: Path, options: Options) -> Iterator[Cells]:
         table = read(str(path), encoding=options.encoding)[0]
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise InputError(f"is not a readable {path.suffix.lower()} file ({error}).") from None
-    step = chunk_rows(table.shape[1])
-    for start in range(0, len(table), step):
-        columns, rows = [], table.iloc[start : start + step]
-        for name, column in rows.items():
-            labels = about.variable_value_labels.get(name, {})
-            kind = "number" if column.dtype.kind in "fi" else ""
-            if (is_labelled := table[name].dropna().isin(labels)).any():
-                kind = "nominal" if is_labelled.all() else ""
-            columns.append((name, kind, [labels.get(v, _whole(v)) for v in column]))
-        yield typed_cells(columns, rows.index + 1, "row", options)
+    columns = []
+    for name, column in table.items():
+        labels = about.variable_value_labels.get(name, {})
+        kind = "number" if column.dtype.kind in "fi" else ""
+        if (is_labelled := column.dropna().isin(labels)).any():
+            kind = "category" if is_labelled.all() else ""
+        columns.append((name, kind, map(partial(_labelled, labels), column)))
+    if len(table):
+        yield typed_cells(columns, table.index + 1, "row", options)
 
 
-def _whole(value: Any) -> Any:
+def _labelled(labels: dict[float, str], value: float) -> object:
     """These programs store the code 3 as 3.0."""
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    code = int(value) if isinstance(value, float) and value.is_integer() else value
+    return labels.get(value, code)
 
 
-def _chunks(lines: Iterable[str]) -> Iterator[Any]:
-    """The numbers and the texts of the lines that are not blank."""
+def _chunks(lines: Iterable[str]) -> Iterator[dict[int, str]]:
+    """The lines that are not blank, by their numbers."""
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    while chunk := list(islice(filled, _CHUNK_LINES)):
-        yield zip(*chunk, strict=True)
+    while chunk := dict(islice(filled, _CHUNK_LINES)):
+        yield chunk
 
 
-def _record(number: int, line: str) -> dict[str, Any]:
+def _record(number: int, line: str) -> dict[str, object]:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:

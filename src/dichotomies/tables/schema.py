@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from dichotomies.errors import InputError
-from dichotomies.tables import values
-from dichotomies.tables.cells import Cells, Floats, composed, listing, matching, stripped
+from dichotomies.tables import libsvm, values
+from dichotomies.tables.cells import Cells, Floats, composed, listing, matching
 from dichotomies.tables.columns import Column, ColumnReader, category_values
 from dichotomies.tables.matrix import Features
 from dichotomies.tables.options import Options
@@ -26,7 +26,7 @@ class NewRows:
         if schema.get("version", 1) > SCHEMA_VERSION:
             raise InputError("the model was written by a newer release; upgrade dichotomies.")
         self.schema, self.missing = schema, [*schema["missing"], *options.missing]
-        self.columns = {c["name"]: c for c in schema["columns"] if c["kind"] != "sparse"}
+        self.columns = {about["name"]: about for about in schema["columns"]}
         options = options._replace(missing=self.missing)
         self._reader = ColumnReader(options, advice, schema["decimal"])
         self.rows = self.empty_rows = 0
@@ -38,20 +38,26 @@ class NewRows:
 
     def features(self, cells: Cells) -> Features:
         """The model's columns, with NaN for what is missing and for unseen categories."""
-        # A column that had no values in training cannot matter, whatever it holds now.
-        used = [(a, column) for a, column in self._matched(cells.text) if self._is_used(a["name"])]
-        found = self._reader.read([p for p in used if p[0]["kind"] in ("number", "date")], cells)
-        texts = {n: np.full(len(cells.text), "", object) for n in self._named("text")}
+        if (block := self.schema["columns"][0])["kind"] == "sparse":
+            if cells.sparse is None:
+                raise InputError("the model needs a LIBSVM file, as it was fitted on a wide one.")
+            matrix = libsvm.resized(cells.sparse, block["last"] + 1)[:, block["first"] :]
+            if not np.isfinite(matrix.data).all():
+                raise InputError("sparse features cannot be NaN or infinite.")
+            return Features(np.empty((len(cells.text), 0)), sparse=matrix)
+        used = self._matched(cells.text)
+        found = self._reader.read(used, cells)
+        texts = {n: np.full(len(cells.text), "", object) for n in named(self.schema, "text")}
         for about, column in used:
             if about["kind"] == "category":
                 found[about["name"]] = self._category(about, column)
             elif about["kind"] == "text":
-                text = self._cleaned(column).str.normalize("NFC")
+                text = values.cleaned(column, self.missing).str.normalize("NFC")
                 texts[about["name"]] = text.fillna("").to_numpy(object)
             elif "low" in about:
                 self._count_outside(about, found[about["name"]])
         gaps = np.full(len(cells.text), np.nan)
-        names = self._named("number", "date", "category")
+        names = named(self.schema, "number", "date", "category")
         table = np.array([found.get(name, gaps) for name in names]).reshape(len(names), len(gaps))
         is_filled = np.vstack([~np.isnan(table), *(text != "" for text in texts.values())])
         self.rows += len(gaps)
@@ -94,12 +100,10 @@ class NewRows:
             )
         if twice := set(map(str, table.columns[table.columns.duplicated()])) & {*found.values()}:
             raise InputError(f"two columns are named {min(twice)!r}. Rename one.")
-        return [(self.columns[name], given[label]) for name, label in found.items()]
-
-    def _named(self, *kinds: str) -> list[str]:
-        return [name for name, about in self.columns.items() if about["kind"] in kinds]
+        return [(self.columns[n], given[label]) for n, label in found.items() if self._is_used(n)]
 
     def _is_used(self, name: str) -> bool:
+        """A column that had no values in training cannot matter, whatever it holds now."""
         return self.columns[name]["empty_cells"] < self.schema["rows"]
 
     def _count_outside(self, about: Column, new: Floats) -> None:
@@ -109,16 +113,17 @@ class NewRows:
         is_far = (new < 2 * low - high) | (new > 2 * high - low) | ((new > 0) & (new < low / 5))
         self.far[name] += int(is_far.sum())
 
-    def _cleaned(self, column: pd.Series) -> pd.Series:
-        return values.without(stripped(column), self.missing)
-
     def _category(self, about: Column, column: pd.Series) -> Floats:
-        codes, texts = pd.factorize(self._cleaned(column))
+        codes, texts = pd.factorize(values.cleaned(column, self.missing))
         places = places_among(about["categories"], texts)
         if len(unseen := np.flatnonzero((places < 0) & (texts != "?"))):
             self.unseen_rows[about["name"]] += int(np.isin(codes, unseen).sum())
             self.unseen[about["name"]] |= dict.fromkeys(texts[unseen[:10]])
         return category_values(about["categories"])[np.append(places, -1)[codes]]
+
+
+def named(schema: Schema, *kinds: str) -> list[str]:
+    return [about["name"] for about in schema["columns"] if about["kind"] in kinds]
 
 
 def places_among(known: list[str], texts: Sequence[str]) -> NDArray[np.intp]:

@@ -10,12 +10,12 @@ import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
 from dichotomies.errors import InputError
 from dichotomies.tables.cells import listing
 
-COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TABLES = (".dat", ".arff", ".csv", ".tsv", ".jsonl")
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -25,25 +25,20 @@ _MARKS = {
 LONGEST_LINE = 20_000_000  # characters
 
 
-class Stream(NamedTuple):
-    suffix: str  # of the text inside
-    open: Callable[[], Any]  # gives a binary file
-
-
-def streams(path: Path) -> Iterator[Stream]:
-    """The file's one table, or the test parts of an archive of KEEL's folds."""
+def streams(path: Path) -> Iterator[tuple[str, Any]]:
+    """The suffix and the open file of the one table, or of each test part of KEEL's folds."""
     suffix = path.suffix.lower()
     if suffix == ".zip":
         with zipfile.ZipFile(path) as archive:
             for name in _members(archive):
-                yield Stream(PurePosixPath(name).suffix.lower(), partial(archive.open, name))
-    elif suffix in COMPRESSIONS:
-        yield Stream(Path(path.stem).suffix.lower(), partial(COMPRESSIONS[suffix], path))
+                with archive.open(name) as file:
+                    yield PurePosixPath(name).suffix.lower(), file
     else:
-        yield Stream(suffix, partial(path.open, "rb"))
+        with _OPENERS.get(suffix, open)(path, "rb") as file:
+            yield Path(path.stem).suffix.lower() if suffix in _OPENERS else suffix, file
 
 
-def lines(file: Any, encoding: str | None) -> Iterator[str]:
+def lines(file: io.BufferedReader, encoding: str | None) -> Iterator[str]:
     """The lines, each ending in a line feed. A byte-order mark overrules `encoding`."""
     marked = (name for mark, name in _MARKS.items() if file.peek(3).startswith(mark))
     encoding = next(marked, encoding or "utf-8")

@@ -1,21 +1,22 @@
 """From a file's cells and the user's options to features, labels and groups."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import Cells, as_text, listing, matching, naming
-from dichotomies.tables.columns import Column, is_continuous, typed
+from dichotomies.tables.cells import Cells, as_text, listing, named_by, naming
+from dichotomies.tables.columns import is_continuous, typed
 from dichotomies.tables.formats import read_cells
+from dichotomies.tables.libsvm import first_index
 from dichotomies.tables.limits import check_limit
 from dichotomies.tables.margins import check_margins
+from dichotomies.tables.matrix import Sparse
 from dichotomies.tables.options import Options
 from dichotomies.tables.schema import SCHEMA_VERSION, Schema
 from dichotomies.tables.values import without
@@ -29,7 +30,7 @@ class Table:
     y: pd.Series
     options: Options  # with the columns named as the file names them
     folds: NDArray[np.int64]  # each row's test fold in the file's own partition, or empty
-    sparse: Any  # the features of a wide LIBSVM file, as a CSR matrix, or None
+    sparse: Sparse  # the features of a wide LIBSVM file from its first index on, or None
     schema: Schema
     nominal: list[str]  # the columns that the file or the user declares to hold categories
     ignored: pd.DataFrame  # columns that are no features, but may still name groups
@@ -73,9 +74,9 @@ def _resolved(options: Options, cells: Cells) -> Options:
     """The options with the file's own spelling of each column's name, and with the target."""
     names, found = cells.text.columns, options._asdict()
     for key in ("categorical", "text", "ignore", "feature"):
-        found[key] = _columns(names, key, found[key])
+        found[key] = named_by(f"`{key}`", found[key], names)
     for key in ("group_by", "order_by", "target"):
-        found[key] = None if found[key] is None else _columns(names, key, [found[key]])[0]
+        found[key] = None if found[key] is None else named_by(f"`{key}`", [found[key]], names)[0]
     if found["target"] is None and len(cells.outputs) > 1:
         raise InputError(f"it has several outputs: {listing(cells.outputs)}. Set `target`.")
     target = found["target"] = found["target"] or (cells.outputs or [names[-1]])[0]
@@ -92,7 +93,7 @@ def _resolved(options: Options, cells: Cells) -> Options:
 
 def _table(cells: Cells, options: Options, only: NDArray[np.bool_] | None) -> Table:
     target, group = str(options.target), options.group_by
-    cells.declared |= dict.fromkeys(options.categorical, "nominal")
+    cells.declared |= dict.fromkeys(options.categorical, "category")
     cells.declared |= dict.fromkeys(options.text, "text")
     text = cells.text.loc[:, ~cells.text.columns.duplicated()]
     text = text.apply(without, missing=options.missing) if options.missing else text
@@ -101,7 +102,7 @@ def _table(cells: Cells, options: Options, only: NDArray[np.bool_] | None) -> Ta
     rows, warnings = np.flatnonzero(text[target].notna()), list(cells.warnings)
     if unlabelled := len(text) - len(rows):
         warnings.append(f"rows with no value for the target {target!r} are left out: {unlabelled}.")
-    y = _labels(text[target].iloc[rows], cells.declared.get(target) == "nominal")
+    y = _labels(text[target].iloc[rows], cells.declared.get(target) == "category")
     options = options._replace(class_order=_class_order(options.class_order, y))
     rows, y = (rows, y) if only is None else (rows[only], y[only])
     text = text.iloc[rows] if len(rows) < len(text) else text
@@ -110,9 +111,15 @@ def _table(cells: Cells, options: Options, only: NDArray[np.bool_] | None) -> Ta
     left_out |= {group: "it names the groups"} if group else {}
     left_out.pop(target, None)
     names = [name for name in text if name != target and name not in left_out]
-    _check_features(cells, names)
+    if not names and cells.sparse is None:
+        raise InputError("it has no column besides the target. Check `separator` and `ignore`.")
+    if nested := [name for name in names if cells.declared.get(name) == "nested"]:
+        raise InputError(f"{listing(nested)} holds nested data. List it under `ignore`.")
     X, columns, decimal = typed(text[names], cells, options)
-    sparse = None if cells.sparse is None else cells.sparse[rows]
+    if (sparse := cells.sparse) is not None:
+        first, last = first_index(sparse[rows]), sparse.shape[1] - 1
+        sparse, about = sparse[rows, first:], {"name": f"{first} to {last}", "kind": "sparse"}
+        columns.append(about | {"first": first, "last": last, "empty_cells": 0})
     schema = {
         "version": SCHEMA_VERSION,
         "target": target,
@@ -122,7 +129,7 @@ def _table(cells: Cells, options: Options, only: NDArray[np.bool_] | None) -> Ta
         "decimal": decimal,
         "file_columns": list(cells.text.columns),
         "has_header": len(cells.unnamed) < cells.text.shape[1],
-        "columns": columns + _describe_sparse(sparse),
+        "columns": columns,
         "left_out": [{"name": name, "reason": reason} for name, reason in left_out.items()],
     }
     ignored = {name: as_text(text[name]) for name in left_out if name in options.ignore}
@@ -130,21 +137,14 @@ def _table(cells: Cells, options: Options, only: NDArray[np.bool_] | None) -> Ta
         X=X.reset_index(drop=True),
         y=y.reset_index(drop=True),
         options=options,
-        folds=np.empty(0, np.int64) if cells.folds is None else cells.folds.to_numpy()[rows],
+        folds=np.array(cells.folds)[rows] if any(cells.folds) else np.empty(0, np.int64),
         sparse=sparse,
         schema=schema,
-        nominal=[name for name in names if cells.declared.get(name) == "nominal"],
+        nominal=[name for name in names if cells.declared.get(name) == "category"],
         ignored=pd.DataFrame(ignored, text.index).reset_index(drop=True),
         warnings=warnings,
         groups=_groups(as_text(text[group]), options.group_pattern) if group else None,
     )
-
-
-def _columns(columns: pd.Index, option: str, names: Iterable[str]) -> list[str]:
-    found = matching(names, columns)
-    if absent := [name for name in names if name not in found]:
-        raise InputError(f"`{option}` names {absent[0]!r}, but the columns are {listing(columns)}.")
-    return list(found.values())
 
 
 def _labels(y: pd.Series, is_nominal: bool) -> pd.Series:
@@ -192,18 +192,3 @@ def _groups(column: pd.Series, pattern: str | None) -> pd.Series:
 def _spelled_one_way(column: pd.Series) -> pd.Series:
     """Texts that differ only in how their accents are stored all take the first spelling."""
     return column.groupby(column.str.normalize("NFC")).transform("first")
-
-
-def _check_features(cells: Cells, names: list[str]) -> None:
-    if not names and cells.sparse is None:
-        raise InputError("it has no column besides the target. Check `separator` and `ignore`.")
-    if nested := [name for name in names if cells.declared.get(name) == "relational"]:
-        raise InputError(f"{listing(nested)} holds nested data. List it under `ignore`.")
-
-
-def _describe_sparse(matrix: Any) -> list[Column]:
-    if matrix is None:
-        return []
-    first, last = int(matrix.indices.min(initial=1) > 0), matrix.shape[1] - 1
-    about = {"kind": "sparse", "first": first, "last": last, "empty_cells": 0}
-    return [{"name": f"{first} to {last}"} | about]

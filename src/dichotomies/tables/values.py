@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dichotomies.errors import InputError
-from dichotomies.tables.cells import Floats, as_arrow, first_of, trimmed
+from dichotomies.tables.cells import Floats, as_arrow, as_text, first_of, trimmed
 
 # Among categories "NA" or "None" may well be one, so these count as missing among numbers alone.
 NO_NUMBER = ["?", "-", ".", "na", "n/a", "#n/a", "nan", "nat", "null", "<null>", "none", "<na>"]
@@ -82,6 +82,12 @@ def without(column: pd.Series, missing: Collection[str]) -> pd.Series:
     # Among decimals, -999 is written -999.0 or -999,00.
     whole = column.str.strip().str.replace(r"^(-?[0-9]+)[.,]00?$", r"\1", regex=True)
     return column.mask(column.str.strip().isin(missing) | whole.isin(missing))
+
+
+def cleaned(column: pd.Series, missing: Collection[str]) -> pd.Series:
+    """The cells as text without spaces round it, and NaN for those that have no value."""
+    text = as_text(column).str.strip()
+    return without(text.mask(text == ""), missing)
 
 
 def digits(column: pd.Series) -> Digits:
@@ -168,12 +174,6 @@ def numbers(column: Digits, decimal: str, advice: Advice) -> Floats:
     for old, new in ((decimal, "."), ("−", "-"), ("∞", "inf")):
         plain = pc.replace_substring(plain, old, new)
     return np.asarray(plain.cast(pa.float64()))
-
-
-def check_finite(values: Floats, written: pd.Series, advice: Advice) -> None:
-    if (is_infinite := np.abs(values) > LARGEST).any():
-        cause = f"{first_of(written[is_infinite])}, which is infinite or beyond 3.4e38"
-        raise InputError(f"{cause}. {advice.value}")
 
 
 def _plain(cells: pa.Array) -> Floats | None:
