@@ -7,8 +7,7 @@ the format is known before any object is built.
 import io
 import json
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -19,7 +18,7 @@ import numpy as np
 import sklearn
 import skops.io
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from dichotomies.core.calibration import Calibration
@@ -30,11 +29,13 @@ from dichotomies.models.encoding import encoded_columns
 from dichotomies.models.packing import packed
 from dichotomies.models.table_classifier import TableClassifier
 from dichotomies.models.trust import TRUSTED
+from dichotomies.tables.cells import naming
 
 # Format 1 held scikit-learn's own objects, which are converted on opening. 2 packed no lists.
 MODEL_FORMAT = 3
 HEADER = "dichotomies.json"
 PACKAGES = ("dichotomies", "numpy", "pandas", "scikit-learn", "scipy", "skops")
+_DAMAGED = "it is damaged, or no model of dichotomies ({})."
 
 
 def save_model(model: BaseEstimator, path: str | Path) -> None:
@@ -57,18 +58,9 @@ def save_model(model: BaseEstimator, path: str | Path) -> None:
     """
     check_is_fitted(model)
     if isinstance(model, TableClassifier):
-        about = getattr(model, "facts_", {})
-        save_table_model(
-            path,
-            model.estimator_,
-            model.encoding,
-            [*model._labels],
-            about,
-            None,
-            model.calibration_,
-        )
+        _write(path, model.estimator_, model.header())
     else:
-        _write(path, model, {"facts": {}}, None)
+        _write(path, model, {"facts": {}})
 
 
 def save_table_model(
@@ -77,7 +69,7 @@ def save_table_model(
     encoding: dict[str, Any],
     labels: list[str],
     facts: dict[str, Any],
-    sample: ArrayLike | None,
+    sample: ArrayLike,
     calibration: Calibration | None = None,
 ) -> None:
     """Write the file, unless it would not give back the same answers for the rows `sample`."""
@@ -89,7 +81,7 @@ def save_table_model(
 
 
 def _write(
-    path: str | Path, fitted: BaseEstimator, header: dict[str, Any], sample: ArrayLike | None
+    path: str | Path, fitted: BaseEstimator, header: dict[str, Any], sample: ArrayLike | None = None
 ) -> None:
     def opened(content: bytes) -> BaseEstimator:
         return skops.io.loads(content, skops.io.get_untrusted_types(data=content))
@@ -145,16 +137,19 @@ def load_model(path: str | Path, trust: Iterable[str] = ()) -> BaseEstimator:
     ValueError
         If the file is no model, is damaged or too new, or needs names that `trust` lacks.
     """
-    try:
+    trusted = [*TRUSTED, *([trust] if isinstance(trust, str) else trust)]
+    with naming(path):
         header, content = _read(Path(path))
-        trusted = [*TRUSTED, *([trust] if isinstance(trust, str) else trust)]
+        saved_with = header["facts"]["versions"]["scikit-learn"]
         try:
-            return _built(header, content, trusted)
-        except InputError:  # only now is it worth a second reading, to find the first cause
-            _check_trusted(content, trusted)
-            raise
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+            fitted = skops.io.loads(content, trusted)
+            if "encoding" not in header:
+                return fitted
+            if saved_with != sklearn.__version__:  # a user's learner may fail only now
+                fitted.predict(np.zeros((1, len(encoded_columns(header["encoding"])))))
+            return TableClassifier.from_header(fitted, header)
+        except Exception as error:
+            raise InputError(_cause(error, content, trusted, saved_with)) from None
 
 
 def stored_types(path: str | Path) -> list[str]:
@@ -162,54 +157,35 @@ def stored_types(path: str | Path) -> list[str]:
     return skops.io.get_untrusted_types(data=_read(Path(path))[1])
 
 
-@contextmanager
-def _blaming_the_file() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # one flipped bit can give any kind
-        raise InputError(f"it is damaged, or no model of dichotomies ({error}).") from None
-
-
 def _read(path: Path) -> tuple[dict[str, Any], bytes]:
     try:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{error.strerror}.") from None
-    with _blaming_the_file(), ZipFile(io.BytesIO(content)) as archive:
-        header = json.loads(archive.read(HEADER))
-        if header["format"] > MODEL_FORMAT:
-            raise InputError("it was written by a newer release; upgrade dichotomies.")
-        return header, made_portable(content)
+    try:
+        with ZipFile(io.BytesIO(content)) as archive:
+            header = json.loads(archive.read(HEADER))
+        if header["format"] <= MODEL_FORMAT:
+            return header, made_portable(content)
+    except Exception as error:  # one flipped bit can give any kind
+        raise InputError(_DAMAGED.format(error)) from None
+    raise InputError("it was written by a newer release; upgrade dichotomies.")
 
 
-def _check_trusted(content: bytes, trusted: list[str]) -> None:
-    with _blaming_the_file():
+def _cause(error: Exception, content: bytes, trusted: list[str], saved_with: str) -> str:
+    """Why a model cannot be built. Only then is it worth a second reading."""
+    try:
         foreign = sorted({*skops.io.get_untrusted_types(data=content)} - {*trusted})
+    except Exception as damage:
+        return _DAMAGED.format(damage)
     if foreign:
         flags = " ".join(f"--trust {name}" for name in foreign)
-        raise InputError(
+        return (
             "it names code that is not trusted by default. If you trust that code and the file, "
             f"pass trust={foreign} to load_model, or {flags} to the command."
         )
-
-
-def _built(header: dict[str, Any], content: bytes, trusted: list[str]) -> BaseEstimator:
-    saved_with = header["facts"]["versions"]["scikit-learn"]
-    try:
-        fitted = skops.io.loads(content, trusted)
-        if "encoding" not in header:
-            return fitted
-        if saved_with != sklearn.__version__:  # a user's learner may fail only now
-            fitted.predict(np.zeros((1, len(encoded_columns(header["encoding"])))))
-        model = TableClassifier(clone(fitted), header["encoding"])
-    except Exception as error:
-        if isinstance(error, ImportError) and not str(error.name).startswith(("sklearn", "_loss")):
-            cause = f"it needs the module {error.name!r}. Install that."
-        else:
-            cause = f"its learner cannot be rebuilt ({error}). Install that version, or fit again."
-        raise InputError(f"it was saved with scikit-learn {saved_with}, and {cause}") from None
-    model.facts_ = header["facts"]
-    model.calibration_ = Calibration(*pair) if (pair := header.get("calibration")) else None
-    return model._hold(fitted, np.array(header["labels"], object))
+    if isinstance(error, ImportError) and not str(error.name).startswith(("sklearn", "_loss")):
+        cause = f"it needs the module {error.name!r}. Install that."
+    else:
+        cause = f"its learner cannot be rebuilt ({error}). Install that version, or fit again."
+    return f"it was saved with scikit-learn {saved_with}, and {cause}"

@@ -4,13 +4,14 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from dichotomies.core.calibration import Calibration, class_scores
 from dichotomies.models.encoding import encode, encoded_columns
-from dichotomies.validation.inputs import as_last_step_sees, last_step
+from dichotomies.validation.inputs import Matrix, as_last_step_sees, last_step
 
 
 def _is_a_tree(model: "TableClassifier") -> bool:
@@ -42,20 +43,32 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     facts_: dict[str, Any]
     calibration_: Calibration | None = None
 
-    def __init__(self, estimator: Any, encoding: dict[str, Any]) -> None:
+    def __init__(self, estimator: BaseEstimator, encoding: dict[str, Any]) -> None:
         self.estimator = estimator
         self.encoding = encoding
 
-    def fit(self, X: pd.DataFrame, y: Any) -> Self:
+    def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
         """Train the same method on other rows."""
         self.calibration_ = None
         labels, codes = np.unique(y, return_inverse=True)
         return self._hold(clone(self.estimator).fit(encode(X, self.encoding), codes), labels)
 
-    def _hold(self, fitted: Any, labels: np.ndarray) -> Self:
+    def _hold(self, fitted: BaseEstimator, labels: np.ndarray) -> Self:
         """`fitted` predicts positions in `labels`. scikit-learn's scorers want them sorted."""
         self.estimator_, self._labels, self.classes_ = fitted, labels, np.sort(labels)
         return self
+
+    def header(self) -> dict[str, Any]:
+        """All but `estimator_`, as a model's file holds it."""
+        known = {"facts": getattr(self, "facts_", {}), "calibration": self.calibration_}
+        return {"labels": [*self._labels], "encoding": self.encoding, **known}
+
+    @classmethod
+    def from_header(cls, fitted: BaseEstimator, header: dict[str, Any]) -> Self:
+        model = cls(clone(fitted), header["encoding"])
+        model.facts_ = header["facts"]
+        model.calibration_ = Calibration(*pair) if (pair := header.get("calibration")) else None
+        return model._hold(fitted, np.array(header["labels"], object))
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         """Each row's label. Columns are matched by name, and further ones are ignored."""
@@ -68,11 +81,11 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return self.probabilities_of(encode(X, self.encoding))
 
-    def labels_of(self, matrix: Any) -> np.ndarray:
+    def labels_of(self, matrix: Matrix) -> np.ndarray:
         """`predict` for rows that are encoded already."""
         return self._labels[self.estimator_.predict(matrix)]
 
-    def probabilities_of(self, matrix: Any) -> np.ndarray:
+    def probabilities_of(self, matrix: Matrix) -> np.ndarray:
         """`predict_proba` for rows that are encoded already."""
         order = np.argsort(self._labels)
         if self.calibration_:
@@ -108,11 +121,11 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             leaf.set_text(self._labels[int(leaf.get_text())])
         return ax
 
-    def _inner(self, X: pd.DataFrame) -> Any:
+    def _inner(self, X: pd.DataFrame) -> Matrix:
         check_is_fitted(self)
         return as_last_step_sees(self.estimator_, encode(X, self.encoding))
 
-    def _codes(self, labels: Any) -> np.ndarray:
+    def _codes(self, labels: ArrayLike) -> np.ndarray:
         codes = pd.Index(self._labels).astype(str).get_indexer(np.asarray(labels).astype(str))
         if (codes < 0).any():
             raise ValueError(f"The model has no class {str(np.asarray(labels)[codes < 0][0])!r}.")
