@@ -54,16 +54,14 @@ def _sample(model: BaseEstimator, X: ArrayLike) -> Any:
     width = getattr(model, "n_features_in_", None)
     if width and (rows.shape[1:] != (width,) or not rows.shape[0]):
         raise ValueError(f"X must be a matrix of {width} columns and a row or more, such as X[:1].")
-    if not hasattr(model, "feature_names_in_"):
-        return rows[:1].copy()
-    names = model.feature_names_in_.tolist()
-    if isinstance(rows, pd.DataFrame) and [*rows.columns] != names:
-        raise ValueError(f"X must have the model's columns, in this order: {names!r:.500}.")
-    return (
-        rows[:1].copy()
-        if isinstance(rows, pd.DataFrame) or sparse.issparse(rows)
-        else pd.DataFrame(rows[:1].copy(), columns=names).infer_objects()
-    )
+    sample = rows[:1].copy()
+    if hasattr(model, "feature_names_in_") and not sparse.issparse(sample):
+        names = model.feature_names_in_.tolist()
+        if not isinstance(sample, pd.DataFrame):
+            return pd.DataFrame(sample, columns=names).infer_objects()
+        if [*sample.columns] != names:
+            raise ValueError(f"X must have the model's columns, in this order: {names!r:.500}.")
+    return sample
 
 
 def _inputs(sample: Any) -> tuple[list[ValueInfoProto], list[Column]]:
@@ -106,9 +104,7 @@ def exported(model: BaseEstimator, X: ArrayLike) -> ModelProto:
     with warnings.catch_warnings(action="ignore"):  # about the sample, which nobody predicts
         for step in steps:
             columns, sample = transformed(g, step, columns, sample)
-    if (
-        len(columns) != last.n_features_in_
-    ):  # a pipeline that starts with "passthrough" has no width
+    if len(columns) != last.n_features_in_:  # unchecked so far, if "passthrough" comes first
         raise ValueError(f"X must give {type(last).__name__} {last.n_features_in_} columns.")
     best, shares = answers(g, last, joined(g, columns, np.float64, last))
     outputs = {

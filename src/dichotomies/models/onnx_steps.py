@@ -262,21 +262,15 @@ def _is_passthrough(step: Any) -> bool:
 def _side_by_side(g: Graph, step: Any, columns: list[Column], sample: Any) -> list[Column]:
     if step.transformer_weights:
         refuse(step, "it has transformer_weights")
-    positions = pd.DataFrame(
-        [range(len(columns))], columns=getattr(step, "feature_names_in_", None)
-    )
-    if type(step) is pipeline.FeatureUnion:
-        parts = [(name, part, slice(None)) for name, part in step.transformer_list]
-    else:
-        parts = step.transformers_
     result = []
-    for _, part, key in parts:
-        if part != "drop" and (chosen := np.ravel(_safe_indexing(positions, key, axis=1))).size:
-            rows = (
-                sample
-                if type(step) is pipeline.FeatureUnion
-                else _safe_indexing(sample, chosen, axis=1)
-            )
+    if type(step) is pipeline.FeatureUnion:
+        for _, part in step.transformer_list:
+            result += transformed(g, part, columns, sample)[0] if part != "drop" else []
+        return result
+    places = pd.DataFrame([range(len(columns))], columns=getattr(step, "feature_names_in_", None))
+    for _, part, key in step.transformers_:
+        if part != "drop" and (chosen := np.ravel(_safe_indexing(places, key, axis=1))).size:
+            rows = _safe_indexing(sample, chosen, axis=1)
             result += transformed(g, part, [columns[at] for at in chosen], rows)[0]
     return result
 

@@ -59,9 +59,8 @@ def _leaf_sums(model: "Portable", X: Rows, start: np.ndarray) -> np.ndarray:
         used, feature = np.unique(np.maximum(feature, 0), return_inverse=True)
         X, feature = X[:, used], feature.astype(np.int32)
     for rows in _batches(X.shape[0], X.shape[1]):
-        batch = np.array(
-            X[rows] if isinstance(X, np.ndarray) else X[rows].toarray(), np.float64, order="C"
-        )
+        batch = X[rows] if isinstance(X, np.ndarray) else X[rows].toarray()
+        batch = np.array(batch, np.float64, order="C")
         links = model.roots, model.left, model.right, feature
         add_leaves(batch, *links, model.threshold, model.gaps_left, model.values, sums[rows])
     return sums
@@ -120,10 +119,7 @@ def _with_probabilities(logits: Method) -> dict[str, Method]:
 
 
 _FOREST = Kind(
-    "ensemble",
-    "estimators_ tree_ nodes values",
-    {"predict_proba": _forest_shares},
-    _forest,
+    "ensemble", "estimators_ tree_ nodes values", {"predict_proba": _forest_shares}, _forest
 )
 KINDS = {
     "DecisionTreeClassifier": _FOREST._replace(module="tree"),
@@ -172,9 +168,8 @@ def _is_local_default(key: str, value: object) -> bool:
     """Whether some versions spell a default so, and others would refuse or misread it."""
     spellings: list[Any] = [("penalty", "l2"), ("l1_ratio", None), ("solver", "auto")]
     spellings += [("transform_input", ("X_val",))]
-    return isinstance(value, str | tuple | None) and (
-        value == "deprecated" or (key, value) in spellings
-    )
+    is_plain = isinstance(value, str | tuple | None)
+    return is_plain and (value == "deprecated" or (key, value) in spellings)
 
 
 class Portable(BaseEstimator):
@@ -206,13 +201,9 @@ class Portable(BaseEstimator):
 
     def __sklearn_clone__(self) -> BaseEstimator:
         known = parameters_of(self.kind) & self.settings.keys()
-        return original_class(self.kind)(
-            **{
-                key: self.settings[key]
-                for key in known
-                if not _is_local_default(key, self.settings[key])
-            }
-        )
+        given = {key: self.settings[key] for key in known}
+        own = {key: value for key, value in given.items() if not _is_local_default(key, value)}
+        return original_class(self.kind)(**own)
 
     def __sklearn_tags__(self) -> Tags:
         return self.__sklearn_clone__().__sklearn_tags__()
@@ -236,9 +227,8 @@ class Portable(BaseEstimator):
 
         def method(X: ArrayLike) -> np.ndarray:
             answer = methods[name](self, self._checked(X))
-            return (
-                answer.ravel() if name == "decision_function" and answer.shape[1] == 1 else answer
-            )
+            is_single = name == "decision_function" and answer.shape[1] == 1
+            return answer.ravel() if is_single else answer
 
         return method
 
