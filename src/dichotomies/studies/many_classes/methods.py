@@ -27,7 +27,6 @@ SVCS = ("one_against_one", "rbf_svc")
 ONE_SEED = ("multinomial", "svm", *SVCS)  # each has a single optimum
 # These searches see every fourth row. On all rows they would take a quarter of the study's time.
 THINNED, STRIDE = (("aloi-27d", "svm"), ("aloi-27d", "multinomial")), 4
-SETTING_TITLES = {"width": "columns per split / √columns"}
 
 
 def _trees(name: str, title: str, count: int, heuristic: str, learner: str = "logistic") -> Method:
