@@ -45,9 +45,12 @@ class Method:
     def kind(self) -> Model:
         if self.model == "flat":
             return MODELS["multinomial"] if self.learner == "logistic" else Model("")
-        takes: Any = "nodes" if self.model.startswith("dichotomies.") else "classifier"
-        takes = "nothing" if self.learner == NO_LEARNER else takes
-        return MODELS.get(self.model) or Model(self.model, takes=takes)
+        if self.model in MODELS:
+            return MODELS[self.model]
+        if self.learner == NO_LEARNER:
+            return Model(self.model)
+        is_ours = self.model.startswith("dichotomies.")
+        return Model(self.model, takes="nodes" if is_ours else "classifier")
 
     @property
     def heuristic(self) -> str | None:

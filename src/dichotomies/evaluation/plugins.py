@@ -45,12 +45,16 @@ def variants(defined: Defined, kind: str) -> dict[str, dict[str, Any]]:
     return found
 
 
+def stem_of(variant: str) -> str:
+    return variant.partition("[")[0]
+
+
 def expanded(defined: Defined, kind: str, names: Iterable[str]) -> list[str]:
     """The names, with each sweep's replaced by those of its variants."""
-    known = variants(defined, kind)
-    return [
-        v for name in names for v in [v for v in known if v.partition("[")[0] == name] or [name]
-    ]
+    known, found = variants(defined, kind), []
+    for name in names:
+        found += [variant for variant in known if stem_of(variant) == name] or [name]
+    return found
 
 
 def titles(defined: Defined) -> dict[str, str]:
@@ -159,7 +163,7 @@ def check_definitions(config: Defined) -> None:
         check = _check_heuristic if kind == "heuristics" else _check_classifier
         for name, given in variants(config, kind).items():
             place = f"{kind}.{name}"
-            if re.fullmatch("|".join(names), name.partition("[")[0]):
+            if re.fullmatch("|".join(names), stem_of(name)):
                 raise bad_config(place, "that name is built in or taken. Choose another.")
             try:
                 check(given, config, place)

@@ -166,7 +166,7 @@ class Study:
     def inputs(self) -> list[str]:
         """The stored tables that its section reads."""
         kept = [table.name for table in self.tables if table.is_kept]
-        return kept + ["reused"] * any(step.is_reusable for step in self.steps)
+        return [*kept, "reused"] if any(step.is_reusable for step in self.steps) else kept
 
     def tables_of(self, step: Step) -> list[StoredTable]:
         return [table for table in self.tables if step in table.steps]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from dichotomies.evaluation import plugins
 from dichotomies.evaluation.methods import Method, described, whole_methods
+from dichotomies.evaluation.plugins import stem_of
 from dichotomies.studies.best_of_k.batches import seconds_a_tree
 from dichotomies.studies.mental_images import batches as second
 from dichotomies.studies.sampling import Draw, smallest
@@ -31,10 +32,6 @@ def methods_of(config: Config) -> Iterator[Method]:
             yield from described(config, name, line, most)
 
 
-def _stem(method: Method) -> str:
-    return method.name.partition("[")[0]
-
-
 def _datasets(config: Config) -> Iterator[tuple[str, str, int]]:
     """Each dataset with its group and its number of folds."""
     first, beyond = config["best_of_k"], config["beyond"]
@@ -54,17 +51,15 @@ def plans(config: Config) -> dict[tuple[str, str], Plan]:
     A user's heuristic has jobs of its own, so that adding or editing it trains nothing else.
     """
     beyond = config["beyond"]
-    methods = [
-        m
-        for m in methods_of(config)
-        if not beyond["only"] or {m.name, _stem(m)} & {*beyond["only"]}
-    ]
+    methods = [*methods_of(config)]
+    if only := beyond["only"]:
+        methods = [method for method in methods if stem_of(method.name) in only]
     confirmed = [*beyond["confirmation_methods"], *config["heuristics"], *config["methods"]]
     found: dict[tuple[str, str], Plan] = {}
     for dataset, group, folds in _datasets(config):
         for method in methods:
-            if group != "confirmation" or _stem(method) in confirmed:
-                is_theirs = _stem(method) in config["methods"]
+            if group != "confirmation" or stem_of(method.name) in confirmed:
+                is_theirs = stem_of(method.name) in config["methods"]
                 theirs = [method.name] if is_theirs else method.defined["heuristics"]
                 job = dataset, "+".join([method.learner, *map(plugins.file_name, theirs)])
                 found.setdefault(job, Plan(group, folds, [])).methods.append(method)
@@ -123,12 +118,13 @@ def check_methods(config: Config) -> None:
             cause = "beyond.methods has that name. Choose another."
             raise plugins.bad_config(f"{kind}.{taken[0]}", cause)
     methods = [*methods_of(config)]
-    known = [*dict.fromkeys(map(_stem, methods)), DRASIW_OPTIONS]
+    known = [*dict.fromkeys(stem_of(method.name) for method in methods), DRASIW_OPTIONS]
     plugins.check_known(config["beyond"]["only"] or [], known, "method", "beyond.only")
     for method in methods:
         place = f"beyond.methods.{method.name}.options"
         if method.heuristic:
             plugins.check_heuristics([method.heuristic], config, place)
-        is_tried = (method.model, method.options) in bundled or _stem(method) in config["methods"]
-        if method.options and not is_tried:  # trying takes scikit-learn, which is slow to import
+        # Trying takes scikit-learn, which is slow to import. A user's methods have been tried.
+        is_new = method.options and (method.model, method.options) not in bundled
+        if is_new and stem_of(method.name) not in config["methods"]:
             method.try_out(place)

@@ -46,5 +46,5 @@ def sampled(batches: list[Batch], draw: Draw) -> Iterator[Batch]:
 
 
 def domains(config: Config) -> list[Batch]:
-    pinned = _pinned([many.DOMAINS] * (many.CLINC in config["many_classes"]["datasets"]))
+    pinned = _pinned([many.DOMAINS] if many.CLINC in config["many_classes"]["datasets"] else [])
     return [Batch("all", [], pinned, files=pinned["files"], memory_mb=400)]

@@ -70,7 +70,7 @@ def compare(name: str, folds: list[Fold], method: str, seeds: int = 1) -> dict[s
     stride, choices = STRIDE if (name, method) in THINNED else 1, {}
     validation.load_compiled_code(METHODS[method], folds[0].split.X_train)
     for number, fold in product(range(seeds), folds):
-        seed = seed_for(name, "many classes", fold.number, *[number] * bool(number))
+        seed = seed_for(name, "many classes", fold.number, *([number] if number else []))
         if number == 0:  # its choice serves the other seeds too
             searched = replace(fold, train=fold.train[::stride])
             choices[fold.number] = validation.choose(METHODS[method], searched, seed)
