@@ -9,6 +9,7 @@ from problems import problem
 from project import CONFIG
 
 from dichotomies.datasets.dataset import Dataset
+from dichotomies.errors import InputError
 from dichotomies.evaluation.methods import Method
 from dichotomies.pipeline import cutting
 from dichotomies.studies.best_of_k import batches
@@ -86,6 +87,12 @@ def test_test_rows_change_no_tree_of_any_compared_method(dataset, learner):
     assert before == after
     assert len(before) == len(methods)
     assert any(before)
+
+
+def test_a_fold_that_too_few_groups_leave_empty_is_refused(dataset):
+    in_two_groups = replace(dataset, groups=np.arange(len(dataset.y)) % 2)
+    with pytest.raises(InputError, match="toy in 3 folds has no fold 2"):
+        score_cells(in_two_groups, "cart", ["Bo1"], [0], range(3), 3, READINGS)
 
 
 BO5 = Method("Bo5", "best_of_k", "logistic", {"k": 5}, seeds=2)
