@@ -31,7 +31,6 @@ def comparisons(config: Config) -> Iterator[Batch]:
             f"{name_of(dataset)}/{job}",
             [dataset],
             {"plan": plan},
-            {"dataset": [name_of(dataset)]},
             memory_mb=partial(costs.job_memory_mb, [plan]),
             minutes=partial(costs.job_minutes, plan),
         )
@@ -63,7 +62,6 @@ def models(config: Config) -> Iterator[Batch]:
             [dataset],
             {"methods": methods.methods(config), "path": path, "spec": spec | files}
             | {"settings": settings},
-            {},
             needs={"scores": "own_compare/scores"},
             files=[*files.values()],
             may_write=[path],
