@@ -96,6 +96,11 @@ def test_a_stored_choice_gives_the_ranked_model_without_its_tuning(grouped, key)
     np.testing.assert_array_equal(importance.quickened(again.model).predict(X), ranked.predict(X))
 
 
+def test_the_confusions_count_each_row_once_for_a_method(grouped):
+    confusion = compare(grouped, plan(replace(method("cart", "Bo3"), seeds=2)))["confusion"]
+    assert sum(row["rows"] for row in confusion) == len(grouped.y)
+
+
 def test_each_fold_draws_its_own_random_trees(grouped):
     one = replace(method("cart", "Bo3"), options={"k": 1}, seeds=4)
     scores = pd.DataFrame(compare(grouped, plan(one))["scores"])

@@ -215,10 +215,10 @@ def test_a_table_or_figure_plans_only_what_it_needs(target, rules):
 def test_each_step_names_a_function_that_takes_its_batches(name):
     further = {"heuristics": ["centroid"], "methods": ["extra_trees"]}
     config = tiny_config(best_of_k=further, mental_images=further, own={"rank": ["mine"]})
-    step = STEPS[name][1]
+    study, step = STEPS[name]
     batches = [*step.batches(config)]
     assert len({(b.name, *b.cells.get("method", ())) for b in batches}) == len(batches) > 0
     for batch in batches:
-        signature(resolve_name(step.function)).bind(
+        signature(resolve_name(study.path_of(step.function))).bind(
             *batch.datasets, **batch.keywords, **batch.needs
         )

@@ -82,7 +82,7 @@ def test_test_rows_change_the_tree_only_in_the_leaking_variant(dataset, learner,
 def test_test_rows_change_no_tree_of_any_compared_method(dataset, learner):
     methods = plans(CONFIG)["openml/zoo", learner].methods
     plan = Plan("held_out", 2, [replace(method, seeds=1) for method in methods])
-    runs = [compare(data, plan)["scores"] for data in (dataset, with_other_test_rows(dataset, 2))]
+    runs = [compare(data, plan) for data in (dataset, with_other_test_rows(dataset, 2))]
     before, after = ([row["structure"] for row in run if row["fold"] == 0] for run in runs)
     assert before == after
     assert len(before) == len(methods)
@@ -101,13 +101,12 @@ BO5 = Method("Bo5", "best_of_k", "logistic", {"k": 5}, seeds=2)
 def test_the_comparison_repeats_the_papers_cells(dataset):
     found = compare(dataset, Plan("held_out", 3, [BO5]))
     cells = score_cells(dataset, "logistic", ["Bo5"], range(2), range(3), 3, READINGS)
-    assert [{key: row[key] for key in cells[0]} for row in found["scores"]] == cells
-    assert sum(row["rows"] for row in found["confusion"]) == len(dataset.y)
+    assert [{key: row[key] for key in cells[0]} for row in found] == cells
 
 
 def test_a_users_results_do_not_depend_on_the_files_name(dataset):
     runs = [compare(replace(dataset, name=name), Plan("own", 3, [BO5])) for name in "xy"]
-    first, second = ([row["structure"] for row in run["scores"]] for run in runs)
+    first, second = ([row["structure"] for row in run] for run in runs)
     assert first == second
     assert "g" in first[-1]
 
@@ -138,5 +137,5 @@ def test_any_model_joins_beyond_by_its_name_and_sparse_rows_leave_out_only_dense
         prepared(tmp_path, frame, text=["note"]),
     )
     for data, names in ((dense, {"extra", "svc"}), (sparse, {"extra"})):
-        scores = compare(data, plan)["scores"]
+        scores = compare(data, plan)
         assert {row["method"] for row in scores if row["accuracy"] > 0.7} == names

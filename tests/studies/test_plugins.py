@@ -137,7 +137,7 @@ def test_one_list_selects_methods_and_leaves_the_papers_out():
     )
     iris = prepare("builtin/iris", CATALOGUE.recipe("builtin/iris", {}))
     jobs = plans(config).values()
-    scores = [row for plan in jobs for row in compare(iris, plan)["scores"]]
+    scores = [row for plan in jobs for row in compare(iris, plan)]
     assert [row["method"] for row in scores] == ["Bo10", "Bo10", "last", "last"]
     assert [*drasiw_options(config)] == []
     assert settings.reported_studies(config, ["beyond"], "results/none") == ["beyond"]

@@ -2,7 +2,6 @@
 
 import time
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -164,22 +163,3 @@ def load_compiled_code(method: Method, X: Any) -> None:
         few = csr_matrix(few) if issparse(X) else few
         with warnings.catch_warnings(action="ignore"):
             replace(method, scaled=False).make(few, 3, 0).fit(few, np.arange(6) % 3).predict(few)
-
-
-def tables(
-    trials: Iterable[Trial], dataset: str, group: str, ordered: bool = False
-) -> dict[str, list[Row]]:
-    """The scores of every cell, and the confusions of each method's first seed."""
-    scores = []
-    counts: Counter[tuple[str, str, str, str]] = Counter()
-    for trial in trials:
-        scores.append(trial.row(dataset, group, ordered))
-        if trial.seed == 0:
-            label, pairs = trial.fold.classes, zip(*trial.answers[:2], strict=True)
-            counts.update((*trial.method.key, label[a], label[b]) for a, b in pairs)
-    names = ("learner", "method", "truth", "predicted")
-    confusion = [
-        {"dataset": dataset, **dict(zip(names, key, strict=True)), "rows": count}
-        for key, count in sorted(counts.items())
-    ]
-    return {"scores": scores, "confusion": confusion}

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from sklearn.svm import SVC
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.evaluation.folds import Fold, folds_of
 from dichotomies.evaluation.methods import Method, title_of
-from dichotomies.evaluation.validation import Choice, Trial, cross_validate, fit, tables
+from dichotomies.evaluation.validation import Choice, Trial, cross_validate, fit
 from dichotomies.files import Row
 from dichotomies.own import costs
 from dichotomies.own.methods import Plan, seed_of
@@ -39,28 +40,31 @@ def compare(dataset: Dataset, plan: Plan, fold: int | None = None) -> dict[str, 
         else:
             methods.append(replace(method, seeds=costs.affordable_seeds(method, size, plan)))
     folds = (each for each in own_folds(dataset, plan.folds) if fold in (None, each.number))
-    chosen: list[str] = []
-    trials = _noting(cross_validate(methods, folds, seed_of), chosen)
-    found = tables(trials, dataset.name, "own", dataset.facts["ordered"])
-    for row, text in zip(found["scores"], chosen, strict=True):
-        row["chosen"] = text
-    found["confusion"] *= fold is None
+    scores, counts = [], Counter[tuple[str, ...]]()
+    for trial in cross_validate(methods, folds, seed_of):
+        row = trial.row(dataset.name, "own", dataset.facts["ordered"])
+        scores.append(row | {"chosen": _chosen(trial)})
+        if trial.seed == 0 and fold is None:
+            label, pairs = dataset.classes, zip(*trial.answers[:2], strict=True)
+            counts.update((*trial.method.key, label[a], label[b]) for a, b in pairs)
+    confusion = [
+        about(dataset, (learner, name)) | {"truth": truth, "predicted": predicted, "rows": rows}
+        for (learner, name, truth, predicted), rows in sorted(counts.items())
+    ]
     whole = whole_of(dataset)
-    with_tree = {(row["learner"], row["method"]) for row in found["scores"] if row["structure"]}
+    with_tree = {(row["learner"], row["method"]) for row in scores if row["structure"]}
     for method in [method for method in methods if method.key in with_tree]:
         structure = fit(method, whole, seed_of(0)).newick(dataset.classes)
         trees.append(about(dataset, method.key) | {"structure": structure})
-    return found | {"trees": trees, "left_out": left_out}
+    return {"scores": scores, "confusion": confusion, "trees": trees, "left_out": left_out}
 
 
-def _noting(trials: Iterator[Trial], chosen: list[str]) -> Iterator[Trial]:
-    """What each one's tuning chose, as JSON, so that the winner need not be tuned again."""
-    for trial in trials:
-        options = trial.fitted.choice.options
-        if trial.method.kind.searches:
-            options = getattr(trial.fitted.model, "best_params_", {})
-        chosen.append(json.dumps(options, default=lambda svc: {"C": svc.C, "gamma": svc.gamma}))
-        yield trial
+def _chosen(trial: Trial) -> str:
+    """What its tuning chose, as JSON, so that the winner need not be tuned again."""
+    options = trial.fitted.choice.options
+    if trial.method.kind.searches:
+        options = getattr(trial.fitted.model, "best_params_", {})
+    return json.dumps(options, default=lambda svc: {"C": svc.C, "gamma": svc.gamma})
 
 
 def choice_of(method: Method, chosen: str) -> Choice:

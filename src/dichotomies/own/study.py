@@ -6,14 +6,9 @@ from dichotomies.studies.inventory import inventory
 from dichotomies.studies.study import Config, Step, StoredTable, Study
 
 _COMPARE = Step(
-    "own_compare",
-    f"{__package__}.experiment.compare",
-    batches.comparisons,
-    batches.sampled_comparisons,
+    "own_compare", ".experiment.compare", batches.comparisons, batches.sampled_comparisons
 )
-_MODEL = Step(
-    "own_model", f"{__package__}.final_model.conclude", batches.models, batches.sampled_model
-)
+_MODEL = Step("own_model", ".final_model.conclude", batches.models, batches.sampled_model)
 _METHOD = ("dataset", "learner", "method")
 # The keys beside the dataset, and the values, of the tables that follow the ranking.
 _CONCLUDED = {

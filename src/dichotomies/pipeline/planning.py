@@ -212,10 +212,8 @@ class Planner:
         prepared = [self.prepare(dataset).outputs[0] for dataset in batch.datasets]
         needed = {key: self._needed(batch, source) for key, source in batch.needs.items()}
         keywords, files = batch.keywords | needed, split_files([*batch.files])
-        call = Call(
-            "dichotomies.pipeline.measuring.measure",
-            {"function": step.function, "keywords": keywords},
-        )
+        asked = {"function": STEPS[step.name][0].path_of(step.function), "keywords": keywords}
+        call = Call("dichotomies.pipeline.measuring.measure", asked)
         if is_reused:
             call = self.reusable.call(step, batch)
             files["watched"] += self.reusable.files

@@ -77,17 +77,15 @@ class StoredRun:
             other, _, name = source.partition("/")
             file = stored_file(self.folder, f"{STEPS[other][0].name}/{name}")
             keywords[argument] = [str(file)] * file.exists()
-        tables = study.tables_of(step)
-        fresh = rows_by_table(step.function, datasets, keywords, [table.name for table in tables])
+        tables, function = study.tables_of(step), study.path_of(step.function)
+        excuse = resolve_name(study.path_of(step.excuse)) if step.excuse else lambda *_: False
+        fresh = rows_by_table(function, datasets, keywords, [table.name for table in tables])
         for table in [table for table in tables if table.is_kept and table.values]:
             for now in fresh[table.name]:
                 key = tuple(str(now[column]) for column in table.keys)
                 then = self.rows(study, table).get(key, {})
                 differing = [c for c in table.values if not _is_equal(then.get(c), now.get(c))]
-                is_equal = bool(then) and (
-                    not differing
-                    or bool(step.excuse and resolve_name(step.excuse)(*datasets, batch, then, now))
-                )
+                is_equal = bool(then) and (not differing or excuse(*datasets, batch, then, now))
                 cell = ", ".join(f"{c} {value}" for c, value in zip(table.keys, key, strict=True))
                 values = "; ".join(
                     f"stored {c} {then.get(c, 'nothing')!s:.80}, now {now.get(c)!s:.80}"

@@ -25,11 +25,11 @@ def take(
 ) -> None:
     """If the stored run had other data under this name, the cells are trained."""
     stored = StoredRun(Path(provenance).parent, json.loads(Path(provenance).read_bytes()))
-    wanted, rule, dataset = Batch(**batch), STEPS[step][1], Dataset.load(*prepared)
+    (study, rule), wanted, dataset = STEPS[step], Batch(**batch), Dataset.load(*prepared)
     if stored.had(rule, wanted.datasets[0], dataset, strictly=True):
         tables = _taken(stored, rule, wanted, dataset)
     else:
-        tables = rows_by_table(rule.function, [dataset], wanted.keywords, [*outputs])
+        tables = rows_by_table(study.path_of(rule.function), [dataset], wanted.keywords, [*outputs])
     for table, file in outputs.items():
         write_rows(file, tables.get(table, []))
 

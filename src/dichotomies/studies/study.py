@@ -6,6 +6,7 @@ for a Snakefile, so a step names its function and does not import it.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.util import resolve_name
 from math import prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -84,8 +85,8 @@ class Step:
     """One rule of the workflow."""
 
     name: str
-    # The import path of `function(*datasets, **batch.keywords)`. It gives the rows of the one
-    # table that lists this step or, if several do, a dictionary of rows by table.
+    # The import path of `function(*datasets, **batch.keywords)`, from the study's package. It gives
+    # the rows of the one table that lists this step or, if several do, a dictionary by table.
     function: str
     batches: Callable[[Config], Iterable[Batch]]
     # The little that `verify` and `reuse` train again, given the batches at hand, smallest first.
@@ -167,6 +168,9 @@ class Study:
         """The stored tables that its section reads."""
         kept = [table.name for table in self.tables if table.is_kept]
         return [*kept, "reused"] if any(step.is_reusable for step in self.steps) else kept
+
+    def path_of(self, function: str) -> str:
+        return resolve_name(function, self.package)
 
     def tables_of(self, step: Step) -> list[StoredTable]:
         return [table for table in self.tables if step in table.steps]

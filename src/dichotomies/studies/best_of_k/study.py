@@ -25,35 +25,30 @@ def _is_idle(config: Config) -> bool:
 
 _CELLS = Step(
     "best_of_k_cells",
-    f"{__package__}.cells.score_cells",
+    ".cells.score_cells",
     batches.table2_trees,
     batches.sampled_trees,
-    excuse=f"{__package__}.rounding.of_cell",
+    excuse=".rounding.of_cell",
     is_reusable=True,
     any_batch=batches.tree_cells,
     folder="",
 )
 _METHODS = Step(
-    "best_of_k_method",
-    f"{__package__}.whole_methods.score_method",
-    batches.table2_methods,
-    repeatable_cells,
+    "best_of_k_method", ".whole_methods.score_method", batches.table2_methods, repeatable_cells
 )
-_TIMES = Step(
-    "best_of_k_times", f"{__package__}.timing.time_trees", batches.table3_trees, is_alone=_is_idle
-)
+_TIMES = Step("best_of_k_times", ".timing.time_trees", batches.table3_trees, is_alone=_is_idle)
 _METHOD_TIMES = Step(
     "best_of_k_method_times",
-    f"{__package__}.whole_methods.time_method",
+    ".whole_methods.time_method",
     batches.table3_methods,
     is_alone=_is_idle,
 )
 _DENSITY = Step(
     "best_of_k_density",
-    f"{__package__}.density.score_random_trees",
+    ".density.score_random_trees",
     batches.figure2_trees,
     first_few("trees", 5),
-    excuse=f"{__package__}.rounding.of_density",
+    excuse=".rounding.of_density",
     is_reusable=True,
 )
 

@@ -8,17 +8,17 @@ from dichotomies.studies.study import Step, StoredTable, Study
 
 _OURS = Step(
     "many_classes_method",
-    f"{__package__}.experiment.measure",
+    ".experiment.measure",
     partial(batches.of_methods, ours=True),
     batches.sampled,
 )
 _PEERS = Step(
     "many_classes_peer",
-    f"{__package__}.experiment.measure",
+    ".experiment.measure",
     partial(batches.of_methods, ours=False),
     batches.sampled,
 )
-_DOMAINS = Step("list_domains", f"{__package__}.problems.domains", batches.domains, is_single=True)
+_DOMAINS = Step("list_domains", ".problems.domains", batches.domains, is_single=True)
 _CELL = ("dataset", "method", "seed", "fold")
 
 STUDY = Study(

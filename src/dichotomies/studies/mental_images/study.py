@@ -8,25 +8,17 @@ from dichotomies.studies.study import Printed, Step, StoredTable, Study
 
 _SYSTEMS = Step(
     "mental_study",
-    f"{__package__}.experiment.run_study",
+    ".experiment.run_study",
     batches.table3_systems,
     batches.sampled_systems,
     is_reusable=True,
 )
 _FURTHER = Step(
-    "mental_further",
-    f"{__package__}.further.score_further",
-    batches.table3_further,
-    repeatable_cells,
+    "mental_further", ".further.score_further", batches.table3_further, repeatable_cells
 )
-_SPLITS = Step(
-    "mental_splits", f"{__package__}.examples.scored_splits", batches.split_scores, is_single=True
-)
+_SPLITS = Step("mental_splits", ".examples.scored_splits", batches.split_scores, is_single=True)
 _IMAGES = Step(
-    "mental_intensities",
-    f"{__package__}.examples.image_intensities",
-    batches.intensities,
-    is_single=True,
+    "mental_intensities", ".examples.image_intensities", batches.intensities, is_single=True
 )
 
 STUDY = Study(

@@ -5,20 +5,16 @@ from dichotomies.studies.optimum import batches
 from dichotomies.studies.sampling import cells_of_smallest, first_few
 from dichotomies.studies.study import Step, StoredTable, Study
 
-_EXCUSE = f"{__package__}.experiment.differs_by_rounding"
+_EXCUSE = ".experiment.differs_by_rounding"
 _RANDOM = Step(
     "optimum_density",
-    f"{__package__}.experiment.score_random_trees",
+    ".experiment.score_random_trees",
     batches.random_trees,
     first_few("trees", 5),
     excuse=_EXCUSE,
 )
 _CELLS = Step(
-    "optimum_cells",
-    f"{__package__}.experiment.score_methods",
-    batches.cells,
-    cells_of_smallest,
-    excuse=_EXCUSE,
+    "optimum_cells", ".experiment.score_methods", batches.cells, cells_of_smallest, excuse=_EXCUSE
 )
 
 STUDY = Study(

@@ -6,35 +6,26 @@ from dichotomies.studies.study import Step, StoredTable, Study
 
 _DEFAULT = Step(
     "best_of_k_default",
-    f"{__package__}.readings.copy_default",
+    ".readings.copy_default",
     batches.default_readings,
     batches.sampled_defaults,
 )
 _VARIANT = Step(
-    "best_of_k_variant",
-    f"{__package__}.readings.score_variant",
-    batches.other_readings,
-    cells_of_smallest,
+    "best_of_k_variant", ".readings.score_variant", batches.other_readings, cells_of_smallest
 )
 _SECOND = Step(
-    "mental_sensitivity",
-    "dichotomies.studies.mental_images.experiment.run_sensitivity",
-    batches.second_readings,
+    "mental_sensitivity", "..mental_images.experiment.run_sensitivity", batches.second_readings
 )
-_CHAIN = Step(
-    "rpnd_chain", f"{__package__}.chain.score_forms", batches.chains, first_few("seeds", 1)
-)
-_ROW_BY_ROW = Step("rpnd_row_by_row", f"{__package__}.row_by_row.time_forms", batches.timed_forms)
+_CHAIN = Step("rpnd_chain", ".chain.score_forms", batches.chains, first_few("seeds", 1))
+_ROW_BY_ROW = Step("rpnd_row_by_row", ".row_by_row.time_forms", batches.timed_forms)
 _YARDSTICK = Step(
     "mental_yardstick",
-    f"{__package__}.yardstick.score_permutations",
+    ".yardstick.score_permutations",
     batches.yardsticks,
     first_few("permutations", 1),
 )
-_SAMPLER = Step("sample_trees", f"{__package__}.sampler.count_trees", batches.once, is_single=True)
-_SAMPLER_TIMES = Step(
-    "time_sampler", f"{__package__}.sampler.time_sampler", batches.once, is_single=True
-)
+_SAMPLER = Step("sample_trees", ".sampler.count_trees", batches.once, is_single=True)
+_SAMPLER_TIMES = Step("time_sampler", ".sampler.time_sampler", batches.once, is_single=True)
 
 STUDY = Study(
     name="sensitivity",
