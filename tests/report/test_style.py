@@ -10,7 +10,7 @@ from dichotomies.pipeline.config import checked
 from dichotomies.pipeline.report_settings import check_style
 from dichotomies.report import plots
 from dichotomies.report.model import Figure
-from dichotomies.report.ranking import rank_diagram
+from dichotomies.report.ranking import cost_figure, rank_diagram
 from dichotomies.report.saving import save_figure
 from dichotomies.report.style import styled
 
@@ -69,6 +69,17 @@ def test_a_rank_diagram_of_two_methods_has_room_for_its_title(tmp_path, second):
     with styled(full_config()["style"] | {"dpi": 30}):
         save_figure(rank_diagram("f", "accuracy", {"CART": scores}), tmp_path, "f", [])
     assert (tmp_path / "f.png").stat().st_size
+
+
+def test_the_labels_of_a_narrow_cost_figure_stay_apart():
+    methods = pd.DataFrame(
+        1.0, ["a long name of a method"], ["value", "low", "high", "fit_seconds"]
+    )
+    with styled(full_config()["style"] | {"width": 3.4, "font_size": 8}):
+        drawing = cost_figure("f", "", methods, "accuracy minus the optimal tree's").drawing
+        drawing.draw_without_rendering()
+        left, right = (ax.xaxis.label.get_window_extent() for ax in drawing.axes)
+    assert not left.overlaps(right)
 
 
 def test_labels_can_be_told_apart_without_their_font():

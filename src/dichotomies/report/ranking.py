@@ -1,6 +1,7 @@
 """Many methods side by side: their ranking, their costs and their mean ranks."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -66,11 +67,12 @@ def cost_figure(
         0.8 + plots.lines(len(methods)), columns=len(widths), sharey=True, width_ratios=widths
     )
     colours = _estimates(left, methods)
-    left.set_xlabel(label[0].upper() + label[1:])
+    letters = 40 if plots.page_width() > 5 else 9  # to a line, so that the labels stay apart
+    left.set_xlabel(fill(label[0].upper() + label[1:], letters))
     for ax, (cost, heading) in zip(others, costs.items(), strict=True):
         ax.scatter(methods[cost].clip(1e-4), range(len(methods)), c=colours, zorder=3)
         plots.log_axis(ax, "x")
-        ax.set_xlabel(heading, loc="right")
+        ax.set_xlabel(fill(heading, letters), loc="right")
     fitting = methods[next(iter(costs))]
     for tick, is_unbeaten in zip(left.get_yticklabels(), fitting == fitting.cummin(), strict=True):
         tick.set_fontweight("bold" if is_unbeaten else "normal")

@@ -140,6 +140,8 @@ def _figure(table: pd.DataFrame, deltas: pd.DataFrame) -> Figure:
     reach = (2 * table.loc[points.index, "delta_r_sd"]).where(points["kind"] == "delta_r")
     points = points.assign(low=points["value"] - reach, high=points["value"] + reach)
     drawing = plots.dots(points.replace({"kind": kinds}).reset_index(), "Difference in F1", 1.8)
-    drawing.axes[0].plot(deltas.loc[table.index], range(len(table)), "|", color="0.45", mew=0.8)
+    (ax,) = drawing.axes
+    ax.locator_params("x", nbins=round(1.3 * plots.page_width()))
+    ax.plot(deltas.loc[table.index], range(len(table)), "|", color="0.45", mew=0.8)
     caption = "Δr against both yardsticks. Each tick is our Δr under one permutation."
     return Figure("yardstick", caption, drawing)
