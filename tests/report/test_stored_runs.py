@@ -5,14 +5,13 @@ import pytest
 from made_up_results import PROJECT, full_config
 
 from dichotomies.errors import InputError
-from dichotomies.files import FORMAT_VERSION, read_rows, write_rows
+from dichotomies.files import FORMAT_VERSION, read_rows, write_rows, write_text
 from dichotomies.pipeline import publishing
 from dichotomies.pipeline.origin import record_origin
 from dichotomies.pipeline.provenance import checksums
 from dichotomies.pipeline.redrawing import redraw
 from dichotomies.pipeline.report_settings import to_publish
 from dichotomies.pipeline.stored_run import open_run
-from dichotomies.report.rendering import write_text
 
 REFERENCE = PROJECT / "results/reference"
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from dichotomies.errors import InputError
-from dichotomies.files import replacing
+from dichotomies.files import replacing, write_text
 from dichotomies.pipeline.bundle import unpacked
 from dichotomies.pipeline.origin import origin
 from dichotomies.pipeline.planned_rows import as_stored, unplanned
@@ -15,7 +15,6 @@ from dichotomies.report.model import from_json
 from dichotomies.report.outputs import SECTION
 from dichotomies.report.pages import Section, write_pages
 from dichotomies.report.provenance_section import Facts, closing_section, measured_by
-from dichotomies.report.rendering import write_text
 from dichotomies.report.stored import Run
 from dichotomies.studies.registry import STUDIES
 from dichotomies.studies.study import PROJECT, Config

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from dichotomies.files import atomic, read_yaml
+from dichotomies.files import read_yaml, write_text
 from dichotomies.report.outputs import STUDY_PAGE
 from dichotomies.report.text import latex, markdown
 
@@ -27,11 +27,6 @@ _TEMPLATES.globals.update(study_page=STUDY_PAGE)
 @cache
 def stored_text(name: str) -> dict[str, Any]:
     return read_yaml(Path(__file__).with_name("templates") / f"{name}.yaml")
-
-
-def write_text(path: Path, text: str) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
 
 
 def render(template: str, path: Path, **values: object) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 
 import matplotlib
 
-from dichotomies.files import atomic, guarded
+from dichotomies.files import atomic, guarded, write_text
 from dichotomies.report.model import Figure, Table
-from dichotomies.report.rendering import render, write_text
+from dichotomies.report.rendering import render
 
 _MOST_PIXELS = 16_000  # on a side; a tree of hundreds of classes is very tall
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}

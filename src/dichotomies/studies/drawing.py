@@ -6,10 +6,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from dichotomies.errors import InputError
+from dichotomies.files import write_text
 from dichotomies.report.model import Block, Figure, Notice, Printed, Table, from_json, to_json
 from dichotomies.report.outputs import ANALYSIS, SECTION, description
 from dichotomies.report.pages import Section, write_study_page
-from dichotomies.report.rendering import write_text
 from dichotomies.report.saving import save_figure, save_table
 from dichotomies.report.stored import Run, plain_name
 from dichotomies.report.style import styled
