@@ -28,12 +28,7 @@ from dichotomies.pipeline.records import Job
 ADDRESS = "DICHOTOMIES_JOB_SERVER"
 FEWEST_JOBS = 5  # for fewer, the server's imports cost more than their own
 _LIBRARIES = ("pandas", "sklearn.ensemble", "sklearn.pipeline", "numba", "skops.io")
-_FOR_DRAWING = (
-    "jinja2",
-    "matplotlib.figure",
-    "matplotlib.backends.backend_pdf",
-    "fontTools.subset",
-)
+_FOR_DRAWING = ("jinja2", "matplotlib.backends.backend_pdf", "fontTools.subset")
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _LONGEST_ADDRESS = 107  # bytes
 _IMPORTED_NS = time.time_ns()  # a later edit to the modules above does not reach a fork
