@@ -162,6 +162,12 @@ def test_value_labels_become_categories(tmp_path, monkeypatch, suffix):
         read_dataset(path)
 
 
+def test_an_old_stata_file_is_read_in_its_own_encoding(tmp_path):
+    table = pd.DataFrame({"x": [1.0, 2.0], "y": ["é", "ü"]})
+    table.to_stata(tmp_path / "a.dta", version=114, write_index=False)
+    assert read_dataset(tmp_path / "a.dta")[1].tolist() == ["é", "ü"]
+
+
 def test_a_long_text_and_a_short_time_zone(tmp_path):
     rows = f"text,time,y\n{'word ' * 40_000},1970-01-02 00:00:00+00,a\nb,1970-01-03 01:00+01,b\n"
     X, _ = read_dataset(saved(tmp_path, rows), text=["text"])

@@ -20,7 +20,7 @@ def read_dataset(
     *,
     separator: str | None = None,
     decimal: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     header_row: int | None = None,
     sheet: str | None = None,
     missing: Iterable[str] = (),
@@ -48,8 +48,8 @@ def read_dataset(
         The column of labels. By default KEEL's output, or else the last column.
     separator, decimal : str, optional
         The character between columns, and "." or ",". By default the file shows them.
-    encoding : str, default="utf-8"
-        The encoding of a text file.
+    encoding : str, optional
+        By default UTF-8, or what an SPSS or Stata file declares.
     header_row : int, optional
         The line or row that names the columns, counted from 1, or 0 if there is none.
     sheet : str, optional
