@@ -16,6 +16,7 @@ from dichotomies import read_dataset
 from dichotomies.errors import InputError
 from dichotomies.files import guarded, read_rows, unguarded, write_rows
 from dichotomies.report import stored
+from dichotomies.tables import records
 from dichotomies.tables.limits import LIMITS
 
 pytestmark = pytest.mark.filterwarnings("ignore::dichotomies.errors.DataWarning")
@@ -101,9 +102,13 @@ def test_lines_that_are_no_rows_do_not_count_as_cells(tmp_path, monkeypatch, kin
     assert read_dataset(saved(tmp_path, arff if kind == "arff" else spaced))[0].shape == (10, 29)
 
 
-def test_a_key_that_the_first_record_lacks_does_not_become_the_target(tmp_path):
-    records = '{"x": 1, "y": "a"}\n{"x": 2, "town": "Oslo", "y": "b"}\n'
-    assert read_dataset(saved(tmp_path, records, "a.jsonl"))[1].name == "y"
+@pytest.mark.parametrize("chunk", [1, 1000])
+def test_keys_and_lists_count_wherever_they_first_stand(tmp_path, monkeypatch, chunk):
+    monkeypatch.setattr(records, "_CHUNK_LINES", chunk)
+    lines = '{"x": 1, "y": "a"}\n{"x": 2, "town": "Oslo", "y": "b"}\n{"x": 3, "z": 1, "y": "a"}\n'
+    assert read_dataset(saved(tmp_path, lines, "a.jsonl"))[1].name == "y"
+    with pytest.raises(InputError, match="'town' holds nested data"):
+        read_dataset(saved(tmp_path, lines + '{"town": [], "y": "a"}', "a.jsonl"))
 
 
 def test_two_stray_quotes_do_not_join_rows(tmp_path):
@@ -146,6 +151,13 @@ def test_a_parquet_folder_keeps_its_partitions_labels(tmp_path):
     TREES.replace({"ash": "01", "elm": "a/b"}).to_parquet(tmp_path / "a", partition_cols=["tree"])
     X, y = read_dataset(tmp_path / "a")
     assert X["girth"].groupby(y).sum().to_dict() == {"01": 2, "a/b": 6, "oak": 10}
+
+
+@pytest.mark.parametrize("empty", [0, 1])
+def test_a_part_of_a_parquet_folder_may_have_no_values_in_a_column(tmp_path, empty):
+    pd.DataFrame({"x": [None], "y": ["a"]}).to_parquet(tmp_path / f"{empty}.parquet")
+    pd.DataFrame({"x": [0.1], "y": ["b"]}).to_parquet(tmp_path / f"{1 - empty}.parquet")
+    assert read_dataset(tmp_path)[0]["x"].dropna().tolist() == [0.1]
 
 
 @pytest.mark.parametrize("suffix", ["sav", "dta"])

@@ -164,7 +164,7 @@ def _is_declared(digits: values.Digits, cells: Cells) -> bool:
 def _kind(column: pd.Series) -> str:
     if types.is_numeric_dtype(column.dtype):
         return "number"
-    digits = values.digits(column)
+    digits = values.digits(column := as_text(column))  # a folder's files may differ in their types
     first = digits.cells.drop_null()[:1].to_pylist()  # which spares most columns a slow test
     if first and re.fullmatch(dates.DATE, first[0]) and dates.are_dates(values.present(column)):
         return "date"

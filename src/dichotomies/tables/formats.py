@@ -52,7 +52,7 @@ def read_cells(path: Path, options: Options) -> Cells:
     if not chunks:
         raise InputError("there are no rows of data.")
     cells = replace(
-        chunks[0],
+        chunks[-1],  # which knows most of the columns' kinds
         text=pd.concat([chunk.text for chunk in chunks]),
         folds=[fold for chunk in chunks for fold in chunk.folds],
         warnings=[*dict.fromkeys(warning for chunk in chunks for warning in chunk.warnings)],

@@ -39,19 +39,24 @@ def typed_cells(
 
 
 def read_json_lines(lines: Iterable[str], options: Options) -> Iterator[Cells]:
-    names: dict[str, None] = {}
+    """Any key may be absent, so the default target is the last of the fullest record."""
+    types: dict[str, set[type]] = {}  # of each key's values so far
+    fullest: dict[str, object] = {}
     for chunk in _chunks(lines):
         records = [_record(number, line) for number, line in chunk.items()]
-        # The fullest record comes first, or a key that the first lacks would become the target.
-        names |= dict.fromkeys(name for r in sorted(records, key=len, reverse=True) for name in r)
+        by_size = sorted(records, key=len, reverse=True)
+        fullest = max(fullest, by_size[0], key=len)
+        names = dict.fromkeys([*types, *(name for record in by_size for name in record)])
         check_width(len(names))
         columns = []
         for name in names:
             values = [record.get(name) for record in records]
-            types = {*map(type, values)} - {type(None)}
-            kind = "number" if types and types <= {int, float} else ""
-            columns.append((name, "nested" if types & {list, dict} else kind, values))
-        yield typed_cells(columns, [*chunk], "line", options)
+            seen = types[name] = {*types.get(name, ()), *map(type, values)} - {type(None)}
+            kind = "number" if seen and seen <= {int, float} else ""
+            columns.append((name, "nested" if seen & {list, dict} else kind, values))
+        cells = typed_cells(columns, [*chunk], "line", options)
+        cells.outputs = [composed(name.strip()) for name in [*fullest][-1:]]
+        yield cells
 
 
 def read_fasttext(lines: Iterable[str], options: Options) -> Iterator[Cells]:
