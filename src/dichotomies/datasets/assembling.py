@@ -8,11 +8,10 @@ import pandas as pd
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.tables.cells import as_text
 from dichotomies.tables.columns import category_values, in_order
-from dichotomies.validation.inputs import Codes
 
 
 def assemble(
-    name: str, X: pd.DataFrame, y: pd.Series, folds: Codes, class_order: Sequence[str] = ()
+    name: str, X: pd.DataFrame, y: pd.Series, folds: np.ndarray, class_order: Sequence[str] = ()
 ) -> Dataset:
     """With every category one-hot, and no facts yet."""
     classes = sorted(y.unique(), key=class_order.index) if class_order else in_order(y)
@@ -26,6 +25,6 @@ def assemble(
     return Dataset(name, classes, values, positions(y, classes), nominal, nominal, folds, {})
 
 
-def positions(column: pd.Series, texts: list[str]) -> Codes:
+def positions(column: pd.Series, texts: list[str]) -> np.ndarray:
     """Each row's among the texts, or -1."""
     return pd.Index(texts, dtype="str").get_indexer(as_text(column)).astype(np.int64)

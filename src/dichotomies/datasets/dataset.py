@@ -9,7 +9,7 @@ import numpy as np
 
 from dichotomies.errors import InputError
 from dichotomies.files import atomic
-from dichotomies.tables.matrix import Features, learn_plan, to_matrix
+from dichotomies.tables.matrix import Features, Sparse, learn_plan, to_matrix
 
 _ARRAYS = ("values", "y", "nominal", "one_hot", "given_folds")
 _CSR = ("data", "indices", "indptr", "shape")
@@ -38,7 +38,7 @@ class Dataset:
     facts: dict[str, Any]  # source and hashes; for a user's file also its schema and warnings
     groups: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # codes, or empty
     texts: list[list[str]] = field(default_factory=list)  # each column of free text
-    sparse: Any = None  # the features of a wide LIBSVM file, as a CSR matrix
+    sparse: Sparse = None  # the features of a wide LIBSVM file
     order: np.ndarray = field(default_factory=lambda: np.empty(0))  # each row's time, or empty
 
     def save(self, path: str | Path) -> None:
@@ -97,7 +97,7 @@ class Dataset:
         cells = len(self.y) * self.width
         return self.width > _DENSE_WIDTH and self.facts.get("nonzeros", cells) < cells / 4
 
-    def encoding(self, rows: Any = slice(None)) -> dict[str, Any]:
+    def encoding(self, rows: np.ndarray | slice = slice(None)) -> dict[str, Any]:
         """What a saved model needs to read a user's rows: types, medians, categories and words."""
         plan = learn_plan(self.features.take(rows), self.one_hot, gaps=True)
         return {"schema": self.facts["schema"], "plan": plan, "sparse": self.is_sparse}
@@ -115,7 +115,7 @@ class Dataset:
         test: np.ndarray,
         one_hot: str = "catalogue",
         sparse: bool = False,
-        train: Any = None,
+        train: np.ndarray | None = None,
         gaps: bool = False,
     ) -> Split:
         """Encode and impute from the rows `train` alone, by default those outside the mask `test`.

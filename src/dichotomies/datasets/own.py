@@ -18,7 +18,7 @@ from dichotomies.tables.cells import naming
 from dichotomies.tables.columns import in_order
 from dichotomies.tables.data_warnings import about_measurements, data_warnings
 from dichotomies.tables.limits import check_limit
-from dichotomies.tables.matrix import learn_plan, to_matrix
+from dichotomies.tables.matrix import Sparse, learn_plan, to_matrix
 from dichotomies.tables.options import options_among
 from dichotomies.tables.schema import named
 from dichotomies.tables.table import Table, read_table
@@ -104,7 +104,7 @@ def _assembled(name: str, table: Table) -> Dataset:
                 f"no word occurs in two rows of column {name!r}, which `text` names. Words are "
                 "runs of two or more letters or digits. Take the column out of `text`."
             )
-    matrix = to_matrix(dataset.features, plan, sparse=True)
+    matrix: Sparse = to_matrix(dataset.features, plan, sparse=True)
     dataset.facts.update(width=matrix.shape[1], nonzeros=matrix.nnz)
     return dataset
 

@@ -70,9 +70,8 @@ def packed(value: Any) -> object:
         return {key: packed(each) for key, each in value.items()}
     if kind is np.ndarray and value.dtype == object and value.ndim == 1:
         return _stand_in("objects", _packed_list([*value]))
-    if isinstance(value, BaseEstimator) and kind.__module__.startswith(
-        ("sklearn.", "dichotomies.")
-    ):
+    is_known = kind.__module__.startswith(("sklearn.", "dichotomies."))
+    if is_known and isinstance(value, BaseEstimator):
         names: Sequence[str] = [*vars(value)]
     elif not (is_dataclass(kind) and (names := _fields(kind))):
         return value

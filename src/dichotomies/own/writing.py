@@ -46,9 +46,8 @@ def _lines(columns: list[pa.Array], separator: str) -> bytes:
     for column in columns:
         text = column.cast(pa.string()).fill_null("")
         if not pa.types.is_floating(column.type):
-            quoted = pc.binary_join_element_wise(
-                '"', pc.replace_substring(text, '"', '""'), '"', ""
-            )
+            doubled = pc.replace_substring(text, '"', '""')
+            quoted = pc.binary_join_element_wise('"', doubled, '"', "")
             text = pc.if_else(pc.match_substring_regex(text, f'["\r\n{separator}]'), quoted, text)
         cells.append(text)
     return "\n".join([*pc.binary_join_element_wise(*cells, separator).to_pylist(), ""]).encode()

@@ -123,7 +123,7 @@ def _without_repeats(
         titles = []
         while held and _is_title(held[-1][1], width):
             titles += [cell.strip() for cell in held.pop()[1] if cell.strip()]
-        above = f", and so is {listing(titles)} above it" * bool(titles)
+        above = f", and so is {listing(titles)} above it" if titles else ""
         notes.append(f"{unit} {number} repeats the header. Each such {unit} is left out{above}.")
     yield from held
 

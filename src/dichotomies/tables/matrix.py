@@ -20,7 +20,7 @@ class Features(NamedTuple):
     texts: Sequence[np.ndarray] = ()  # each column of free text
     sparse: Sparse = None  # further columns
 
-    def take(self, rows: np.ndarray) -> "Features":
+    def take(self, rows: np.ndarray | slice) -> "Features":
         sparse = None if self.sparse is None else self.sparse[rows]
         return Features(self.values[rows], [texts[rows] for texts in self.texts], sparse)
 
@@ -39,7 +39,7 @@ def learn_plan(training: Features, one_hot: np.ndarray, gaps: bool = False) -> P
     return plan | {"gaps": [at for at, c in enumerate(columns) if has_gaps[at] and "median" in c]}
 
 
-def to_matrix(features: Features, plan: Plan, sparse: bool) -> Any:
+def to_matrix(features: Features, plan: Plan, sparse: bool) -> "np.ndarray | Sparse":
     """An array or, with `sparse`, a CSR matrix.
 
     A missing number becomes the median, and may have an indicator. A missing or unseen category
@@ -98,7 +98,7 @@ def _learn_words(texts: np.ndarray) -> dict[str, list]:
     return {"terms": learned.get_feature_names_out().tolist(), "idf": learned.idf_.tolist()}
 
 
-def _word_weights(texts: np.ndarray, words: dict[str, list]) -> Any:
+def _word_weights(texts: np.ndarray, words: dict[str, list]) -> Sparse:
     import scipy.sparse
 
     if not words["terms"] or not len(texts):

@@ -105,5 +105,5 @@ def _column(name: str, column: pa.Array) -> Typed:
             values = column.cast(pa.string()).to_pylist()
         except pa.ArrowException:  # such as a picture
             return name, "nested", [None] * len(column)
-    declared = "category" if types.is_dictionary(kind) else "number" * types.is_decimal(kind)
-    return name, declared, values
+    declared = "category" if types.is_dictionary(kind) else ""
+    return name, "number" if types.is_decimal(kind) else declared, values

@@ -109,7 +109,8 @@ class NewRows:
     def _count_outside(self, about: Column, new: Floats) -> None:
         """Far is more than the range's length away, or under a fifth of a positive range."""
         name, low, high = about["name"], about["low"], about["high"]
-        self.outside[name] += len(new := new[(new < low) | (new > high)])
+        new = new[(new < low) | (new > high)]
+        self.outside[name] += len(new)
         is_far = (new < 2 * low - high) | (new > 2 * high - low) | ((new > 0) & (new < low / 5))
         self.far[name] += int(is_far.sum())
 
