@@ -18,7 +18,7 @@ from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.models import Size
 from dichotomies.evaluation.validation import fit
 from dichotomies.own import costs, importance
-from dichotomies.own.experiment import choice_of, compare, own_folds
+from dichotomies.own.experiment import choice_of, compare, on_all_rows, own_folds
 from dichotomies.own.methods import check_method, plans, seed_of
 from dichotomies.tree import Dichotomy
 
@@ -94,6 +94,17 @@ def test_a_stored_choice_gives_the_ranked_model_without_its_tuning(grouped, key)
     assert again.choice.options and len(getattr(again.model, "Cs", [0])) == 1
     X, ranked = fold.split.X_test, fit(tuned, fold, seed_of(0, fold.number)).model
     np.testing.assert_array_equal(importance.quickened(again.model).predict(X), ranked.predict(X))
+
+
+def test_the_stored_tree_and_the_saved_model_have_the_setting_that_most_folds_chose(grouped):
+    hierarchy = method("drasiw", "H_rDAB_r")
+    tables = compare(grouped, plan(hierarchy))
+    scores = pd.DataFrame(tables["scores"])
+    saved = on_all_rows(grouped, hierarchy, scores)
+    assert saved.newick(grouped.classes) == tables["trees"][0]["structure"]
+    scores["chosen"] = [f'{{"bits": {bits}, "levels": 9}}' for bits in (3, 5, 5)]
+    model = on_all_rows(grouped, hierarchy, scores).model
+    assert (model.bits, model.levels) == (5, 9)
 
 
 def test_the_confusions_count_each_row_once_for_a_method(grouped):

@@ -5,13 +5,16 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import mode
 
+import pandas as pd
 from sklearn.svm import SVC
 
 from dichotomies.datasets.dataset import Dataset
 from dichotomies.evaluation.folds import Fold, folds_of
 from dichotomies.evaluation.methods import Method, title_of
-from dichotomies.evaluation.validation import Choice, Trial, cross_validate, fit
+from dichotomies.evaluation.ranking import MODEL
+from dichotomies.evaluation.validation import Choice, Fitted, Trial, cross_validate, fit
 from dichotomies.files import Row
 from dichotomies.own import costs
 from dichotomies.own.methods import Plan, seed_of
@@ -30,7 +33,7 @@ def own_folds(dataset: Dataset, count: int) -> Iterator[Fold]:
 def compare(dataset: Dataset, plan: Plan, fold: int | None = None) -> dict[str, list[Row]]:
     """Scores per cell, the confusions of seed 0, the trees of all rows, and what was left out.
 
-    A check may ask for one `fold`, which has no confusions to compare.
+    A check may ask for one `fold`, which has no confusions or trees to compare.
     """
     size, methods, left_out, trees = costs.size_of(dataset), [], [], []
     for method in plan.methods:
@@ -51,10 +54,9 @@ def compare(dataset: Dataset, plan: Plan, fold: int | None = None) -> dict[str, 
         about(dataset, (learner, name)) | {"truth": truth, "predicted": predicted, "rows": rows}
         for (learner, name, truth, predicted), rows in sorted(counts.items())
     ]
-    whole = whole_of(dataset)
     with_tree = {(row["learner"], row["method"]) for row in scores if row["structure"]}
-    for method in [method for method in methods if method.key in with_tree]:
-        structure = fit(method, whole, seed_of(0)).newick(dataset.classes)
+    for method in [method for method in methods if method.key in with_tree and fold is None]:
+        structure = on_all_rows(dataset, method, pd.DataFrame(scores)).newick(dataset.classes)
         trees.append(about(dataset, method.key) | {"structure": structure})
     return {"scores": scores, "confusion": confusion, "trees": trees, "left_out": left_out}
 
@@ -65,6 +67,17 @@ def _chosen(trial: Trial) -> str:
     if trial.method.kind.searches:
         options = getattr(trial.fitted.model, "best_params_", {})
     return json.dumps(options, default=lambda svc: {"C": svc.C, "gamma": svc.gamma})
+
+
+def chosen_by_fold(method: Method, scores: pd.DataFrame) -> dict[int, str]:
+    its = scores.groupby(MODEL).get_group(method.key)
+    return dict(zip(its["fold"].astype(int), its["chosen"], strict=True))
+
+
+def on_all_rows(dataset: Dataset, method: Method, scores: pd.DataFrame) -> Fitted:
+    """With the settings that most of its folds chose."""
+    choice = choice_of(method, mode(chosen_by_fold(method, scores).values()))
+    return fit(method, whole_of(dataset), seed_of(0), choice)
 
 
 def choice_of(method: Method, chosen: str) -> Choice:

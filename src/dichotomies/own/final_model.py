@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -15,14 +14,14 @@ from dichotomies.errors import InputError
 from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.methods import Method, title_of
 from dichotomies.evaluation.metrics import METRICS, Answers
-from dichotomies.evaluation.ranking import MODEL, ranking_on_folds, with_sampling_error
-from dichotomies.evaluation.validation import Choice, cross_validate, fit
+from dichotomies.evaluation.ranking import ranking_on_folds, with_sampling_error
+from dichotomies.evaluation.validation import cross_validate
 from dichotomies.files import Row, read_rows
 from dichotomies.models.saved import load_model, save_table_model, stored_types
 from dichotomies.own.advice import Findings, advice
 from dichotomies.own.dependence_checks import Quick
 from dichotomies.own.describing import describe
-from dichotomies.own.experiment import about, choice_of, own_folds, whole_of
+from dichotomies.own.experiment import about, on_all_rows, own_folds, whole_of
 from dichotomies.own.held_out import held_out
 from dichotomies.own.methods import MAJORITY, Settings, named, seed_of
 from dichotomies.own.predicting import PREDICTION, PROBABILITY, Predictions
@@ -53,14 +52,11 @@ def conclude(
     if path:
         Path(path).unlink(missing_ok=True)
     if found.saved:
-        its = rows.groupby(MODEL).get_group(found.saved.key)
-        chosen = dict(zip(its["fold"].astype(int), its["chosen"], strict=True))
-        found.held_out = seen = held_out(dataset, found.saved, chosen, settings)
+        found.held_out = seen = held_out(dataset, found.saved, rows, settings)
         tables["importance"], tables["calibration"] = seen.importance, [*seen.reliability]
         tables["saved"] = [about(dataset, found.saved.key)]
         if path:
-            choice = choice_of(found.saved, mode(chosen.values()))
-            _save(dataset, found.saved, choice, path, seen.calibration)
+            _save(dataset, found.saved, rows, path, seen.calibration)
         if path and spec.get("test"):
             _test(dataset, Path(path), spec, found)
     elif spec.get("test"):
@@ -101,11 +97,11 @@ def _findings(
 
 
 def _save(
-    dataset: Dataset, method: Method, choice: Choice, path: str, calibration: Calibration | None
+    dataset: Dataset, method: Method, rows: pd.DataFrame, path: str, calibration: Calibration | None
 ) -> None:
-    whole = whole_of(dataset)
     facts = {"method": title_of(*method.key), "file": dataset.facts["file"], "rows": len(dataset.y)}
-    model, sample = fit(method, whole, seed_of(0), choice).model, whole.split.X_train[:100]
+    model = on_all_rows(dataset, method, rows).model
+    sample = whole_of(dataset).split.X_train[:100]
     save_table_model(path, model, dataset.encoding(), dataset.classes, facts, sample, calibration)
 
 

@@ -14,7 +14,7 @@ from dichotomies.evaluation.metrics import METRICS, Answers
 from dichotomies.evaluation.validation import fit, held_out_scores
 from dichotomies.files import Row
 from dichotomies.own import importance
-from dichotomies.own.experiment import choice_of, own_folds
+from dichotomies.own.experiment import choice_of, chosen_by_fold, own_folds
 from dichotomies.own.methods import Settings, seed_of
 from dichotomies.tables.cells import Floats
 
@@ -30,9 +30,8 @@ class HeldOut(NamedTuple):
     reliability: tuple[Row, ...] = ()
 
 
-def held_out(
-    dataset: Dataset, method: Method, chosen: dict[int, str], settings: Settings
-) -> HeldOut:
+def held_out(dataset: Dataset, method: Method, scores: pd.DataFrame, settings: Settings) -> HeldOut:
+    chosen = chosen_by_fold(method, scores)
     losses, parts, has_probabilities = defaultdict(list), [], False
     sizes: Counter[int] = Counter()
     predicted: set[int] = set()

@@ -11,7 +11,7 @@ from dichotomies.evaluation.ranking import MODEL, ranking_on_folds
 from dichotomies.evaluation.validation import fit
 from dichotomies.files import Row
 from dichotomies.own import costs, importance
-from dichotomies.own.experiment import about, own_folds, whole_of
+from dichotomies.own.experiment import about, on_all_rows, own_folds, whole_of
 from dichotomies.own.methods import Settings, seed_of
 from dichotomies.tree import Dichotomy
 
@@ -43,15 +43,14 @@ def resampled_trees(
     method, whole = fit_to_draw[ranked[0]], whole_of(dataset)
     seconds = costs.fit_seconds(method, costs.size_of(dataset))
     affordable = int(costs.REPEATS_SHARE * 60 * settings.max_minutes / seconds)
-    # The copies of a row are a group, so that an inner selection does not test on them.
-    groups = whole.train if whole.groups is None else whole.groups
+    original = on_all_rows(dataset, method, scores)
     found = []
     for number in range(min(max(affordable, FEWEST_RESAMPLES), RESAMPLES)):
         seed = seed_of("resample", number)
         rows = resample(dataset.y, dataset.groups, np.random.default_rng(seed))
-        fitted = fit(method, replace(whole, train=rows, groups=groups, order=None), seed)
+        fitted = fit(method, replace(whole, train=rows), seed, original.choice)
         if structure := fitted.newick(dataset.classes):
             found.append(about(dataset, method.key) | {"resample": number, "structure": structure})
-    tree = Dichotomy.from_newick(fit(method, whole, seed_of(0)).newick(dataset.classes))
+    tree = Dichotomy.from_newick(original.newick(dataset.classes))
     columns = importance.of_splits(dataset, method, tree, own_folds(dataset, settings.folds))
     return {"resampled": found, "split_importance": columns}
