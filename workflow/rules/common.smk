@@ -1,3 +1,5 @@
+import atexit
+import gc
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +17,8 @@ from dichotomies.pipeline.report_jobs import ReportJobs
 from dichotomies.pipeline.rules import JobRule, MeasuringRule, doubled_on_retry, requests
 from dichotomies.studies.registry import STEPS, STUDIES
 from dichotomies.studies.study import PROJECT, defaults
+
+atexit.register(gc.freeze)  # so that the exit does not go through every object once more
 
 try:
     # Not a `configfile`, which Snakemake skips for a workflow that imports this one.

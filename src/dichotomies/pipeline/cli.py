@@ -19,6 +19,9 @@ from dichotomies.own import data_command, predict_command, watching
 from dichotomies.seeds import seed_for
 from dichotomies.studies.study import PROJECT
 
+# Collecting garbage less often saves a quarter of its start.
+_SNAKEMAKE = "import gc; gc.set_threshold(50_000); from snakemake.cli import main; main()"
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -109,7 +112,7 @@ def main() -> None:
         sys.exit(f"dichotomies: {error}")
     except OSError as error:
         sys.exit(f"dichotomies: {error}. Name another working folder with --directory FOLDER.")
-    command = [sys.executable, "-m", "snakemake", *arguments]
+    command = [sys.executable, "-P", "-c", _SNAKEMAKE, *arguments]
     ours, others = _parser().parse_known_args(argv)
     if ours.data is not None:
         files = filter(Path.is_file, map(Path, arguments[arguments.index("--configfile") + 1 :]))
