@@ -65,7 +65,11 @@ def write_rows(path: str | Path, rows: Sequence[Mapping[str, Any]]) -> None:
 def read_rows(path: str | Path) -> list[dict[str, str]]:
     opener = gzip.open if Path(path).suffix == ".gz" else open
     with opener(path, "rt", encoding="utf-8", newline="") as file:
-        return [{key: unguarded(cell) for key, cell in row.items()} for row in csv.DictReader(file)]
+        lines = file.readlines()
+    rows = [*csv.DictReader(lines)]
+    if not re.search(r"'[\s=+@-]", "".join(lines)):  # testing each cell would take twice as long
+        return rows
+    return [{key: unguarded(cell) for key, cell in row.items()} for row in rows]
 
 
 def read_yaml(path: str | Path) -> Any:
