@@ -57,6 +57,7 @@ lock:
 $(READY): requirements.txt pyproject.toml
 	@echo "Installing into .venv."
 	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install -qq --no-compile --upgrade pip
 	@$(BIN)/pip install -qq --no-compile --requirement requirements.txt
 	@$(BIN)/pip install -qq --no-deps --editable .
 	@touch $@
