@@ -3,11 +3,12 @@
 import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
 from dichotomies.own import watching
-from dichotomies.pipeline import console
+from dichotomies.pipeline import console, job_server
 
 WORKS = f"import os, pathlib; pathlib.Path(os.environ['{console.COUNTS}']).write_text('2 5');"
 
@@ -16,6 +17,7 @@ WORKS = f"import os, pathlib; pathlib.Path(os.environ['{console.COUNTS}']).write
 def watch(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(signal, "signal", lambda *arguments: None)
+    monkeypatch.setattr(job_server, "serving", lambda *arguments: nullcontext({}))
     for folder in ("results/a", "logs/a"):
         (tmp_path / folder).mkdir(parents=True)
     (tmp_path / "results/a/report.html").touch()

@@ -16,6 +16,31 @@ DEMO = [BIN / "dichotomies", "--demo"]
 EAGER = ["--seconds-between-status-checks=2", "--slurm-init-seconds-before-status-checks=4"]
 
 
+STAND_INS = {
+    "sbatch": "echo 17",
+    "scontrol": "echo 'MinJobAge = 60 sec'",
+    "squeue": "true",  # it has forgotten the job
+    "sacct": "case \"$*\" in *State*) echo '17|FAILED' ;; esac",
+}
+
+
+def test_a_failed_job_that_has_left_squeue_is_reported(tmp_path):
+    """Under the profile's own first wait, which decides whether sacct is asked.
+
+    It comes first, since it waits while the quick tests compile the kernels.
+    """
+    (folder := tmp_path / "bin").mkdir()
+    for name, body in STAND_INS.items():
+        (folder / name).write_text(f"#!/bin/sh\n{body}\n")
+        (folder / name).chmod(0o755)
+    env = environment()
+    env["PATH"] = f"{folder}{os.pathsep}{env['PATH']}"
+    target = "results/demo/prepared/builtin/iris.npz"
+    command = ["timeout", "150", *DEMO, target, "--profile", "slurm", "--retries", "0"]
+    output = run(command, tmp_path, env, succeeds=False)
+    assert "Falling back to 'sacct'" in output and "Error in group prepare" in output
+
+
 def test_slurm_runs_the_demo_in_few_batches_and_gives_the_local_scores(tmp_path, monkeypatch):
     for folder in ("local", "cluster"):
         (tmp_path / folder).mkdir()
@@ -61,25 +86,3 @@ def test_a_job_that_slurm_refuses_ends_with_its_reason(tmp_path):
     ]
     output = run([*DEMO, "--profile", "slurm", *EAGER, *nowhere], tmp_path, succeeds=False)
     assert re.search("SLURM refused a job: .*[Ii]nvalid partition", output)
-
-
-STAND_INS = {
-    "sbatch": "echo 17",
-    "scontrol": "echo 'MinJobAge = 60 sec'",
-    "squeue": "true",  # it has forgotten the job
-    "sacct": "case \"$*\" in *State*) echo '17|FAILED' ;; esac",
-}
-
-
-def test_a_failed_job_that_has_left_squeue_is_reported(tmp_path):
-    """Under the profile's own first wait, which decides whether sacct is asked."""
-    (folder := tmp_path / "bin").mkdir()
-    for name, body in STAND_INS.items():
-        (folder / name).write_text(f"#!/bin/sh\n{body}\n")
-        (folder / name).chmod(0o755)
-    env = environment()
-    env["PATH"] = f"{folder}{os.pathsep}{env['PATH']}"
-    target = "results/demo/prepared/builtin/iris.npz"
-    command = ["timeout", "150", *DEMO, target, "--profile", "slurm", "--retries", "0"]
-    output = run(command, tmp_path, env, succeeds=False)
-    assert "Falling back to 'sacct'" in output and "Error in group prepare" in output

@@ -4,10 +4,12 @@ import os
 import random
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
 from edits import edited, schema_leaves, tiny_config
+from in_process import run_jobs
 from running import BIN, PROJECT, copy_project, environment, planned, run
 from sklearn.datasets import load_wine
 
@@ -142,7 +144,7 @@ def test_a_random_history_ends_like_a_run_from_scratch(tiny, tmp_path):
     assert "no file at wine.csv" in tiny.run(SCORES, succeeds=False)
 
 
-def test_edits_to_the_config_end_like_a_run_from_scratch(tiny, tmp_path, monkeypatch):
+def test_edits_to_the_config_end_like_a_run_from_scratch(tiny, monkeypatch):
     rng = random.Random(int(os.environ.get("DICHOTOMIES_TEST_SEED", 0)))
     monkeypatch.chdir(tiny.folder)
     tiny.config |= {"heuristics": {}, "best_of_k": tiny.config["best_of_k"] | {"heuristics": []}}
@@ -155,8 +157,9 @@ def test_edits_to_the_config_end_like_a_run_from_scratch(tiny, tmp_path, monkeyp
             shutil.rmtree(f"{RESULTS}/parts")
         tiny.config = edited(tiny.config, path, leaves[path], rng)
         tiny.run(SCORES)
-        expected = tiny.from_scratch(tmp_path / path[-1])
-        assert (tiny.folder / SCORES).read_text() == expected, path
+        fresh = tiny.config | {"run": path[-1]}
+        run_jobs(fresh, ["best-of-k"])
+        assert Path(SCORES).read_text() == Path(SCORES.replace("tiny", path[-1])).read_text(), path
 
 
 def test_a_drawing_that_failed_once_is_made_up_for(tiny):

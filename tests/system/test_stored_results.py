@@ -6,6 +6,7 @@ import shutil
 
 from running import BIN, PROJECT, planned, run
 
+from dichotomies.pipeline.provenance import checksums
 from dichotomies.studies.registry import STUDIES
 
 DICHOTOMIES = [BIN / "dichotomies", "--cores", "2"]
@@ -64,12 +65,18 @@ def test_a_table_is_published_but_a_reduced_run_is_refused_before_any_job(tmp_pa
     assert "Only a full run goes to results/reference" in output and "Traceback" not in output
     assert not (tmp_path / "results").exists()
 
+    # Drawing the other studies again would show nothing more.
+    reference = shutil.copytree(PROJECT / "results/reference", tmp_path / "results/reference")
+    theirs = json.loads((reference / "provenance.json").read_bytes())
+    for study in ("beyond", "many-classes", "optimum"):
+        shutil.rmtree(reference / study)
+        del theirs["studies"][study]
+    theirs["checksums"] = checksums(reference, theirs["studies"])
+    (reference / "provenance.json").write_text(json.dumps(theirs))
+
     quick = "style={formats: [svg], dpi: 30}"
     run([*DICHOTOMIES, "publish", "--config", "publish=[sensitivity/sampler]", quick], tmp_path)
-    ours, theirs = (
-        json.loads((folder / "results/reference/provenance.json").read_bytes())
-        for folder in (tmp_path, PROJECT)
-    )
+    ours = json.loads((reference / "provenance.json").read_bytes())
     assert ours["checksums"] == theirs["checksums"]
     made = ours["studies"]["sensitivity"]["tables"]
     assert made["sampler"]["commit"] == ours["commit"] != made["chain"]["commit"]

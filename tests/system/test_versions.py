@@ -19,38 +19,38 @@ def installed(folder, python, *pins):
 
 @pytest.fixture(scope="module", params=["oldest", "newest"])
 def programs(request, tmp_path_factory):
+    """Their folder, and the environment to run them in."""
     folder = tmp_path_factory.mktemp(request.param)
     if request.param == "oldest":
         pins = "onnx==1.17.0", "scikit-learn==1.7.0", "snakemake==9.23.0"
-        return installed(folder, sys.executable, *pins)
-    return installed(folder, NEWER_PYTHON, "scikit-learn>=1.10")
+        return installed(folder, sys.executable, *pins), environment()
+    # That Python has no compiled code yet, and this halves the wait.
+    unoptimised = {"NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path_factory.mktemp("compiled"))}
+    return installed(folder, NEWER_PYTHON, "scikit-learn>=1.10"), environment() | unoptimised
 
 
-def test_models_are_saved_and_exported(programs, tmp_path):
+def test_models_are_saved_and_exported(programs):
     tests = [
         "tests/models/test_portable.py",
         "tests/models/test_round_trips.py::test_options_of_only_some_versions",
         "tests/models/test_export.py::test_steps_give_the_same_bits",
     ]
-    env = environment()
-    if programs.parent.name.startswith(
-        "newest"
-    ):  # it has no compiled code yet; this halves the wait
-        env |= {"NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path)}
-    run([programs / "pytest", "-p", "no:cacheprovider", *tests], PROJECT, env)
+    folder, env = programs
+    run([folder / "pytest", "-p", "no:cacheprovider", *tests], PROJECT, env)
 
 
 def test_snakemake_reruns_by_content(programs, tmp_path):
     table, file = load_iris(as_frame=True).frame, tmp_path / "iris.csv"
     first = "datasets: [own/iris], learners: [cart], k: [1], seeds: 1, folds: 2, batch: {folds: 2}"
-    command = [programs / "dichotomies", scores := "results/papers/best-of-k/scores.csv"]
+    folder, env = programs
+    command = [folder / "dichotomies", scores := "results/papers/best-of-k/scores.csv"]
     command += ["--config", f"best_of_k={{{first}}}", "own={datasets: {iris: {path: iris.csv}}}"]
     table.to_csv(file, index=False)
-    run(command, tmp_path)
+    run(command, tmp_path, env)
     before = (tmp_path / scores).read_text()
     file.touch()
-    assert "Nothing to be done" in run(command, tmp_path)
+    assert "Nothing to be done" in run(command, tmp_path, env)
     table[::2].to_csv(file, index=False)
     os.utime(file, (1e9, 1e9))
-    assert planned(run(command, tmp_path))["best_of_k_cells"] == 1
+    assert planned(run(command, tmp_path, env))["best_of_k_cells"] == 1
     assert (tmp_path / scores).read_text() != before
