@@ -22,6 +22,7 @@ onstart:
 
 
 onsuccess:
+    console.cancel_timers()
     if "redraw" in workflow.dag_settings.targets:
         logger.warning(
             f"The report is {Path(report_settings.REDRAWN, 'report.html').absolute()}"
@@ -31,6 +32,7 @@ onsuccess:
 
 
 onerror:
+    console.cancel_timers()
     for refusal in console.refusals():
         logger.error(refusal)
 

@@ -91,9 +91,7 @@ def snakemake_arguments(argv: list[str]) -> list[str]:
         bundled = PROJECT / "workflow/profiles" / ours.profile
         is_bundled = bundled.is_dir() and not Path(ours.profile).exists()
         where = ["--profile", str(bundled) if is_bundled else ours.profile]
-    if ours.data is not None:  # so few jobs need no longer span, which would delay the end
-        where += ["--max-jobs-per-timespan", "100/1s"]
-    elif ours.verbose:
+    if ours.verbose and ours.data is None:
         where += ["--verbose"]
     if ours.directory:
         where += ["--directory", ours.directory]

@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -36,6 +37,13 @@ class Progress(logging.Handler):
                     done, total, now - self._start, prefix="Progress: ", bar_format=bar, ascii=True
                 )
             )
+
+
+def cancel_timers() -> None:
+    """Snakemake's scheduler leaves some behind, and the exit would wait seconds for them."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
 
 
 def note_refusals(wrappers: Path, log: Path) -> None:
