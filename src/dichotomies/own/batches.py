@@ -31,6 +31,7 @@ def comparisons(config: Config) -> Iterator[Batch]:
             f"{name_of(dataset)}/{job}",
             [dataset],
             {"plan": plan},
+            cost=10 if job in ("flat", "weighted") else 1,  # as long as all the trees together
             memory_mb=partial(costs.job_memory_mb, [plan]),
             minutes=partial(costs.job_minutes, plan),
         )

@@ -27,8 +27,8 @@ from dichotomies.pipeline.records import Job
 
 ADDRESS = "DICHOTOMIES_JOB_SERVER"
 FEWEST_JOBS = 5  # for fewer, the server's imports cost more than their own
-_LIBRARIES = ("pandas", "sklearn.ensemble", "sklearn.pipeline", "numba", "skops.io")
-_FOR_DRAWING = ("jinja2", "matplotlib.backends.backend_pdf", "fontTools.subset")
+_AT_FIRST = ("pandas", "sklearn.ensemble")
+_WHEN_IDLE = ("numba", "skops.io", "jinja2", "matplotlib.backends.backend_pdf", "fontTools.subset")
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _LONGEST_ADDRESS = 107  # bytes
 _IMPORTED_NS = time.time_ns()  # a later edit to the modules above does not reach a fork
@@ -86,14 +86,17 @@ def run(job: Job, started_ns: int) -> None:
 def _serve(listener: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a fork ends with the script that waits for it
     gc.set_threshold(50_000)
-    _preload(_LIBRARIES)
-    while wait([listener, sys.stdin.fileno()]) == [listener]:
-        with Connection(listener.accept()[0].detach()) as connection:
-            get_context("fork").Process(target=_work, args=(listener, connection)).start()
-        _preload(_FOR_DRAWING)  # the first job need not wait for these
+    _preload(*_AT_FIRST)
+    later, end = [*_WHEN_IDLE], sys.stdin.fileno()
+    while end not in (ready := wait([listener, end], timeout=0 if later else None)):
+        if ready:
+            with Connection(listener.accept()[0].detach()) as connection:
+                get_context("fork").Process(target=_work, args=(listener, connection)).start()
+        else:
+            _preload(later.pop(0))
 
 
-def _preload(modules: tuple[str, ...]) -> None:
+def _preload(*modules: str) -> None:
     for module in modules:
         import_module(module)
     gc.freeze()  # or a fork's collector would copy all their memory
