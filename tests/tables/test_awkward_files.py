@@ -192,6 +192,12 @@ def test_a_guarded_cell_comes_back_and_starts_no_formula(cell):
     assert not re.match(r"\s*[=@]|[+-].*a", guarded(cell))
 
 
+@given(st.text("'=+-@ \t\n1a.", min_size=1, max_size=5))
+def test_any_cell_of_a_stored_table_comes_back(tmp_path_factory, cell):
+    write_rows(path := tmp_path_factory.getbasetemp() / "cell.csv", rows := [{"truth": cell}])
+    assert read_rows(path) == rows
+
+
 def test_stored_tables_hold_no_formula_and_give_the_label_back(tmp_path):
     write_rows(path := tmp_path / "a.csv", rows := [{"truth": "=1+1", "score": "-0.5"}])
     assert path.read_text() == "truth,score\n'=1+1,-0.5\n"
