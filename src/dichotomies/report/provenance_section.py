@@ -67,7 +67,7 @@ def _time(facts: Facts) -> list[Block]:
     caption = (
         f"Where the time went, from the rules' benchmarks: {rules['seconds'].sum() / 60:,.1f} "
         f"minutes summed over jobs, and {facts['cpu_seconds'] / 60:,.1f} CPU-minutes. "
-        "Memory is sampled, so a short peak can be missed."
+        "Older runs only sampled the memory, and may have missed a short peak."
     )
     return [
         column_table(
