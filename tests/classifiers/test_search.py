@@ -21,6 +21,7 @@ from dichotomies import (
     save_model,
     tuning,
 )
+from dichotomies.core.scaling import Scaling
 from dichotomies.learners import logistic
 from dichotomies.learners.base import Problem, Start
 from dichotomies.nodes import Nodes
@@ -238,3 +239,11 @@ def test_the_kernel_is_chosen_where_it_helps_and_is_affordable(monkeypatch):
     tried = quick(Cs=[3]).fit(X[:300, :2], rings[:300]).cv_results_["params"]
     assert {setting["playoff_estimator"] for setting in tried} == {None}
     assert quick(Cs=[3], playoff_estimators=["rbf"]).fit(X[:300, :2], rings[:300]).best_score_ > 0.9
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["standard", "common"])
+def test_a_constant_column_has_a_scale_under_any_weights(kind):
+    for weights in np.random.default_rng(0).uniform(0.1, 20, (50, 200)):
+        scale = Scaling.fit(kind, np.full((200, 1), 0.48), weights).scale
+        assert np.isfinite(scale).all() and (kind == "common" or scale == 1)

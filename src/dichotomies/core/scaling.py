@@ -33,8 +33,10 @@ class Scaling(NamedTuple):
         """Sparse rows are not centred, which would fill them."""
         ones = np.ones(X.shape[1])
         if isinstance(X, np.ndarray):
-            scaler = StandardScaler().fit(X, sample_weight=weights)
-            common = ones * (scaler.var_.mean() ** 0.5 or 1)
+            # With weights, a constant column's variance can round below 0. Its scale is still 1.
+            with np.errstate(invalid="ignore"):
+                scaler = StandardScaler().fit(X, sample_weight=weights)
+            common = ones * (scaler.var_.clip(0).mean() ** 0.5 or 1)
             return cls(scaler.mean_, scaler.scale_ if kind == "standard" else common)
         if kind == "largest":
             return cls(0 * ones, np.maximum(abs(X[weights > 0]).max(axis=0).toarray().ravel(), 1))
