@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -20,6 +21,10 @@ from dichotomies.errors import InputError
 def write(): pathlib.Path("out").write_text(f"{os.getppid()} ANSWER")
 def refuse(): raise InputError("No such column.")
 def die(): os.kill(os.getpid(), 9)
+def spread():
+    import joblib
+    pids = joblib.Parallel(2)(joblib.delayed(os.getpid)() for _ in range(2))
+    pathlib.Path("out").write_text(str(pids[0]))
 def linger(): pathlib.Path("pid").write_text(str(os.getpid())); time.sleep(60)
 """
 SCRIPT = """
@@ -76,11 +81,22 @@ def test_a_fork_ends_with_its_script(served):
     while not ((pid := folder / "pid").exists() and pid.read_text()):
         assert script.poll() is None
         time.sleep(0.01)
-    fork, deadline = psutil.Process(int(pid.read_text())), time.monotonic() + 30
     script.kill()
-    while fork.status() != psutil.STATUS_ZOMBIE:
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+    wait_for_the_end_of(int(pid.read_text()))
+
+
+def test_the_workers_that_a_job_started_end_with_it(served):
+    folder, start = served
+    assert start("spread").wait() == 0
+    wait_for_the_end_of(int((folder / "out").read_text()))
+
+
+def wait_for_the_end_of(pid):
+    deadline = time.monotonic() + 30
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
 
 
 def test_a_clusters_jobs_are_not_served(monkeypatch):

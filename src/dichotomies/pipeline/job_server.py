@@ -12,14 +12,14 @@ import socket
 import subprocess
 import sys
 import time
+import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
-from multiprocessing import get_context
 from multiprocessing.connection import Client, Connection, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
+from threading import Event, Thread
 from typing import IO
 
 from dichotomies.pipeline import jobs
@@ -84,16 +84,23 @@ def run(job: Job, started_ns: int) -> None:
 
 
 def _serve(listener: socket.socket) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a fork ends with the script that waits for it
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # it ends with the process that started it
     gc.set_threshold(50_000)
     _preload(*_AT_FIRST)
     later, end = [*_WHEN_IDLE], sys.stdin.fileno()
     while end not in (ready := wait([listener, end], timeout=0 if later else None)):
-        if ready:
-            with Connection(listener.accept()[0].detach()) as connection:
-                get_context("fork").Process(target=_work, args=(listener, connection)).start()
-        else:
+        if not ready:
             _preload(later.pop(0))
+            continue
+        connection = Connection(listener.accept()[0].detach())
+        with warnings.catch_warnings(action="ignore"):  # the libraries' idle threads allow for it
+            is_fork = os.fork() == 0
+        if is_fork:  # it exits as any script does, and so ends the workers that its job started
+            listener.close()
+            return _work(connection)
+        connection.close()
+        _reap(os.WNOHANG)
+    _reap(0)
 
 
 def _preload(*modules: str) -> None:
@@ -102,24 +109,33 @@ def _preload(*modules: str) -> None:
     gc.freeze()  # or a fork's collector would copy all their memory
 
 
-def _work(listener: socket.socket, connection: Connection) -> None:
-    listener.close()
+def _reap(options: int) -> None:
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, options)[0]:
+            pass
+
+
+def _work(connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     job, started_ns, sys.path[:] = connection.recv()
-    Thread(target=_end_with, args=(connection,), daemon=True).start()
-    is_done = False
+    has_ended, is_done = Event(), False
+
+    def end_with_the_script() -> None:
+        wait([connection])
+        if not has_ended.is_set():
+            os._exit(1)
+
+    Thread(target=end_with_the_script, daemon=True).start()
     try:
         with jobs.logged(job.log):
             jobs.run(job, min(started_ns, _IMPORTED_NS))
         is_done = True
     finally:
+        has_ended.set()
         sys.stdout.flush()
         connection.send(is_done)
 
 
-def _end_with(connection: Connection) -> None:
-    wait([connection])
-    os._exit(1)
-
-
 if __name__ == "__main__":
     _serve(socket.socket(fileno=int(sys.argv[1])))
+    gc.freeze()  # so that the exit does not go through every object once more
