@@ -43,6 +43,12 @@ def test_a_failure_is_told_from_the_jobs_own_log(watch):
     assert (code, out, err.splitlines()[0]) == (3, "", "ERROR: Set --target.")
 
 
+def test_an_interrupted_run_blames_no_job(watch, monkeypatch):
+    monkeypatch.setattr(signal, "signal", lambda kind, handler: kind == signal.SIGINT and handler())
+    code, _, err = watch(WORKS + "open('logs/a/b.log', 'w').write('ERROR: By chance.'); exit(1)")
+    assert code == 1 and err.startswith("Interrupted.") and "ERROR" not in err
+
+
 def test_without_jobs_the_results_stand_unless_snakemake_was_asked_something(watch):
     assert watch("", "--cores", "2")[1].startswith("Nothing to be done")
     assert watch("", "-n") == (0, "", "its log\n")

@@ -10,6 +10,7 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 from typing import TextIO
 
 from tqdm import tqdm
@@ -34,6 +35,7 @@ def run(command: list[str], flags: list[str], here: Path, name: str, verbose: bo
     """Run Snakemake, to which the user has passed `flags`, and give its exit code."""
     results, logs, start = here / "results" / name, here / "logs" / name, time.time()
     is_plain = all(flag.startswith(_WORKING_FLAGS) for flag in flags if flag.startswith("-"))
+    interrupted = Event()
     with TemporaryDirectory() as scratch:
         counts, log = Path(scratch, "counts"), Path(scratch, "log")
         environment = os.environ | {console.COUNTS: str(counts)}
@@ -42,12 +44,16 @@ def run(command: list[str], flags: list[str], here: Path, name: str, verbose: bo
             if is_plain:  # from here, its imports go on while Snakemake starts
                 environment |= server.enter_context(job_server.serving(here, stderr))
             child = subprocess.Popen(command, stderr=stderr, env=environment)
+            # Ctrl-C reaches Snakemake too, which tidies up.
+            signal.signal(signal.SIGINT, lambda *_: interrupted.set())
             _wait(child, counts, verbose)
         text = log.read_text(errors="replace").rstrip()
         if (has_worked := counts.exists()) and not verbose:
             logs.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(log, logs / "snakemake.log")
-    if has_worked and child.returncode and not verbose:
+    if interrupted.is_set() and child.returncode:
+        say("Interrupted. The same command goes on from the jobs that have finished.", sys.stderr)
+    elif has_worked and child.returncode and not verbose:
         say(with_flags(_errors(logs, start)) or "\n".join(text.splitlines()[-15:]), sys.stderr)
         say(f"The run failed. Its log is {logs / 'snakemake.log'}.", sys.stderr)
     elif not has_worked and is_plain and not child.returncode:
@@ -61,7 +67,6 @@ def run(command: list[str], flags: list[str], here: Path, name: str, verbose: bo
 
 def _wait(child: subprocess.Popen[bytes], counts: Path, verbose: bool) -> None:
     """Behind a bar or, where that cannot be drawn, a line now and then."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches Snakemake, which tidies up
     signal.signal(signal.SIGTERM, lambda *_: child.terminate())
     start = last = time.monotonic()
     done = total = 0
