@@ -14,7 +14,7 @@ from dichotomies.datasets.fetching import Patience, TransientError, get, retried
 from dichotomies.datasets.fingerprints import check_bytes
 from dichotomies.datasets.prepare import prepare_pinned
 from dichotomies.errors import InputError
-from dichotomies.files import atomic
+from dichotomies.files import atomic, write_text
 from dichotomies.tables.formats import read_cells
 from dichotomies.tables.options import Options
 
@@ -150,6 +150,5 @@ def _from_openml(url: str, patience: Patience, notes: Path | None) -> bytes:
         names = description.get(key) or []
         ignored += [n.strip('" ') for n in names.split(",")] if isinstance(names, str) else names
     defaults = {"target": description.get("default_target_attribute"), "ignore": ignored}
-    with atomic(notes) as scratch:
-        scratch.write_text(json.dumps(defaults), encoding="utf-8")
+    write_text(notes, json.dumps(defaults))
     return content
