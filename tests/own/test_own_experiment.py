@@ -18,7 +18,7 @@ from dichotomies.evaluation.folds import Fold
 from dichotomies.evaluation.models import Size
 from dichotomies.evaluation.validation import fit
 from dichotomies.own import costs, importance
-from dichotomies.own.experiment import choice_of, compare, on_all_rows, own_folds
+from dichotomies.own.experiment import choice_of, compare, on_all_rows, own_folds, whole_of
 from dichotomies.own.methods import check_method, plans, seed_of
 from dichotomies.tree import Dichotomy
 
@@ -100,10 +100,10 @@ def test_the_stored_tree_and_the_saved_model_have_the_setting_that_most_folds_ch
     hierarchy = method("drasiw", "H_rDAB_r")
     tables = compare(grouped, plan(hierarchy))
     scores = pd.DataFrame(tables["scores"])
-    saved = on_all_rows(grouped, hierarchy, scores)
+    saved = on_all_rows(whole_of(grouped), hierarchy, scores)
     assert saved.newick(grouped.classes) == tables["trees"][0]["structure"]
     scores["chosen"] = [f'{{"bits": {bits}, "levels": 9}}' for bits in (3, 5, 5)]
-    model = on_all_rows(grouped, hierarchy, scores).model
+    model = on_all_rows(whole_of(grouped), hierarchy, scores).model
     assert (model.bits, model.levels) == (5, 9)
 
 

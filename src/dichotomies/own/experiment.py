@@ -55,8 +55,9 @@ def compare(dataset: Dataset, plan: Plan, fold: int | None = None) -> dict[str, 
         for (learner, name, truth, predicted), rows in sorted(counts.items())
     ]
     with_tree = {(row["learner"], row["method"]) for row in scores if row["structure"]}
+    whole, table = whole_of(dataset), pd.DataFrame(scores)
     for method in [method for method in methods if method.key in with_tree and fold is None]:
-        structure = on_all_rows(dataset, method, pd.DataFrame(scores)).newick(dataset.classes)
+        structure = on_all_rows(whole, method, table).newick(dataset.classes)
         trees.append(about(dataset, method.key) | {"structure": structure})
     return {"scores": scores, "confusion": confusion, "trees": trees, "left_out": left_out}
 
@@ -74,10 +75,10 @@ def chosen_by_fold(method: Method, scores: pd.DataFrame) -> dict[int, str]:
     return dict(zip(its["fold"].astype(int), its["chosen"], strict=True))
 
 
-def on_all_rows(dataset: Dataset, method: Method, scores: pd.DataFrame) -> Fitted:
+def on_all_rows(whole: Fold, method: Method, scores: pd.DataFrame) -> Fitted:
     """With the settings that most of its folds chose."""
     choice = choice_of(method, mode(chosen_by_fold(method, scores).values()))
-    return fit(method, whole_of(dataset), seed_of(0), choice)
+    return fit(method, whole, seed_of(0), choice)
 
 
 def choice_of(method: Method, chosen: str) -> Choice:

@@ -100,8 +100,8 @@ def _save(
     dataset: Dataset, method: Method, rows: pd.DataFrame, path: str, calibration: Calibration | None
 ) -> None:
     facts = {"method": title_of(*method.key), "file": dataset.facts["file"], "rows": len(dataset.y)}
-    model = on_all_rows(dataset, method, rows).model
-    sample = whole_of(dataset).split.X_train[:100]
+    whole = whole_of(dataset)
+    model, sample = on_all_rows(whole, method, rows).model, whole.split.X_train[:100]
     save_table_model(path, model, dataset.encoding(), dataset.classes, facts, sample, calibration)
 
 

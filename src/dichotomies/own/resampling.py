@@ -43,7 +43,7 @@ def resampled_trees(
     method, whole = fit_to_draw[ranked[0]], whole_of(dataset)
     seconds = costs.fit_seconds(method, costs.size_of(dataset))
     affordable = int(costs.REPEATS_SHARE * 60 * settings.max_minutes / seconds)
-    original = on_all_rows(dataset, method, scores)
+    original = on_all_rows(whole, method, scores)
     found = []
     for number in range(min(max(affordable, FEWEST_RESAMPLES), RESAMPLES)):
         seed = seed_of("resample", number)
