@@ -5,7 +5,7 @@ import pytest
 from made_up_results import PROJECT, full_config
 
 from dichotomies.errors import InputError
-from dichotomies.files import FORMAT_VERSION, read_rows, write_rows, write_text
+from dichotomies.files import FORMAT_VERSION, read_rows, write_rows
 from dichotomies.pipeline import publishing
 from dichotomies.pipeline.origin import record_origin
 from dichotomies.pipeline.provenance import checksums
@@ -134,7 +134,6 @@ def published(tmp_path, monkeypatch):
     benchmarks = tmp_path / "run/benchmarks"
     for rule in ("mental_study", "compare"):
         (benchmarks / rule).mkdir(parents=True)
-        write_text(tmp_path / f"run/records/{rule}/a.json", '{"cpu_seconds": 2}')
         (benchmarks / rule / "a.tsv").write_text("s\tmax_rss\tcpu_time\n3\t5\t2\n")
     reference = part_of_reference(tmp_path / "results/reference", ["mental-images", "beyond"])
 
