@@ -107,7 +107,8 @@ def matches(job: Job, hashed: Hasher = content_hash) -> bool:
         now = opening(job, hashed) | written(job, hashed)
         for file, found in now["downloads"].items():
             now["downloads"][file] = found or record["downloads"][file]
-        is_same_code = loaded_code.is_unchanged(record["modules"], record["used"])
-        return record | now == record and is_same_code
+        if record | now != record:
+            return False
+        return loaded_code.is_unchanged(record["modules"], record["used"])
     except (OSError, ValueError, LookupError, TypeError, AttributeError):  # lost or damaged
         return False
