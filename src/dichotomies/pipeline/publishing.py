@@ -15,6 +15,7 @@ from dichotomies.pipeline.provenance import (
     dataset_hashes,
     time_per_rule,
 )
+from dichotomies.pipeline.records import BENCHMARKS
 from dichotomies.pipeline.redrawing import draw_stored
 from dichotomies.pipeline.report_settings import DOCS, REFERENCE, without_paths
 from dichotomies.pipeline.stored_run import open_matching_run, open_run
@@ -44,7 +45,7 @@ def publish(
     """
     base = root / REFERENCE if (root / REFERENCE).exists() else PROJECT / REFERENCE
     facts = open_run(base)
-    if (base / "benchmarks").exists():
+    if (base / BENCHMARKS).exists():
         raise InputError(f"{base} holds an ordinary run, not a reference. Move it elsewhere.")
     with replacing(root / DOCS) as docs, replacing(root / REFERENCE) as reference:
         shutil.copytree(base, reference, dirs_exist_ok=True)

@@ -44,15 +44,18 @@ class Job:
         return self.log.split("/", 2)[2].removesuffix(".log")
 
 
-def record_path(log: str) -> Path:
-    """logs/RUN/JOB.log has results/RUN/records/JOB.json."""
+def _in_results(log: str, folder: str, suffix: str) -> Path:
+    """logs/RUN/JOB.log has results/RUN/FOLDER/JOB with the suffix."""
     _, run, job = log.split("/", 2)
-    return Path("results", run, RECORDS, job).with_suffix(".json")
+    return Path("results", run, folder, job).with_suffix(suffix)
+
+
+def record_path(log: str) -> Path:
+    return _in_results(log, RECORDS, ".json")
 
 
 def benchmark_path(log: str) -> Path:
-    _, run, job = log.split("/", 2)
-    return Path("results", run, BENCHMARKS, job).with_suffix(".tsv")
+    return _in_results(log, BENCHMARKS, ".tsv")
 
 
 def last_inputs(log: str) -> set[str]:
